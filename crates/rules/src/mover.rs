@@ -1,0 +1,140 @@
+//! Who is stepping.
+
+use std::str::FromStr;
+
+use crate::{MapId, ParseError};
+
+bitflags::bitflags! {
+    /// All about a mover that decides its footing and its landings.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    pub struct Abilities: u8 {
+        /// Can walk.
+        const WALK = 1;
+        /// Can swim.
+        const SWIM = 2;
+        /// Is in flight.
+        const FLY = 4;
+        /// Passes doors.
+        const DOORS = 8;
+        /// Moves over movable obstacles.
+        const OBSTACLES = 16;
+        /// Passes spell fields, as players do outside Felucca.
+        const FIELDS = 32;
+    }
+}
+
+/// The three sorts of mover, which differ at corners and among other mobiles.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum MoverKind {
+    /// A creature with no master.
+    Creature,
+    /// A creature with a master.
+    Pet,
+    /// A player.
+    Player,
+}
+
+/// A mobile, as far as the step rules care.
+///
+/// ```
+/// use swb_rules::{Abilities, Mover};
+///
+/// let serpent = Mover::CREATURE.with(Abilities::SWIM).without(Abilities::WALK);
+/// assert_eq!("creature,swim,no-walk".parse(), Ok(serpent));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Mover {
+    /// Its sort.
+    pub kind: MoverKind,
+    /// What it can do by itself; see [`Mover::abilities_on`].
+    pub abilities: Abilities,
+    /// A ghost, or a dead pet.
+    pub dead: bool,
+    /// A member of the shard's staff.
+    pub staff: bool,
+}
+
+impl Mover {
+    /// A living creature on foot, with no master.
+    pub const CREATURE: Self = Self::new(MoverKind::Creature);
+    /// A living pet on foot.
+    pub const PET: Self = Self::new(MoverKind::Pet);
+    /// A living player on foot.
+    pub const PLAYER: Self = Self::new(MoverKind::Player);
+
+    /// A living mover that walks.
+    pub const fn new(kind: MoverKind) -> Self {
+        Self { kind, abilities: Abilities::WALK, dead: false, staff: false }
+    }
+
+    /// The same mover with more abilities.
+    pub const fn with(mut self, abilities: Abilities) -> Self {
+        self.abilities = self.abilities.union(abilities);
+        self
+    }
+
+    /// The same mover with fewer abilities.
+    pub const fn without(mut self, abilities: Abilities) -> Self {
+        self.abilities = self.abilities.difference(abilities);
+        self
+    }
+
+    /// Its own abilities, and those that come of being dead or of being a player on that map.
+    #[inline]
+    pub fn abilities_on(self, map: MapId) -> Abilities {
+        let mut abilities = self.abilities;
+        if self.dead {
+            abilities |= Abilities::DOORS;
+        }
+        if self.kind == MoverKind::Player && map != MapId::FELUCCA {
+            abilities |= Abilities::FIELDS;
+        }
+        abilities
+    }
+
+    /// Whether a diagonal step needs a landing on both cells beside it, and not just on one.
+    #[inline]
+    pub fn needs_both_corners(self) -> bool {
+        self.kind == MoverKind::Player && !self.staff
+    }
+
+    /// Whether the live rule lets other mobiles stop it.
+    #[inline]
+    pub fn is_stopped_by_mobiles(self) -> bool {
+        self.kind == MoverKind::Creature && !self.dead
+    }
+}
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self::CREATURE
+    }
+}
+
+impl FromStr for Mover {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        const EXPECTED: &str = "part of a mover: write one of creature, pet or player, \
+            then any of swim, no-walk, flying, doors, obstacles, dead and staff, joined by commas";
+        let mut mover = Self::CREATURE;
+        let mut kind = None;
+        for word in text.split(',').map(str::trim) {
+            match word.to_ascii_lowercase().as_str() {
+                "creature" if kind.is_none() => kind = Some(MoverKind::Creature),
+                "pet" if kind.is_none() => kind = Some(MoverKind::Pet),
+                "player" if kind.is_none() => kind = Some(MoverKind::Player),
+                "swim" => mover.abilities |= Abilities::SWIM,
+                "no-walk" => mover.abilities -= Abilities::WALK,
+                "flying" => mover.abilities |= Abilities::FLY,
+                "doors" => mover.abilities |= Abilities::DOORS,
+                "obstacles" => mover.abilities |= Abilities::OBSTACLES,
+                "dead" => mover.dead = true,
+                "staff" => mover.staff = true,
+                _ => return Err(ParseError::new(word, EXPECTED)),
+            }
+        }
+        Ok(Self { kind: kind.unwrap_or(MoverKind::Creature), ..mover })
+    }
+}

@@ -1,0 +1,206 @@
+//! The core of a step, shared by the live rule and the baked one: the footing on one cell, and the landing on the next.
+
+use crate::{Abilities, BODY_HEIGHT, Column, STEP_HEIGHT, Tile, Traits};
+
+/// The two versions of the step rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rule {
+    /// What the server enforces on every real step.
+    Live,
+    /// What the server stores in a bake. Its swimmer takes footing from dry surfaces, and of several offers it picks
+    /// the nearest to the footing's base, not to the mover.
+    Baked,
+}
+
+/// A mover about to step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Footing {
+    /// The bottom of what it stands on.
+    pub base: i32,
+    /// The top of what it stands on, from which it steps up.
+    pub reach: i32,
+    /// The offer nearest to this height wins.
+    pub reference: i32,
+    /// What it can do.
+    pub abilities: Abilities,
+}
+
+/// A height that a cell holds out to a mover.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Offer {
+    /// The tile that makes it, or `None` for the ground.
+    pub tile: Option<Tile>,
+    /// Where the feet would rest.
+    pub height: i32,
+    /// Why the mover cannot take it, if it cannot.
+    pub refusal: Option<Refusal>,
+}
+
+/// Why an offer cannot be taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
+    /// It is too far up.
+    TooHigh {
+        /// The height to be climbed.
+        edge: i32,
+        /// The most that the mover can climb to.
+        limit: i32,
+    },
+    /// It is under the ground.
+    Buried,
+    /// A solid tile is where the body would be.
+    NoRoom(Tile),
+}
+
+/// Where a step ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Landing {
+    /// The height.
+    pub z: i16,
+    /// Whether the live rule looks for other mobiles here. The server does so only where it weighs the ground's offer.
+    pub minds_mobiles: bool,
+}
+
+impl Footing {
+    /// The footing of a mover at height `z` on its own cell.
+    #[inline]
+    pub fn new(rule: Rule, column: Column<'_>, abilities: Abilities, z: i16) -> Self {
+        let (ground, z) = (column.ground, i32::from(z));
+        let mut found = (ground.carries(abilities) && z >= ground.mid.into())
+            .then(|| (i32::from(ground.low), i32::from(ground.mid), i32::from(ground.high)));
+        for tile in counted(column, abilities) {
+            let bears = tile.is(Traits::SURFACE) || is_swum(tile, abilities);
+            let suits = rule == Rule::Baked || abilities.contains(Abilities::WALK) || tile.is(Traits::WET);
+            if bears && suits && tile.stand() <= z && found.is_none_or(|(_, level, _)| tile.stand() >= level) {
+                let reach = found.map_or(tile.top(), |(_, _, reach)| reach.max(tile.top()));
+                found = Some((tile.z.into(), tile.stand(), reach));
+            }
+        }
+        let (base, reach) = found.map_or((z, z), |(base, _, reach)| (base, reach.max(z)));
+        let reference = match rule {
+            Rule::Live => z,
+            Rule::Baked => base,
+        };
+        Self { base, reach, reference, abilities }
+    }
+
+    /// Where the mover lands on a neighbouring cell of the map, before corners and other mobiles are looked at.
+    #[inline]
+    pub fn landing(self, column: Column<'_>) -> Option<Landing> {
+        if let Some(tile) = hover_tile(column, self.abilities) {
+            return Some(Landing { z: tile.z, minds_mobiles: false });
+        }
+        let height = self
+            .offers(column)
+            .filter(|offer| offer.refusal.is_none())
+            .map(|offer| offer.height)
+            .min_by_key(|&height| ((height - self.reference).abs(), height))?;
+        let ground = column.ground;
+        Some(Landing {
+            z: i16::try_from(height).unwrap_or(i16::MAX),
+            minds_mobiles: ground.carries(self.abilities) && i32::from(ground.low) <= self.reach + STEP_HEIGHT,
+        })
+    }
+
+    /// Every offer of a neighbouring cell, the refused ones too: each tile's, then the ground's.
+    #[inline]
+    pub fn offers(self, column: Column<'_>) -> impl Iterator<Item = Offer> {
+        let ground = column.ground;
+        let of_tiles = offering(column, self.abilities).map(move |tile| {
+            let (height, mid) = (tile.stand(), i32::from(ground.mid));
+            let buried = ground.is_present()
+                && i32::from(tile.z) + i32::from(tile.height).min(STEP_HEIGHT) < mid
+                && height < mid
+                && self.headroom(height) > ground.low.into();
+            Offer { tile: Some(tile), height, refusal: self.refusal(column, height, tile.edge(), buried) }
+        });
+        let of_ground = ground.carries(self.abilities).then(|| {
+            let height = ground.mid.into();
+            Offer { tile: None, height, refusal: self.refusal(column, height, ground.low.into(), false) }
+        });
+        of_tiles.chain(of_ground)
+    }
+
+    #[inline]
+    fn headroom(self, height: i32) -> i32 {
+        self.base.max(height) + BODY_HEIGHT
+    }
+
+    #[inline]
+    fn refusal(self, column: Column<'_>, height: i32, edge: i32, buried: bool) -> Option<Refusal> {
+        let limit = self.reach + STEP_HEIGHT;
+        if edge > limit {
+            Some(Refusal::TooHigh { edge, limit })
+        } else if buried {
+            Some(Refusal::Buried)
+        } else {
+            obstruction(column, self.abilities, height, self.headroom(height)).map(Refusal::NoRoom)
+        }
+    }
+}
+
+/// The first tile that keeps the span from `bottom` to `top` from being clear for such a mover.
+#[inline]
+pub fn obstruction(column: Column<'_>, abilities: Abilities, bottom: i32, top: i32) -> Option<Tile> {
+    counted(column, abilities).find(|&tile| {
+        tile.is_solid() && tile.stand() > bottom && i32::from(tile.z) < top && !is_passed(tile, abilities)
+    })
+}
+
+/// Every height at which a step onto this cell could end, in no order and with repeats.
+pub fn resting_heights(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = i16> {
+    let hover = hover_tile(column, abilities).map(|tile| tile.z);
+    let offered = offering(column, abilities)
+        .map(Tile::stand)
+        .chain(column.ground.carries(abilities).then_some(column.ground.mid.into()))
+        .filter(move |&height| {
+            hover.is_none() && obstruction(column, abilities, height, height + BODY_HEIGHT).is_none()
+        })
+        .map(|height| i16::try_from(height).unwrap_or(i16::MAX));
+    hover.into_iter().chain(offered)
+}
+
+/// The tiles that exist for such a mover: all but some items.
+#[inline]
+fn counted(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Tile> {
+    column.tiles.iter().copied().filter(move |&tile| {
+        if !tile.is_item() {
+            true
+        } else if tile.is_solid() {
+            !(tile.is_movable() && abilities.contains(Abilities::OBSTACLES))
+        } else {
+            is_swum(tile, abilities)
+        }
+    })
+}
+
+#[inline]
+fn offering(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Tile> {
+    counted(column, abilities).filter(move |&tile| {
+        (tile.is_floor() || is_swum(tile, abilities))
+            && (abilities.contains(Abilities::WALK) || tile.is(Traits::WET))
+            && !tile.is_movable()
+    })
+}
+
+#[inline]
+fn hover_tile(column: Column<'_>, abilities: Abilities) -> Option<Tile> {
+    if !abilities.contains(Abilities::FLY) {
+        return None;
+    }
+    counted(column, abilities).find(|tile| tile.is(Traits::HOVER))
+}
+
+#[inline]
+fn is_swum(tile: Tile, abilities: Abilities) -> bool {
+    tile.is(Traits::WET) && abilities.contains(Abilities::SWIM)
+}
+
+#[inline]
+fn is_passed(tile: Tile, abilities: Abilities) -> bool {
+    let is_field = tile.is_item() && matches!(tile.id.0, 0x82 | 0x3946 | 0x3956);
+    (abilities.contains(Abilities::DOORS) && tile.is_door()) || (abilities.contains(Abilities::FIELDS) && is_field)
+}
