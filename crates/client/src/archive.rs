@@ -1,0 +1,116 @@
+//! The tables of a UOP archive.
+
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
+
+use libdeflater::Decompressor;
+
+use crate::{
+    EntryFault, Problem, archive_name_hash,
+    file::{bytes_at, field},
+};
+
+const MAGIC: u32 = 0x0050_594D;
+const TABLE_HEAD_BYTES: usize = 12;
+const ENTRY_BYTES: usize = 34;
+const MAX_ENTRIES: u64 = 1 << 20;
+const MAX_INFLATED_BYTES: u64 = 16 << 20;
+
+const STORED: u16 = 0;
+const ZLIB: u16 = 1;
+
+pub(crate) struct Archive<'a> {
+    bytes: &'a [u8],
+    entries: HashMap<u64, Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    start: u64,
+    stored_size: u32,
+    size: u32,
+    method: u16,
+}
+
+impl<'a> Archive<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Problem> {
+        let header: [u8; 20] = bytes_at(bytes, 0).ok_or_else(|| EntryFault::CutShort.at("the header"))?;
+        if u32::from_le_bytes(field(&header, 0)) != MAGIC {
+            return Err(EntryFault::NotAnArchive.at("the header"));
+        }
+        let (mut entries, mut seen, mut slots) = (HashMap::new(), HashSet::new(), 0);
+        let mut next = u64::from_le_bytes(field(&header, 12));
+        while next != 0 {
+            let offset = usize::try_from(next).unwrap_or(usize::MAX);
+            let place = format!("the table of entries at byte {next}, after entry {}", entries.len());
+            if !seen.insert(next) {
+                return Err(EntryFault::Loop.at(place));
+            }
+            let head: [u8; TABLE_HEAD_BYTES] =
+                bytes_at(bytes, offset).ok_or_else(|| EntryFault::CutShort.at(&place))?;
+            let count = u32::from_le_bytes(field(&head, 0));
+            slots += u64::from(count.max(1));
+            Problem::unless_within(MAX_ENTRIES, slots, || format!("the number of entries with {place},"))?;
+            let table = bytes[offset + TABLE_HEAD_BYTES..].as_chunks().0.get(..count as usize);
+            entries.extend(table.ok_or_else(|| EntryFault::CutShort.at(&place))?.iter().filter_map(parse_entry));
+            next = u64::from_le_bytes(field(&head, 4));
+        }
+        Ok(Self { bytes, entries })
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.entries.contains_key(&archive_name_hash(name))
+    }
+
+    /// Where the bytes of an entry are, which must not be compressed.
+    pub fn stored_range(&self, name: &str) -> Result<Range<usize>, Problem> {
+        match self.locate(name)? {
+            (Entry { method: STORED, .. }, range) => Ok(range),
+            _ => Err(fault_in(name, EntryFault::Compressed)),
+        }
+    }
+
+    pub fn read(&self, name: &str, decompressor: &mut Decompressor) -> Result<Cow<'a, [u8]>, Problem> {
+        let (entry, range) = self.locate(name)?;
+        if entry.method == STORED {
+            return Ok(Cow::Borrowed(&self.bytes[range]));
+        }
+        Problem::unless_within(MAX_INFLATED_BYTES, entry.size.into(), || format!("the size of entry {name}"))?;
+        let mut inflated = vec![0; entry.size as usize];
+        match decompressor.zlib_decompress(&self.bytes[range], &mut inflated) {
+            Ok(size) if size == inflated.len() => Ok(Cow::Owned(inflated)),
+            _ => Err(fault_in(name, EntryFault::BadStream)),
+        }
+    }
+
+    fn locate(&self, name: &str) -> Result<(Entry, Range<usize>), Problem> {
+        let entry = *self.entries.get(&archive_name_hash(name)).ok_or_else(|| fault_in(name, EntryFault::Missing))?;
+        let end = entry.start.saturating_add(entry.stored_size.into());
+        if !matches!(entry.method, STORED | ZLIB) {
+            Err(fault_in(name, EntryFault::UnknownMethod(entry.method)))
+        } else if end > self.bytes.len() as u64 {
+            Err(fault_in(name, EntryFault::CutShort))
+        } else {
+            Ok((entry, entry.start as usize..end as usize))
+        }
+    }
+}
+
+pub(crate) fn fault_in(name: &str, fault: EntryFault) -> Problem {
+    fault.at(format!("entry {name}"))
+}
+
+fn parse_entry(bytes: &[u8; ENTRY_BYTES]) -> Option<(u64, Entry)> {
+    let offset = u64::from_le_bytes(field(bytes, 0));
+    let [header_size, stored_size, size] = [8, 12, 16].map(|at| u32::from_le_bytes(field(bytes, at)));
+    let start = offset.saturating_add(header_size.into());
+    let entry = Entry { start, stored_size, size, method: u16::from_le_bytes(field(bytes, 32)) };
+    (offset != 0 && stored_size != 0 && size != 0).then(|| (u64::from_le_bytes(field(bytes, 20)), entry))
+}

@@ -1,0 +1,32 @@
+//! Text as editors save it.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::{Access, Error, Problem, file::File};
+
+const MAX_BYTES: u64 = 16 << 20;
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are neither become U+FFFD.
+pub fn decode_text(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+        char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] | rest @ [1..=0xFF, 0, ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..=0xFF, ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    }
+}
+
+/// Reads a JSON file that may have comments and trailing commas, in any encoding that [`decode_text`] knows.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let file = File::open(path, Access::Read, MAX_BYTES)?;
+    // With a lone CR for a line ending, a comment would swallow the rest of the file.
+    let mut text = decode_text(&file).replace("\r\n", "\n").replace('\r', "\n") + "\n";
+    // The parser below finds the same fault, and gives its place.
+    let _ = json_strip_comments::strip(&mut text);
+    serde_json::from_str(&text).map_err(|error| file.error(Problem::Text(error.to_string())))
+}
