@@ -1,0 +1,18 @@
+//! Generated worlds, so that `swb` can be tried and tested with no client.
+//!
+//! A [`World`] is a terrain in memory, and can be written out as client files.
+
+mod archive;
+mod awkward;
+mod files;
+mod island;
+mod town;
+mod world;
+
+pub mod tiles;
+
+pub use archive::{Packing, archive};
+pub use awkward::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
+pub use files::TableLayout;
+pub use island::island;
+pub use world::World;
