@@ -1,0 +1,103 @@
+//! A cell's offers, reduced to what they ask of the stepper's footing.
+
+use std::ops::Range;
+
+use swb_rules::{Abilities, BODY_HEIGHT, Column, STEP_HEIGHT, Traits};
+
+use super::area::{PLANE, boxed};
+
+/// No footing reaches this high.
+pub(super) const NEVER: i16 = i16::MAX;
+
+/// Can be taken by any footing with `reach >= least_reach` and `base <= most_base`.
+#[derive(Clone, Copy)]
+struct Offer {
+    height: i16,
+    least_reach: i16,
+    most_base: i16,
+}
+
+/// One mover's offers on every cell of an area. The planes hold a cell's offer when it has only one.
+pub(super) struct Offers {
+    pub height: Box<[i16; PLANE]>,
+    pub least_reach: Box<[i16; PLANE]>,
+    pub most_base: Box<[i16; PLANE]>,
+    /// The places of the cells that have several; their plane says [`NEVER`].
+    pub crowded: Vec<u16>,
+    ranges: Box<[Range<u32>; PLANE]>,
+    lists: Vec<Offer>,
+}
+
+impl Offers {
+    pub fn new() -> Self {
+        let (height, least_reach, most_base, ranges) = (boxed(0), boxed(0), boxed(0), boxed(0..0));
+        Self { height, least_reach, most_base, crowded: Vec::new(), ranges, lists: Vec::new() }
+    }
+
+    pub fn forget_crowded(&mut self) {
+        for place in self.crowded.drain(..) {
+            self.ranges[usize::from(place)] = 0..0;
+        }
+        self.lists.clear();
+    }
+
+    /// Works out the offers of a cell that has statics, for a mover that only walks or only swims.
+    #[inline(always)]
+    pub fn set(&mut self, place: usize, column: Column<'_>, mover: Abilities) {
+        let (ground, start) = (column.ground, self.lists.len());
+        let (low, mid) = (i32::from(ground.low), i32::from(ground.mid));
+        for tile in column.tiles {
+            if if mover == Abilities::SWIM { tile.is(Traits::WET) } else { tile.is_floor() } {
+                let height = tile.stand();
+                let sunken = i32::from(tile.z) + i32::from(tile.height).min(STEP_HEIGHT) < mid && height < mid;
+                self.consider(
+                    column,
+                    height,
+                    tile.edge(),
+                    if sunken && ground.is_present() { low } else { NEVER.into() },
+                );
+            }
+        }
+        if ground.carries(mover) {
+            self.consider(column, mid, low, NEVER.into());
+        }
+        self.least_reach[place] = NEVER;
+        match self.lists[start..] {
+            [] => {}
+            [only] => {
+                (self.height[place], self.least_reach[place]) = (only.height, only.least_reach);
+                self.most_base[place] = only.most_base;
+                self.lists.pop();
+            }
+            _ => {
+                self.crowded.push(place as u16);
+                self.ranges[place] = start as u32..self.lists.len() as u32;
+            }
+        }
+    }
+
+    /// The headroom ends at `max(base, height) + 16`, and must stay under the lowest solid tile that rises above the
+    /// offer, and under the ground when the offer is sunk in it.
+    #[inline(always)]
+    fn consider(&mut self, column: Column<'_>, height: i32, edge: i32, roof: i32) {
+        let above = column.tiles.iter().filter(|tile| tile.is_solid() && tile.stand() > height);
+        let most_base = above.fold(roof, |roof, tile| roof.min(tile.z.into())) - BODY_HEIGHT;
+        if height <= most_base {
+            let (least_reach, most_base) = ((edge - STEP_HEIGHT) as i16, most_base as i16);
+            self.lists.push(Offer { height: height as i16, least_reach, most_base });
+        }
+    }
+
+    /// The baked rule's landing on one cell.
+    #[inline(always)]
+    pub fn landing(&self, place: usize, base: i16, reach: i16) -> Option<i8> {
+        if self.least_reach[place] != NEVER {
+            return (reach >= self.least_reach[place] && base <= self.most_base[place])
+                .then(|| self.height[place] as i8);
+        }
+        let Range { start, end } = self.ranges[place];
+        let offers = self.lists[start as usize..end as usize].iter();
+        let open = offers.filter(|offer| reach >= offer.least_reach && base <= offer.most_base);
+        open.map(|offer| offer.height).min_by_key(|&height| ((height - base).abs(), height)).map(|height| height as i8)
+    }
+}

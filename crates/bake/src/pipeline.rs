@@ -1,0 +1,144 @@
+//! Builds and compresses chunks on every thread, and writes them in order.
+
+use std::{
+    io::{self, Seek, Write},
+    ops::Range,
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use rayon::prelude::*;
+use swb_format::{BakeTime, ChunkPos, Level, Packer, Writer};
+use swb_rules::{Identity, Terrain};
+
+use crate::fast::{AREA_CHUNKS, Bodies, FastBuilder};
+
+/// One band of the map is built while the one before is written. The heap holds two bands, whatever the map's size.
+const AREAS_IN_BAND: u16 = 512;
+
+/// How to write a bake. Neither option changes its content.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Options {
+    /// How hard to compress.
+    pub level: Level,
+    /// The time to put in the header.
+    pub time: BakeTime,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { level: Level::DEFAULT, time: BakeTime::default() }
+    }
+}
+
+/// What a bake wrote, and where its threads spent their time.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// Chunks written.
+    pub chunks: u64,
+    /// The file's length.
+    pub bytes: u64,
+    /// Time spent reading blocks and building bodies, summed over threads.
+    pub building: Duration,
+    /// Time spent compressing, summed over threads.
+    pub compressing: Duration,
+}
+
+struct Worker<'a> {
+    builder: FastBuilder<'a>,
+    bodies: Bodies,
+    packer: Packer,
+}
+
+/// The records of one area, row by row.
+#[derive(Default)]
+struct Packed {
+    bytes: Vec<u8>,
+    records: Vec<(ChunkPos, Range<usize>)>,
+    building: Duration,
+    compressing: Duration,
+}
+
+impl Worker<'_> {
+    fn pack(&mut self, first: ChunkPos) -> Packed {
+        let started = Instant::now();
+        self.builder.build(first, &mut self.bodies);
+        let mut packed = Packed { building: started.elapsed(), ..Packed::default() };
+        for (position, body) in self.bodies.drain() {
+            let start = packed.bytes.len();
+            self.packer.pack(body, &mut packed.bytes);
+            packed.records.push((position, start..packed.bytes.len()));
+        }
+        packed.compressing = started.elapsed().saturating_sub(packed.building);
+        packed
+    }
+}
+
+/// Bakes a whole map into an empty `out`. `progress` is told of each batch of chunks as it is done, from any thread.
+///
+/// The bytes are the same for any number of threads and any processor.
+pub fn bake(
+    terrain: &dyn Terrain,
+    identity: &Identity,
+    options: Options,
+    out: impl Write + Seek + Send,
+    progress: &(dyn Fn(u64) + Sync),
+) -> io::Result<Report> {
+    let (columns, rows) = ChunkPos::grid(terrain.size());
+    let areas_across = columns.div_ceil(AREA_CHUNKS).max(1);
+    let band_rows = (AREAS_IN_BAND / areas_across).max(1) * AREA_CHUNKS;
+    let idle = Mutex::new(Vec::new());
+    let pack = |first: ChunkPos| {
+        let spare = idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut worker = spare.unwrap_or_else(|| Worker {
+            builder: FastBuilder::new(terrain),
+            bodies: Bodies::default(),
+            packer: Packer::new(options.level),
+        });
+        let packed = worker.pack(first);
+        idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
+        progress(packed.records.len() as u64);
+        packed
+    };
+
+    let mut writer = Writer::new(out, identity.clone(), options.time)?;
+    let (mut report, mut band) = (Report::default(), Vec::new());
+    for top in (0..rows).step_by(band_rows.into()) {
+        let tops = (top..rows.min(top + band_rows)).step_by(AREA_CHUNKS.into());
+        let areas: Vec<_> =
+            tops.flat_map(|y| (0..columns).step_by(AREA_CHUNKS.into()).map(move |x| ChunkPos::new(x, y))).collect();
+        let (written, next) = rayon::join(
+            || write_band(&band, areas_across, &mut writer, &mut report),
+            || areas.into_par_iter().with_max_len(1).map(pack).collect(),
+        );
+        written?;
+        band = next;
+    }
+    write_band(&band, areas_across, &mut writer, &mut report)?;
+    Ok(Report { bytes: writer.finish()?, ..report })
+}
+
+fn write_band(
+    band: &[Packed],
+    areas_across: u16,
+    writer: &mut Writer<impl Write + Seek>,
+    report: &mut Report,
+) -> io::Result<()> {
+    for areas in band.chunks(areas_across.into()) {
+        for row in 0..AREA_CHUNKS {
+            for area in areas {
+                for (position, range) in area.records.iter().filter(|(position, _)| position.y % AREA_CHUNKS == row) {
+                    writer.push(*position, &area.bytes[range.clone()])?;
+                }
+            }
+        }
+    }
+    for area in band {
+        report.chunks += area.records.len() as u64;
+        report.building += area.building;
+        report.compressing += area.compressing;
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! A chunk's content by the plain rule: the definition that the fast builder is held to.
+
+use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Landings, SIDE, SwimEntry};
+use swb_rules::{
+    Abilities, BODY_HEIGHT, Cell, Column, Ground, MapSize, Steps, Terrain, TerrainView, Tile, Traits,
+    step::{self, Footing, Rule},
+};
+
+pub(crate) const WALKER: Abilities = Abilities::WALK;
+pub(crate) const SWIMMER: Abilities = Abilities::SWIM;
+
+/// Water no further than this from the main entry is served by it.
+pub(crate) const TOLERANCE: i32 = 2;
+
+const MAX_SURFACES: usize = 16;
+
+/// A chunk and the ring of cells round it.
+const SPAN: usize = SIDE + 2;
+
+pub(crate) struct PlainBuilder<'a> {
+    view: TerrainView<'a>,
+    size: MapSize,
+    corner: Cell,
+    columns: Vec<(Ground, Vec<Tile>)>,
+}
+
+impl<'a> PlainBuilder<'a> {
+    pub fn new(terrain: &'a dyn Terrain) -> Self {
+        let columns = vec![Default::default(); SPAN * SPAN];
+        Self { view: TerrainView::new(terrain), size: terrain.size(), corner: Cell::default(), columns }
+    }
+
+    pub fn build(&mut self, position: ChunkPos, chunk: &mut Chunk) {
+        self.load(position);
+        chunk.position = position;
+        chunk.clear_extras();
+        let mut heights = Vec::new();
+        for index in CellIndex::all() {
+            let cell = position.cell(index);
+            let column = self.column(cell);
+            let on_map = self.size.contains(cell);
+            heights.clear();
+            if on_map {
+                surfaces(column, &mut heights);
+            }
+            let source = heights.first().copied().unwrap_or(column.ground.mid);
+            chunk.set_entry(index, self.entry(cell, source));
+
+            let water = swim_height(column, source).filter(|_| on_map);
+            let entry = water.map(|z| SwimEntry { z, swim: self.landings(cell, z, SWIMMER) });
+            chunk.set_swim_entry(index, entry.filter(|entry| !entry.swim.mask.is_empty()));
+
+            if heights.len() > 1 {
+                chunk.push_strata(index, &heights.iter().map(|&z| self.entry(cell, z)).collect::<Vec<_>>());
+            }
+        }
+    }
+
+    fn load(&mut self, position: ChunkPos) {
+        self.corner = position.origin().offset(-1, -1);
+        for (number, (ground, tiles)) in self.columns.iter_mut().enumerate() {
+            let column = self.view.column(self.corner.offset((number % SPAN) as i32, (number / SPAN) as i32));
+            *ground = column.ground;
+            column.tiles.clone_into(tiles);
+        }
+    }
+
+    fn column(&self, cell: Cell) -> Column<'_> {
+        let (ground, tiles) =
+            &self.columns[(cell.y - self.corner.y) as usize * SPAN + (cell.x - self.corner.x) as usize];
+        Column { ground: *ground, tiles }
+    }
+
+    fn entry(&self, cell: Cell, z: i8) -> Entry {
+        Entry { z, walk: self.landings(cell, z, WALKER), swim: self.landings(cell, z, SWIMMER) }
+    }
+
+    fn landings(&self, cell: Cell, z: i8, mover: Abilities) -> Landings {
+        let footing = Footing::new(Rule::Baked, self.column(cell), mover, z.into());
+        let steps = Steps::from_fn(|direction| {
+            let next = Some(cell.neighbour(direction)).filter(|&next| self.size.contains(next))?;
+            footing.landing(self.column(next)).map(|landing| landing.z)
+        });
+        steps.into()
+    }
+}
+
+/// Fills an empty `heights` with those at which a walker can stand on a cell of the map, lowest first.
+#[inline]
+pub(crate) fn surfaces(column: Column<'_>, heights: &mut Vec<i8>) {
+    let ground = column.ground.carries(WALKER).then_some(column.ground.mid.into());
+    let floors = column.tiles.iter().filter(|tile| tile.is_floor()).map(|tile| tile.stand());
+    heights.extend(ground.into_iter().chain(floors).take(MAX_SURFACES).map(clamp));
+    heights.sort_unstable();
+    heights.dedup();
+    heights.retain(|&z| step::obstruction(column, WALKER, z.into(), i32::from(z) + BODY_HEIGHT).is_none());
+}
+
+/// The height of a cell's water, if the main entry does not serve it.
+#[inline]
+pub(crate) fn swim_height(column: Column<'_>, source: i8) -> Option<i8> {
+    let ground = column.ground;
+    let water = if ground.is_present() && ground.traits.contains(Traits::WET) {
+        ground.mid.into()
+    } else {
+        column.tiles.iter().find(|tile| tile.is(Traits::WET))?.stand()
+    };
+    ((water - i32::from(source)).abs() > TOLERANCE).then(|| clamp(water))
+}
+
+/// The file keeps -128 to mean "none".
+#[inline]
+fn clamp(height: i32) -> i8 {
+    height.clamp(-127, 127) as i8
+}
