@@ -1,0 +1,42 @@
+//! Finds and opens `.swb` files, and words what is wrong with them.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use swb_client::{Access, FileBytes};
+use swb_format::Reader;
+use swb_rules::Difference;
+
+pub type BakeReader = Reader<FileBytes>;
+
+/// The outer error is a file that cannot be read; the inner one, a file that is no sound bake.
+pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::Error>> {
+    ensure!(!path.is_dir(), "{}: is a folder; name a .swb file", path.display());
+    Ok(Reader::new(FileBytes::open(path, Access::Map)?))
+}
+
+pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("{}: {problem}", path.display())
+}
+
+/// A file as it is, and a folder as the bakes in it, in order of map.
+pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.with_context(|| format!("{}: cannot be listed", path.display()))?;
+    files.retain(|file| {
+        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("swb")) && file.is_file()
+    });
+    files.sort_by_key(|file| (file.as_os_str().len(), file.clone()));
+    ensure!(!files.is_empty(), "{}: holds no .swb file; name another folder, or run `swb bake`", path.display());
+    Ok(files)
+}
+
+pub fn list_differences(differences: &[Difference]) -> String {
+    differences.iter().map(Difference::to_string).collect::<Vec<_>>().join(", ")
+}

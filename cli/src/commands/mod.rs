@@ -1,0 +1,54 @@
+//! The commands, one to a file.
+
+mod bake;
+mod completions;
+mod fingerprint;
+mod sample;
+mod stats;
+mod verify;
+
+use anyhow::Result;
+
+use crate::{Status, console::Console};
+
+const AFTER_HELP: &str = "\
+Examples:
+  swb bake --sample    Try it, with no client
+  swb bake             In a ModernUO folder: bake every map that is missing or stale
+  swb help bake        A command's options and examples
+
+Exit status: 0 for success, 1 when the answer is no (stale, damaged, different), 2 for an error.";
+
+/// Bakes and serves the walkability of Ultima Online maps for ModernUO
+#[derive(clap::Parser)]
+#[command(name = "swb", version, after_help = AFTER_HELP, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Fail, with status 2, if there was any warning
+    #[arg(long, global = true, help_heading = "Options", display_order = 100)]
+    pub strict: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Bake(bake::Args),
+    Verify(verify::Args),
+    Stats(stats::Args),
+    Fingerprint(fingerprint::Args),
+    Sample(sample::Args),
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        match self.command {
+            Command::Bake(args) => args.run(console),
+            Command::Verify(args) => args.run(console),
+            Command::Stats(args) => args.run(console),
+            Command::Fingerprint(args) => args.run(console),
+            Command::Sample(args) => args.run(console),
+            Command::Completions(args) => Ok(args.run(console)),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! `swb verify`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+use swb_bake::VerifyError;
+use swb_client::ClientMap;
+use swb_format::Freshness;
+use swb_rules::Terrain;
+
+use crate::{
+    Status,
+    bake_file::{self, BakeReader},
+    console::{Console, describe},
+    progress::Progress,
+    world::{Plan, WorldArgs},
+};
+
+/// Check bakes: every record, and with a world also that they are fresh, whole and equal to the plain rule
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  swb verify 1.swb                          The file alone
+  swb verify                                In a ModernUO folder: every map's bake, against its files
+  swb verify bakes --client /srv/uo --json")]
+pub struct Args {
+    /// Bakes, or folders of them [default: the bake of each of the world's maps]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print a JSON list, with one object a file
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+#[derive(Serialize, Clone, Copy, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+enum Verdict {
+    Ok,
+    Missing,
+    OtherVersion,
+    Damaged,
+    WrongMap,
+    Stale,
+    Partial,
+    Different,
+    Error,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    path: String,
+    status: Verdict,
+    message: String,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        let has_world = self.world.is_explicit() || self.paths.is_empty();
+        let plan = has_world.then(|| self.world.plan(console)).transpose()?;
+        let (mut findings, mut status, mut files) = (Vec::new(), Status::Success, Vec::new());
+        for path in &self.paths {
+            files.extend(bake_file::expand(path).map_err(|error| status = console.error(&error)).unwrap_or_default());
+        }
+        if let Some(plan) = plan.as_ref().filter(|_| self.paths.is_empty()) {
+            files.extend(plan.maps.iter().map(|map| plan.bake_folder.join(format!("{}.swb", map.id))));
+        }
+        for path in files {
+            let (verdict, message) = match self.check(&path, plan.as_ref(), console) {
+                Ok(Some(found)) => found,
+                Ok(None) => continue,
+                Err(error) => {
+                    status = console.error(&error);
+                    (Verdict::Error, describe(&error))
+                }
+            };
+            if verdict != Verdict::Ok {
+                status = status.max(Status::No);
+            }
+            if !self.json && verdict != Verdict::Error {
+                console.line(format_args!("{}: {message}", path.display()));
+                console.flush();
+            }
+            findings.push(Finding { path: path.display().to_string(), status: verdict, message });
+        }
+        if self.json {
+            console.json(&findings)?;
+        }
+        if findings.is_empty() && status == Status::Success {
+            return Err(anyhow!("no file is the bake of a chosen map; check --map, or run `swb bake`"));
+        }
+        Ok(status)
+    }
+
+    /// `None` for a file in a folder that belongs to a map that `--map` left out.
+    fn check(&self, path: &Path, plan: Option<&Plan>, console: &mut Console) -> Result<Option<(Verdict, String)>> {
+        if self.paths.is_empty() && !path.exists() {
+            return Ok(Some((Verdict::Missing, "missing; run `swb bake`".into())));
+        }
+        let reader = match bake_file::try_open(path)? {
+            Ok(reader) => reader,
+            Err(error) => return Ok(Some(judge(&error.into()))),
+        };
+        let Some(plan) = plan else { return Ok(Some(check_content(path, &reader, None))) };
+        let id = reader.header().map;
+        let named = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
+        let is_misnamed = named.is_some_and(|named| named != id.0 && plan.maps.iter().any(|map| map.id.0 == named));
+        let Some(map) = plan.maps.iter().find(|map| map.id == id && !is_misnamed) else {
+            let message = format!("wrong map: it is the bake of map {id}; check its name and --map, or bake again");
+            let is_left_out = self.world.names_maps() && !is_misnamed && !self.paths.iter().any(|given| given == path);
+            return Ok((!is_left_out).then_some((Verdict::WrongMap, message)));
+        };
+        let files = plan.open(map, console)?;
+        if let Freshness::Stale(differences) = reader.freshness(files.identity()) {
+            let message = format!("stale: {}; run `swb bake`", bake_file::list_differences(&differences));
+            return Ok(Some((Verdict::Stale, message)));
+        }
+        Ok(Some(check_content(path, &reader, Some(&files))))
+    }
+}
+
+fn check_content(path: &Path, reader: &BakeReader, files: Option<&ClientMap>) -> (Verdict, String) {
+    let (map, chunks) = (reader.header().map, reader.header().chunks);
+    let progress = files.map(|_| Progress::start(&format!("verifying {}", path.display()), chunks.into()));
+    let advance = |chunks| progress.iter().for_each(|progress| progress.advance(chunks));
+    if let Err(error) = swb_bake::verify(reader, files.map(|files| files as &dyn Terrain), &advance) {
+        return judge(&error);
+    }
+    let stamp = if reader.stamp().is_some() { "checksums match" } else { "no stamp" };
+    let content = if files.is_some() { "fresh, whole and equal to the plain rule" } else { "every record is sound" };
+    (Verdict::Ok, format!("ok: map {map}, {chunks} chunks, {stamp}, {content}"))
+}
+
+fn judge(error: &VerifyError) -> (Verdict, String) {
+    let verdict = match error {
+        VerifyError::Damaged(swb_format::Error::OtherVersion(_)) => Verdict::OtherVersion,
+        VerifyError::Damaged(_) => Verdict::Damaged,
+        VerifyError::Partial { .. } => Verdict::Partial,
+        _ => Verdict::Different,
+    };
+    (verdict, error.to_string())
+}
