@@ -98,6 +98,59 @@ impl fmt::Display for Position {
     }
 }
 
+/// A rectangle of cells, its edges included. It is empty when `first` is east or south of `last`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Area {
+    /// The north-west cell.
+    pub first: Cell,
+    /// The south-east cell.
+    pub last: Cell,
+}
+
+impl Area {
+    /// The cells within a range of one.
+    #[inline]
+    pub fn around(centre: Cell, range: u32) -> Self {
+        Self { first: centre, last: centre }.widened(range)
+    }
+
+    /// The same area with a margin on every side.
+    #[inline]
+    pub fn widened(self, margin: u32) -> Self {
+        let margin = i32::try_from(margin).unwrap_or(i32::MAX);
+        Self { first: self.first.offset(-margin, -margin), last: self.last.offset(margin, margin) }
+    }
+
+    /// The least area that holds both.
+    #[inline]
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            first: Cell::new(self.first.x.min(other.first.x), self.first.y.min(other.first.y)),
+            last: Cell::new(self.last.x.max(other.last.x), self.last.y.max(other.last.y)),
+        }
+    }
+
+    /// The cells that are in both, if there are any.
+    #[inline]
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let first = Cell::new(self.first.x.max(other.first.x), self.first.y.max(other.first.y));
+        let last = Cell::new(self.last.x.min(other.last.x), self.last.y.min(other.last.y));
+        (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
+    }
+
+    /// Whether the cell is in it.
+    #[inline]
+    pub fn contains(self, cell: Cell) -> bool {
+        (self.first.x..=self.last.x).contains(&cell.x) && (self.first.y..=self.last.y).contains(&cell.y)
+    }
+
+    /// Every cell, row by row.
+    #[inline]
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (self.first.y..=self.last.y).flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Cell::new(x, y)))
+    }
+}
+
 /// A map's extent in cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MapSize {
@@ -117,6 +170,12 @@ impl MapSize {
     #[inline]
     pub const fn contains(self, cell: Cell) -> bool {
         (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
+    }
+
+    /// The whole map.
+    #[inline]
+    pub const fn area(self) -> Area {
+        Area { first: Cell::new(0, 0), last: Cell::new(self.width as i32 - 1, self.height as i32 - 1) }
     }
 
     /// Every cell, row by row.

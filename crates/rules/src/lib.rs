@@ -17,7 +17,7 @@ pub mod step;
 
 pub use column::{Column, Ground, Origin, Surroundings, Tile};
 pub use direction::{Direction, Directions, Steps};
-pub use geometry::{BlockPos, Cell, MapId, MapSize, Position};
+pub use geometry::{Area, BlockPos, Cell, MapId, MapSize, Position};
 pub use identity::{Difference, Fingerprint, Identity, Input};
 pub use mover::{Abilities, Mover, MoverKind};
 pub use multi::{Design, MultiId, Part};

@@ -24,6 +24,8 @@ pub struct Footing {
     pub reference: i32,
     /// What it can do.
     pub abilities: Abilities,
+    /// Whether the ground or a tile bears it. If not, its own height stands in for both.
+    pub is_borne: bool,
 }
 
 /// A height that a cell holds out to a mover.
@@ -84,7 +86,7 @@ impl Footing {
             Rule::Live => z,
             Rule::Baked => base,
         };
-        Self { base, reach, reference, abilities }
+        Self { base, reach, reference, abilities, is_borne: found.is_some() }
     }
 
     /// Where the mover lands on a neighbouring cell of the map, before corners and other mobiles are looked at.

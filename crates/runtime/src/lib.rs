@@ -1,0 +1,40 @@
+//! What a shard links to ask where a mover can step, and what it can see.
+//!
+//! Three things are kept apart:
+//!
+//! - map data, which never changes and is shared: a [`Terrain`](swb_rules::Terrain), and perhaps a [`Bake`] of it;
+//! - the [`Scene`] of multis, items and mobiles, which the host changes through `&mut`. With the map data it makes a
+//!   [`World`];
+//! - a [`Query`] for each thread, which owns the caches and the counters.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use swb_rules::{Direction, MapId, MapSize, Mover, Position};
+//! use swb_runtime::{Item, Query, Serial, World};
+//!
+//! let terrain = swb_sample::World::flat(MapSize::new(64, 64));
+//! let identity = terrain.identity(MapId(0));
+//! let (mut world, mut query) = (World::new(Arc::new(terrain), identity), Query::new());
+//!
+//! let here = Position::new(10, 10, 0);
+//! assert_eq!(query.step(&world, here, Direction::East, Mover::PLAYER), Some(0));
+//! world.scene_mut().add_item(Serial(1), Item::fixed(swb_sample::tiles::DOOR, Position::new(11, 10, 0)))?;
+//! assert_eq!(query.step(&world, here, Direction::East, Mover::PLAYER), None);
+//! # Ok::<(), swb_runtime::SceneError>(())
+//! ```
+
+mod bake;
+mod cache;
+mod counters;
+mod owner;
+mod pages;
+mod query;
+mod scene;
+mod world;
+
+pub use bake::{Bake, BakeError, BakeProblem, BakeUse};
+pub use counters::{CacheCounters, Counters, LookupCounters, StepCounters};
+pub use query::{FallThrough, Lookup, Query};
+pub use scene::{Item, Mobile, Revision, Scene, SceneError, Serial};
+pub use swb_format::{Entry, Landings};
+pub use world::World;

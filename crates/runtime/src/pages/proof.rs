@@ -1,0 +1,111 @@
+//! Decides which of a chunk's entries are certain to be what the live rule says.
+//!
+//! At exactly a stored height, the two rules part only where a neighbour makes offers at two heights, and for a swimmer
+//! where it stands on something dry. The chunk alone cannot rule that out, since its surfaces are capped and clamped,
+//! its strata may not have fitted, and it ends at its edge. The statics can.
+
+use swb_format::{CellIndex, Chunk, ChunkPos, SIDE};
+use swb_rules::{Abilities, Area, BODY_HEIGHT, Cell, Static, Terrain, Tile, Traits};
+
+use super::{Answer, Answers};
+
+/// A chunk and the ring of cells round it.
+const SPAN: usize = SIDE + 2;
+
+/// A chunk lists at most so many heights for a cell, the ground's among them.
+const MAX_SURFACES: usize = 16;
+
+/// Fills an empty page with the entries of a chunk that the live rule would also give a mover that only walks or only
+/// swims.
+pub(crate) fn copy_proven(
+    chunk: &Chunk,
+    terrain: &dyn Terrain,
+    abilities: Abilities,
+    statics: &mut Vec<Static>,
+    page: &mut Answers,
+) {
+    let (doubts, swims) = (Doubts::find(chunk, terrain, abilities, statics), abilities.contains(Abilities::SWIM));
+    for cell in CellIndex::all().filter(|&cell| !doubts.touch(cell)) {
+        let mut put = |z: i8, landings| {
+            if let Some(answer) = Answer::baked(z, landings).filter(|_| page.get(cell, z.into()).is_none()) {
+                page.put(cell, answer);
+            }
+        };
+        if let Some(entry) = chunk.swim_entry(cell).filter(|_| swims) {
+            put(entry.z, entry.swim);
+        }
+        put(chunk.heights[cell.get()], if swims { &chunk.swim } else { &chunk.walk }.get(cell));
+        if chunk.has_strata() {
+            chunk.strata(cell).for_each(|entry| put(entry.z, if swims { entry.swim } else { entry.walk }));
+        }
+    }
+}
+
+/// A bit for each cell of a chunk and its ring whose steps are in doubt.
+struct Doubts([u32; SPAN]);
+
+impl Doubts {
+    fn find(chunk: &Chunk, terrain: &dyn Terrain, abilities: Abilities, statics: &mut Vec<Static>) -> Self {
+        let (mut doubts, mut floors) = (Self([0; SPAN]), [[0_u8; SPAN]; SPAN]);
+        let corner = chunk.position.origin().offset(-1, -1);
+        let are_strata_whole = chunk.has_room_for_strata(MAX_SURFACES);
+        for_each_static(terrain, chunk.position, statics, |cell, tile| {
+            let (x, y) = ((cell.x - corner.x) as usize, (cell.y - corner.y) as usize);
+            let hovers = abilities.contains(Abilities::FLY) && tile.is(Traits::HOVER);
+            if abilities.contains(Abilities::SWIM) {
+                if tile.is(Traits::SURFACE) && !tile.is(Traits::WET) {
+                    doubts.0[y] |= 1 << x;
+                }
+                if hovers || tile.is(Traits::WET) {
+                    doubts.mark_neighbours(x, y);
+                }
+                return;
+            }
+            floors[y][x] = floors[y][x].saturating_add(tile.is_floor().into());
+            let has_one_surface = || {
+                ChunkPos::of(cell) == chunk.position
+                    && chunk.strata(CellIndex::of(cell)).len() == 0
+                    && are_strata_whole
+                    && usize::from(floors[y][x]) < MAX_SURFACES
+                    && tile.stand() <= i8::MAX.into()
+            };
+            // A height of -128 is stored as -127, where a body meets tiles that it would not at -128.
+            let is_near_clamp = tile.is_solid() && i32::from(tile.z) <= i32::from(i8::MIN) + BODY_HEIGHT;
+            if hovers || is_near_clamp || (tile.is_floor() && !has_one_surface()) {
+                doubts.mark_neighbours(x, y);
+            }
+        });
+        doubts
+    }
+
+    fn mark_neighbours(&mut self, x: usize, y: usize) {
+        for (row, bits) in [(y.wrapping_sub(1), 0b111), (y, 0b101), (y + 1, 0b111)] {
+            if let Some(row) = self.0.get_mut(row) {
+                *row |= bits << x >> 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn touch(&self, cell: CellIndex) -> bool {
+        self.0[cell.get() / SIDE + 1] >> (cell.get() % SIDE + 1) & 1 == 1
+    }
+}
+
+/// The statics of a chunk and its ring.
+fn for_each_static(
+    terrain: &dyn Terrain,
+    chunk: ChunkPos,
+    statics: &mut Vec<Static>,
+    mut visit: impl FnMut(Cell, Tile),
+) {
+    let (size, table, origin) = (terrain.size(), terrain.tiles(), chunk.origin());
+    let span = Area { first: origin, last: origin.offset(SIDE as i32 - 1, SIDE as i32 - 1) }.widened(1);
+    for block in (0..16).filter_map(|number| size.block_of(origin.offset(number / 4 * 8 - 8, number % 4 * 8 - 8))) {
+        statics.clear();
+        terrain.statics(block, statics);
+        for item in statics.iter().filter(|item| span.contains(item.cell(block))) {
+            visit(item.cell(block), item.tile(table));
+        }
+    }
+}

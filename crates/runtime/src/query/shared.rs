@@ -1,0 +1,101 @@
+//! Answers that hold for every placement of a design, and so survive a boat's move.
+//!
+//! An answer is worked out from the parts alone. It is the true one wherever nothing else is within one cell, and:
+//!
+//! - all the terrain there is lower than any part that can be stood on, so none of it blocks or buries an offer;
+//! - a part gives the mover its footing;
+//! - each neighbour has a solid part that starts below the mover's head, so every offer of the terrain is refused. Under
+//!   eaves, beneath a raised house and at a hole in a floor, some neighbour has none.
+
+use swb_format::CellIndex;
+use swb_rules::{
+    Abilities, Area, BODY_HEIGHT, Cell, Column, Ground, LandId, Position, Steps, Tile, Traits,
+    step::{Footing, Rule},
+};
+
+use super::columns::as_ground;
+use crate::{
+    Query, World,
+    cache::{Key, Spare},
+    pages::{Answer, Answers, Page},
+    scene::{Placement, Version},
+};
+
+/// Within this, no sum of two heights saturates and no two offsets share a key.
+const REACH: u32 = 16_000;
+
+/// The floor of an answer that holds nowhere.
+const NEVER: i16 = i16::MIN;
+
+/// A cave mouth, which has no ground.
+const NO_GROUND: Ground = Ground { id: LandId(2), traits: Traits::empty(), low: 0, mid: 0, high: 0 };
+
+impl Query {
+    pub(super) fn shared_landings(&mut self, world: &World, from: Position, abilities: Abilities) -> Option<Steps> {
+        let (cell, around) = (from.cell(), Area::around(from.cell(), 1));
+        let multi = world.scene().fixtures(cell).lone_multi(cell)?;
+        let within =
+            Cell::new(cell.x - multi.position.x, cell.y - multi.position.y).at(from.z.checked_sub(multi.position.z)?);
+        let numbers = [within.x, within.y, within.z.into(), multi.position.z.into()];
+        let is_plain =
+            numbers.iter().all(|number| number.unsigned_abs() < REACH) && !abilities.contains(Abilities::FLY);
+        if !(is_plain && world.size().contains(around.first) && world.size().contains(around.last)) {
+            return None;
+        }
+
+        let abilities = abilities & (Abilities::WALK | Abilities::SWIM);
+        let key = Key::new(multi.shape.owner, abilities.bits(), within.cell());
+        let handle = self.cache.find(key);
+        let handle = handle
+            .unwrap_or_else(|| self.cache.insert(key, Page::Answers(Answers::new(Version::default())), Spare::Answers));
+        let Page::Answers(page) = self.cache.page(handle) else { return None };
+        let known = page.get(CellIndex::of(within.cell()), within.z).copied();
+        let answer = known.or_else(|| {
+            let answer = self.answer_of_parts(world, multi, cell.at(within.z), abilities)?;
+            self.remember(key, within.cell(), answer);
+            Some(answer)
+        })?;
+
+        let floor = i32::from(answer.floor) + i32::from(multi.position.z);
+        if answer.floor == NEVER || !around.cells().all(|cell| self.terrain_top(world, cell) < floor) {
+            return None;
+        }
+        *if known.is_some() { &mut self.steps.shared } else { &mut self.steps.fell_through_in_scene } += 1;
+        Some(answer.steps(from.z))
+    }
+
+    /// With heights counted from the multi's own.
+    fn answer_of_parts(
+        &mut self,
+        world: &World,
+        multi: &Placement,
+        from: Position,
+        abilities: Abilities,
+    ) -> Option<Answer> {
+        let mut floor = i32::from(i16::MAX);
+        let mut load = |cell: Cell, tiles: &mut Vec<Tile>| {
+            tiles.clear();
+            tiles.extend(multi.tiles(cell, 0, world.tiles()));
+            for tile in tiles.iter().filter(|tile| tile.is_solid() || tile.is(Traits::WET)) {
+                floor = floor.min(if u32::from(tile.z.unsigned_abs()) < REACH { tile.stand() } else { NEVER.into() });
+            }
+        };
+        load(from.cell(), &mut self.tiles);
+        let footing = Footing::new(Rule::Live, Column { ground: NO_GROUND, tiles: &self.tiles }, abilities, from.z);
+        let mut holds = footing.is_borne;
+        let steps = Steps::from_fn(|direction| {
+            load(from.cell().neighbour(direction), &mut self.tiles);
+            holds &= self.tiles.iter().any(|tile| tile.is_solid() && i32::from(tile.z) < footing.base + BODY_HEIGHT);
+            footing.landing(Column { ground: NO_GROUND, tiles: &self.tiles }).map(|landing| landing.z)
+        });
+        let mut answer = Answer::by_rule(from.z, steps)?;
+        answer.floor = if holds { floor as i16 } else { NEVER };
+        Some(answer)
+    }
+
+    fn terrain_top(&mut self, world: &World, cell: Cell) -> i32 {
+        let handle = self.ground_page(world, cell);
+        let column = as_ground(&self.cache, handle).column(CellIndex::of(cell));
+        column.tiles.iter().fold(column.ground.high.into(), |top, tile| tile.top().max(top))
+    }
+}

@@ -1,0 +1,87 @@
+//! The whole live rule: landings, then mobiles, then corners.
+
+use swb_rules::{
+    Cell, Direction, Directions, Mover, Position, Steps,
+    step::{Footing, Rule},
+};
+
+use crate::{Query, Serial, World};
+
+/// The mobiles that stand on a mover's landings.
+#[derive(Clone, Copy)]
+struct InTheWay {
+    all: Directions,
+    /// Those that the live rule takes notice of.
+    minded: Directions,
+}
+
+impl Query {
+    /// Where a mover lands in each direction, exactly as the live rule has it.
+    #[inline]
+    pub fn steps(&mut self, world: &World, from: Position, mover: Mover) -> Steps {
+        let landings = self.landings(world, from, mover.abilities_on(world.map()));
+        let mut open = landings.open();
+        if world.scene().is_crowded(from.cell()) && mover.is_stopped_by_mobiles() {
+            open.0 &= !self.in_the_way(world, from, mover, landings, None).minded.0;
+        }
+        landings.only(past_corners(open, mover))
+    }
+
+    /// The height at which one step lands, or `None` if the live rule refuses it.
+    #[inline]
+    pub fn step(&mut self, world: &World, from: Position, direction: Direction, mover: Mover) -> Option<i16> {
+        self.steps(world, from, mover).landing(direction)
+    }
+
+    /// The steps that a route to `goal` may take, as [`swb_rules::live::route_step`] has them. The mover's `own` mobile,
+    /// which stays where the route starts, is not in its way.
+    #[inline(always)]
+    pub fn route_steps(
+        &mut self,
+        world: &World,
+        from: Position,
+        mover: Mover,
+        goal: Cell,
+        own: Option<Serial>,
+    ) -> Steps {
+        let landings = self.landings(world, from, mover.abilities_on(world.map()));
+        let mut open = past_corners(landings.open(), mover);
+        if world.scene().is_crowded(from.cell()) && !mover.dead {
+            let InTheWay { all, minded } = self.in_the_way(world, from, mover, landings, own);
+            let onto_goal: Directions = open.iter().filter(|&way| from.cell().neighbour(way) == goal).collect();
+            open.0 = past_corners(Directions(landings.open().0 & !minded.0), mover).0 & !all.0 | onto_goal.0;
+        }
+        landings.only(open)
+    }
+
+    #[inline(never)]
+    fn in_the_way(
+        &mut self,
+        world: &World,
+        from: Position,
+        mover: Mover,
+        landings: Steps,
+        own: Option<Serial>,
+    ) -> InTheWay {
+        let (scene, cell) = (world.scene(), from.cell());
+        let taken = landings.only(scene.taken_around(cell)).iter();
+        let all: Directions =
+            taken.filter(|&(way, z)| scene.is_occupied(cell.neighbour(way).at(z), own)).map(|(way, _)| way).collect();
+        if all.is_empty() || !mover.is_stopped_by_mobiles() {
+            return InTheWay { all, minded: Directions::NONE };
+        }
+        let footing = Footing::new(Rule::Live, self.column(world, cell), mover.abilities_on(world.map()), from.z);
+        let minds = |&way: &Direction| {
+            footing.landing(self.column(world, cell.neighbour(way))).is_some_and(|landing| landing.minds_mobiles)
+        };
+        InTheWay { all, minded: all.iter().filter(minds).collect() }
+    }
+}
+
+/// Takes away the diagonals that would cut a corner.
+#[inline(always)]
+fn past_corners(open: Directions, mover: Mover) -> Directions {
+    const STRAIGHT: u8 = 0b0101_0101;
+    let (left, right) = (open.0.rotate_left(1), open.0.rotate_right(1));
+    Directions(open.0 & (STRAIGHT | if mover.needs_both_corners() { left & right } else { left | right }))
+}

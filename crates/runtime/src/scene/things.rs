@@ -1,0 +1,80 @@
+//! What a host puts in a scene.
+
+use std::fmt;
+
+use swb_rules::{ItemId, MultiId, Position};
+
+/// The host's own number for a multi, an item or a mobile. The three kinds are numbered apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Serial(pub u32);
+
+impl fmt::Display for Serial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Something that the shard places at run time: a door, a crate, a spell field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Item {
+    /// Its kind.
+    pub id: ItemId,
+    /// Where it is.
+    pub position: Position,
+    /// It can be picked up, so nobody lands on it.
+    pub movable: bool,
+    /// Players can see it, so it can block their sight.
+    pub visible: bool,
+}
+
+impl Item {
+    /// A visible item that cannot be picked up.
+    pub const fn fixed(id: ItemId, position: Position) -> Self {
+        Self { id, position, movable: false, visible: true }
+    }
+
+    /// A visible item that can be picked up.
+    pub const fn movable(id: ItemId, position: Position) -> Self {
+        Self { movable: true, ..Self::fixed(id, position) }
+    }
+}
+
+/// A player or a creature, as others meet it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mobile {
+    /// Where it is.
+    pub position: Position,
+    /// A ghost, or a dead pet.
+    pub dead: bool,
+    /// Hidden from view.
+    pub hidden: bool,
+    /// A member of the shard's staff.
+    pub staff: bool,
+}
+
+impl Mobile {
+    /// A living mobile in plain view.
+    pub const fn new(position: Position) -> Self {
+        Self { position, dead: false, hidden: false, staff: false }
+    }
+
+    #[inline]
+    pub(super) fn is_obstacle(self) -> bool {
+        !(self.dead || self.hidden && self.staff)
+    }
+}
+
+/// A change that was refused. The scene is as it was.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum SceneError {
+    #[error("the client's multi files have no design {0}; check the id, or give the multi its own parts")]
+    UnknownDesign(MultiId),
+    #[error("the scene has nothing of that kind with serial {0}; add it first")]
+    UnknownSerial(Serial),
+    #[error("the scene already has something of that kind with serial {0}; move or remove it instead")]
+    SerialInUse(Serial),
+}

@@ -1,0 +1,114 @@
+//! One map as it is now.
+
+use std::{fmt, path::Path, sync::Arc};
+
+use swb_rules::{Cell, Column, Identity, MapId, MapSize, Position, Surroundings, Terrain, TerrainView, TileTable};
+
+use crate::{Bake, BakeError, BakeUse, Scene, owner::Owner};
+
+/// A map's terrain, its bake if it has one, and its scene. Any number of threads can query it between changes.
+pub struct World {
+    pub(crate) owner: Owner,
+    pub(crate) terrain: Arc<dyn Terrain>,
+    identity: Identity,
+    bake: Option<(Bake, BakeUse)>,
+    scene: Scene,
+}
+
+impl World {
+    /// A world with no bake and an empty scene. The identity is what bakes are checked against.
+    pub fn new(terrain: Arc<dyn Terrain>, mut identity: Identity) -> Self {
+        identity.size = terrain.size();
+        Self { owner: Owner::new(), scene: Scene::new(identity.size), terrain, identity, bake: None }
+    }
+
+    /// Which map this is.
+    #[inline]
+    pub fn map(&self) -> MapId {
+        self.identity.map
+    }
+
+    /// The map's size.
+    #[inline]
+    pub fn size(&self) -> MapSize {
+        self.identity.size
+    }
+
+    /// The tile table.
+    pub fn tiles(&self) -> &TileTable {
+        self.terrain.tiles()
+    }
+
+    /// The multis, items and mobiles.
+    #[inline]
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene, to change it. Queries notice by themselves.
+    #[inline]
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// The bake in use.
+    #[inline]
+    pub fn bake(&self) -> Option<&Bake> {
+        self.bake.as_ref().map(|(bake, _)| bake)
+    }
+
+    /// Checks a bake against this world and swaps it in. After an error the previous one stays.
+    pub fn set_bake(&mut self, bake: Bake) -> Result<BakeUse, BakeError> {
+        let usage = bake.use_for(&self.identity)?;
+        self.bake = Some((bake, usage));
+        Ok(usage)
+    }
+
+    /// [`Bake::read`], then [`World::set_bake`].
+    pub fn open_bake(&mut self, path: impl AsRef<Path>) -> Result<BakeUse, BakeError> {
+        self.set_bake(Bake::read(path)?)
+    }
+
+    /// Goes on without a bake.
+    pub fn take_bake(&mut self) -> Option<Bake> {
+        self.bake.take().map(|(bake, _)| bake)
+    }
+
+    /// The world for the plain rules of [`swb_rules::live`] and [`swb_rules::sight`], with no bake and no cache.
+    pub fn plain(&self) -> impl Surroundings {
+        Plain { world: self, view: TerrainView::new(&*self.terrain) }
+    }
+
+    pub(crate) fn bake_for_steps(&self) -> Option<&Bake> {
+        self.bake.as_ref().filter(|(_, usage)| *usage == BakeUse::LookupsAndSteps).map(|(bake, _)| bake)
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("identity", &self.identity).field("bake", &self.bake).finish_non_exhaustive()
+    }
+}
+
+struct Plain<'a> {
+    world: &'a World,
+    view: TerrainView<'a>,
+}
+
+impl Surroundings for Plain<'_> {
+    fn map(&self) -> MapId {
+        self.world.map()
+    }
+
+    fn size(&self) -> MapSize {
+        self.world.size()
+    }
+
+    fn column(&mut self, cell: Cell) -> Column<'_> {
+        self.view.column_with(cell, |tiles| self.world.scene.append_tiles(cell, self.world.tiles(), tiles))
+    }
+
+    fn is_occupied(&self, at: Position) -> bool {
+        self.world.scene.is_occupied(at, None)
+    }
+}
