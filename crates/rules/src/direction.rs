@@ -175,6 +175,12 @@ impl Steps {
         if self.open.contains(direction) { Some(self.heights[direction.index()]) } else { None }
     }
 
+    /// The landing in each direction from north. It means nothing where the direction is not open.
+    #[inline]
+    pub const fn heights(&self) -> &[i16; 8] {
+        &self.heights
+    }
+
     /// Only those steps that are among `allowed`.
     #[inline]
     pub const fn only(self, allowed: Directions) -> Self {

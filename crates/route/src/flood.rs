@@ -1,0 +1,142 @@
+//! Gathers the positions from which the goal can be reached, to prove soon that the start is not among them.
+//!
+//! Steps are one-way, so the flood does not step outward from the goal. It asks of every height at which a mover could
+//! rest on a neighbouring cell whether a step from there lands in the flood.
+
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
+
+use rustc_hash::FxHashMap;
+use swb_rules::{Area, Cell, Direction, Position, step::resting_heights};
+use swb_runtime::{Query, World};
+
+use crate::{Request, forward::estimate, table::Table};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Finding {
+    #[default]
+    NotYet,
+    /// It has met a position that the start leads to, and has nothing more to tell.
+    Joined,
+    Sealed,
+}
+
+#[derive(Clone, Copy)]
+struct Floor {
+    z: i16,
+    is_flooded: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Flood {
+    pub finding: Finding,
+    /// Cells of the goal and positions that have been looked at.
+    pub work: u32,
+    /// Holds every cell that has been looked at.
+    pub bounds: Option<Area>,
+    goal_cells_done: u32,
+    cells: FxHashMap<Cell, Range<u32>>,
+    floors: Vec<Floor>,
+    /// Nearest the start first, so that where there is a way the flood soon meets it and stops.
+    open: BinaryHeap<Reverse<(u32, Position)>>,
+    /// Flooded positions that may gain a way in when a mobile leaves.
+    crowded: Vec<Position>,
+}
+
+/// What a flood works on.
+pub(crate) struct Context<'a> {
+    pub world: &'a World,
+    pub query: &'a mut Query,
+    pub request: &'a Request,
+    pub target: Area,
+    pub reached: &'a Table,
+}
+
+impl Flood {
+    pub fn reset(&mut self) {
+        (self.finding, self.work, self.bounds, self.goal_cells_done) = Default::default();
+        self.cells.clear();
+        self.floors.clear();
+        self.open.clear();
+        self.crowded.clear();
+    }
+
+    /// Looks at one more cell of the goal, or one more flooded position.
+    pub fn advance(&mut self, context: &mut Context<'_>) {
+        self.work += 1;
+        let Area { first, last } = context.target;
+        let width = first.x.abs_diff(last.x) + 1;
+        let cell = first.offset((self.goal_cells_done % width) as i32, (self.goal_cells_done / width) as i32);
+        if cell.y <= last.y {
+            self.goal_cells_done += 1;
+            self.admit(context, cell, |context, at| context.request.goal.is_met(at));
+        } else if let Some(Reverse((_, to))) = self.open.pop() {
+            self.spread(context, to);
+        } else if self.finding == Finding::NotYet {
+            self.finding = Finding::Sealed;
+        }
+    }
+
+    /// Takes in the steps that mobiles no longer stop.
+    pub fn catch_up(&mut self, context: &mut Context<'_>) {
+        let count = self.crowded.len();
+        for number in 0..count {
+            self.spread(context, self.crowded[number]);
+        }
+        self.crowded.drain(..count);
+    }
+
+    fn spread(&mut self, context: &mut Context<'_>, to: Position) {
+        let mut is_crowded = false;
+        for direction in Direction::ALL {
+            self.admit(context, to.cell().neighbour(direction.opposite()), |context, from| {
+                let lands = context.request.steps(context.world, context.query, from).landing(direction) == Some(to.z);
+                is_crowded |= !lands && context.world.scene().is_crowded(from.cell());
+                lands
+            });
+        }
+        if is_crowded {
+            self.crowded.push(to);
+        }
+    }
+
+    /// Floods those floors of a cell that pass a test.
+    #[inline]
+    fn admit(
+        &mut self,
+        context: &mut Context<'_>,
+        cell: Cell,
+        mut passes: impl FnMut(&mut Context<'_>, Position) -> bool,
+    ) {
+        let floors = self.cells.get(&cell).cloned().unwrap_or_else(|| self.survey(context, cell));
+        for floor in &mut self.floors[floors.start as usize..floors.end as usize] {
+            let at = cell.at(floor.z);
+            if !floor.is_flooded && passes(context, at) {
+                floor.is_flooded = true;
+                self.open.push(Reverse((estimate(cell, Area::around(context.request.start.cell(), 0)), at)));
+                if context.reached.get(at).is_some() {
+                    self.finding = Finding::Joined;
+                }
+            }
+        }
+    }
+
+    /// Lists the heights at which a route can be on a cell.
+    fn survey(&mut self, context: &mut Context<'_>, cell: Cell) -> Range<u32> {
+        let (first, world, Request { start, mover, .. }) = (self.floors.len(), context.world, *context.request);
+        let mut add = |z| {
+            if self.floors[first..].iter().all(|floor| floor.z != z) {
+                self.floors.push(Floor { z, is_flooded: false });
+            }
+        };
+        if world.size().contains(cell) {
+            resting_heights(context.query.column(world, cell), mover.abilities_on(world.map())).for_each(&mut add);
+        }
+        if cell == start.cell() {
+            add(start.z);
+        }
+        let (here, floors) = (Area::around(cell, 0), first as u32..self.floors.len() as u32);
+        self.bounds = Some(self.bounds.map_or(here, |bounds| bounds.joined(here)));
+        self.cells.insert(cell, floors.clone());
+        floors
+    }
+}
