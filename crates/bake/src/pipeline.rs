@@ -14,7 +14,7 @@ use swb_rules::{Identity, Terrain};
 use crate::fast::{AREA_CHUNKS, Bodies, FastBuilder};
 
 /// One band of the map is built while the one before is written. The heap holds two bands, whatever the map's size.
-const AREAS_IN_BAND: u16 = 512;
+const AREAS_IN_BAND: u16 = 2048;
 
 /// How to write a bake. Neither option changes its content.
 #[derive(Debug, Clone, Copy)]
@@ -50,10 +50,10 @@ struct Worker<'a> {
     builder: FastBuilder<'a>,
     bodies: Bodies,
     packer: Packer,
+    bytes: Vec<u8>,
 }
 
 /// The records of one area, row by row.
-#[derive(Default)]
 struct Packed {
     bytes: Vec<u8>,
     records: Vec<(ChunkPos, Range<usize>)>,
@@ -65,14 +65,15 @@ impl Worker<'_> {
     fn pack(&mut self, first: ChunkPos) -> Packed {
         let started = Instant::now();
         self.builder.build(first, &mut self.bodies);
-        let mut packed = Packed { building: started.elapsed(), ..Packed::default() };
-        for (position, body) in self.bodies.drain() {
-            let start = packed.bytes.len();
-            self.packer.pack(body, &mut packed.bytes);
-            packed.records.push((position, start..packed.bytes.len()));
-        }
-        packed.compressing = started.elapsed().saturating_sub(packed.building);
-        packed
+        let building = started.elapsed();
+        self.bytes.clear();
+        let pack = |(position, body)| {
+            let start = self.bytes.len();
+            self.packer.pack(body, &mut self.bytes);
+            (position, start..self.bytes.len())
+        };
+        let records = self.bodies.drain().map(pack).collect();
+        Packed { bytes: self.bytes.clone(), records, building, compressing: started.elapsed().saturating_sub(building) }
     }
 }
 
@@ -96,6 +97,7 @@ pub fn bake(
             builder: FastBuilder::new(terrain),
             bodies: Bodies::default(),
             packer: Packer::new(options.level),
+            bytes: Vec::new(),
         });
         let packed = worker.pack(first);
         idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
@@ -107,8 +109,11 @@ pub fn bake(
     let (mut report, mut band) = (Report::default(), Vec::new());
     for top in (0..rows).step_by(band_rows.into()) {
         let tops = (top..rows.min(top + band_rows)).step_by(AREA_CHUNKS.into());
-        let areas: Vec<_> =
-            tops.flat_map(|y| (0..columns).step_by(AREA_CHUNKS.into()).map(move |x| ChunkPos::new(x, y))).collect();
+        // Column by column, as the files are.
+        let areas: Vec<_> = (0..columns)
+            .step_by(AREA_CHUNKS.into())
+            .flat_map(|x| tops.clone().map(move |y| ChunkPos::new(x, y)))
+            .collect();
         let (written, next) = rayon::join(
             || write_band(&band, areas_across, &mut writer, &mut report),
             || areas.into_par_iter().with_max_len(1).map(pack).collect(),
@@ -126,9 +131,10 @@ fn write_band(
     writer: &mut Writer<impl Write + Seek>,
     report: &mut Report,
 ) -> io::Result<()> {
-    for areas in band.chunks(areas_across.into()) {
+    let areas_down = band.len() / usize::from(areas_across);
+    for first in 0..areas_down {
         for row in 0..AREA_CHUNKS {
-            for area in areas {
+            for area in band[first..].iter().step_by(areas_down) {
                 for (position, range) in area.records.iter().filter(|(position, _)| position.y % AREA_CHUNKS == row) {
                     writer.push(*position, &area.bytes[range.clone()])?;
                 }

@@ -12,7 +12,7 @@ pub(crate) const SWIMMER: Abilities = Abilities::SWIM;
 /// Water no further than this from the main entry is served by it.
 pub(crate) const TOLERANCE: i32 = 2;
 
-const MAX_SURFACES: usize = 16;
+pub(crate) const MAX_SURFACES: usize = 16;
 
 /// A chunk and the ring of cells round it.
 const SPAN: usize = SIDE + 2;
@@ -34,15 +34,12 @@ impl<'a> PlainBuilder<'a> {
         self.load(position);
         chunk.position = position;
         chunk.clear_extras();
-        let mut heights = Vec::new();
+        let mut room = [0; MAX_SURFACES];
         for index in CellIndex::all() {
             let cell = position.cell(index);
             let column = self.column(cell);
             let on_map = self.size.contains(cell);
-            heights.clear();
-            if on_map {
-                surfaces(column, &mut heights);
-            }
+            let heights = if on_map { surfaces(column, &mut room) } else { &[] };
             let source = heights.first().copied().unwrap_or(column.ground.mid);
             chunk.set_entry(index, self.entry(cell, source));
 
@@ -85,15 +82,21 @@ impl<'a> PlainBuilder<'a> {
     }
 }
 
-/// Fills an empty `heights` with those at which a walker can stand on a cell of the map, lowest first.
-#[inline]
-pub(crate) fn surfaces(column: Column<'_>, heights: &mut Vec<i8>) {
+/// The heights at which a walker can stand on a cell of the map, lowest first.
+#[inline(always)]
+pub(crate) fn surfaces<'a>(column: Column<'_>, room: &'a mut [i8; MAX_SURFACES]) -> &'a [i8] {
     let ground = column.ground.carries(WALKER).then_some(column.ground.mid.into());
     let floors = column.tiles.iter().filter(|tile| tile.is_floor()).map(|tile| tile.stand());
-    heights.extend(ground.into_iter().chain(floors).take(MAX_SURFACES).map(clamp));
-    heights.sort_unstable();
-    heights.dedup();
-    heights.retain(|&z| step::obstruction(column, WALKER, z.into(), i32::from(z) + BODY_HEIGHT).is_none());
+    let mut count = 0;
+    for z in ground.into_iter().chain(floors).take(MAX_SURFACES).map(clamp) {
+        let is_clear = step::obstruction(column, WALKER, z.into(), i32::from(z) + BODY_HEIGHT).is_none();
+        if is_clear && room[..count].iter().all(|&known| known != z) {
+            room[count] = z;
+            count += 1;
+        }
+    }
+    room[..count].sort_unstable();
+    &room[..count]
 }
 
 /// The height of a cell's water, if the main entry does not serve it.

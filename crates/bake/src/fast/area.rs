@@ -25,6 +25,9 @@ pub(super) const fn place(dx: i32, dy: i32) -> usize {
     ((dy + 1) * STRIDE as i32 + dx + 8) as usize
 }
 
+/// The area and its ring, with the unused ends of the rows between.
+pub(super) const USED: Range<usize> = place(-1, -1)..place(INNER as i32, INNER as i32) + 1;
+
 /// What matters of a land id.
 pub(super) mod class {
     pub const CARRIES_WALKER: u8 = 1;
@@ -105,14 +108,10 @@ impl<'a> Area<'a> {
             _ if offset < INNER as i32 => 0..8,
             _ => 0..2,
         };
-        for row in needed(dy) {
-            let at = place(dx, dy + row as i32);
-            let (z, class) = (&mut self.z[at..at + 8], &mut self.class[at..at + 8]);
-            let mut copy = |column: usize| {
-                let cell = land.get(column, row);
-                (z[column], class[column]) = (cell.z, self.classes[usize::from(cell.id.0)]);
-            };
-            if needed(dx) == (0..8) { (0..8).for_each(&mut copy) } else { needed(dx).for_each(&mut copy) }
+        let (z, class, classes) = (&mut *self.z, &mut *self.class, &*self.classes);
+        match needed(dx) {
+            Range { start: 0, end: 8 } => copy_land(land, 0..8, needed(dy), (dx, dy), classes, z, class),
+            columns => copy_land(land, columns, needed(dy), (dx, dy), classes, z, class),
         }
     }
 
@@ -169,6 +168,13 @@ impl<'a> Area<'a> {
         }
     }
 
+    /// Whether anything in the area or its ring could carry a swimmer.
+    #[inline(always)]
+    pub fn has_water(&self) -> bool {
+        self.class[USED].iter().fold(0, |all, class| all | class) & class::CARRIES_SWIMMER != 0
+            || self.tiles.iter().any(|tile| tile.is(Traits::WET))
+    }
+
     /// The entry of every cell of a chunk that, with its ring, is bare, level and of one class, as most sea is.
     #[inline(always)]
     pub fn flat_entry(&self, position: ChunkPos) -> Option<Entry> {
@@ -187,6 +193,28 @@ impl<'a> Area<'a> {
             walk: steps(class::CARRIES_WALKER),
             swim: steps(class::CARRIES_SWIMMER),
         })
+    }
+}
+
+#[inline(always)]
+fn copy_land(
+    land: &LandBlock,
+    columns: Range<usize>,
+    rows: Range<usize>,
+    (dx, dy): (i32, i32),
+    classes: &[u8; 1 << 16],
+    z: &mut [i8; PLANE],
+    class: &mut [u8; PLANE],
+) {
+    for row in rows {
+        let at = place(dx, dy + row as i32);
+        let (z, class) = (&mut z[at..at + 8], &mut class[at..at + 8]);
+        for column in columns.clone() {
+            z[column] = land.get(column, row).z;
+        }
+        for column in columns.clone() {
+            class[column] = classes[usize::from(land.get(column, row).id.0)];
+        }
     }
 }
 

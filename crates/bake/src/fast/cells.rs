@@ -9,13 +9,10 @@ use swb_rules::{
 };
 
 use super::{
-    area::{Area, INNER, PLANE, STRIDE, Stack, boxed, class, place},
+    area::{Area, PLANE, STRIDE, Stack, USED, boxed, class},
     offers::{NEVER, Offers},
 };
 use crate::plain::{self, SWIMMER, WALKER};
-
-/// The area and its ring, with the unused ends of the rows between.
-const USED: Range<usize> = place(-1, -1)..place(INNER as i32, INNER as i32) + 1;
 
 /// One mover's footing on every cell.
 pub(super) struct Footings {
@@ -55,6 +52,8 @@ pub(super) struct Cells {
     pub source: Box<[i8; PLANE]>,
     /// The height from which to try a swim entry, or [`NO_WATER`].
     pub water: Box<[i8; PLANE]>,
+    /// Without water a swimmer has no steps, and its footings and offers are not worked out.
+    pub has_water: bool,
     pub walker: Footings,
     pub swimmer: Footings,
     pub swimmer_on_water: Footings,
@@ -63,7 +62,6 @@ pub(super) struct Cells {
     /// In order of place, which within a chunk is the order of cells.
     pub storeys: Vec<Storeys>,
     pub storey_heights: Vec<i8>,
-    surfaces: Vec<i8>,
 }
 
 impl Cells {
@@ -74,6 +72,7 @@ impl Cells {
             high: boxed(0),
             source: boxed(0),
             water: boxed(0),
+            has_water: false,
             walker: Footings::new(),
             swimmer: Footings::new(),
             swimmer_on_water: Footings::new(),
@@ -81,7 +80,6 @@ impl Cells {
             swim_offers: Offers::new(),
             storeys: Vec::new(),
             storey_heights: Vec::new(),
-            surfaces: Vec::new(),
         }
     }
 
@@ -89,12 +87,14 @@ impl Cells {
     pub fn prepare(&mut self, area: &Area<'_>) {
         ground_heights(&area.z, &mut self.low, &mut self.mid, &mut self.high);
         sources(&area.class, &self.mid, &mut self.source);
+        self.has_water = area.has_water();
         self.water.fill(NO_WATER);
         let ground = [&*self.low, &*self.mid, &*self.high, &*self.source];
-        for (carries, footings, offers) in [
+        let movers = [
             (class::CARRIES_WALKER, &mut self.walker, &mut self.walk_offers),
             (class::CARRIES_SWIMMER, &mut self.swimmer, &mut self.swim_offers),
-        ] {
+        ];
+        for (carries, footings, offers) in movers.into_iter().take(1 + usize::from(self.has_water)) {
             bare_footings(&area.class, carries, ground, &mut footings.base, &mut footings.reach);
             bare_offers(&area.class, carries, ground, &mut offers.height, &mut offers.least_reach);
             offers.most_base.fill(NEVER);
@@ -103,7 +103,12 @@ impl Cells {
         self.storeys.clear();
         self.storey_heights.clear();
         for (number, stack) in area.stacks.iter().enumerate() {
-            self.add_statics(area, stack, number);
+            let column = self.column(area, stack);
+            // Most cells have one static, and for them the compiler makes a copy with no loops.
+            match column.tiles {
+                [only] => self.add_statics(Column { tiles: &[*only], ..column }, stack, number),
+                _ => self.add_statics(column, stack, number),
+            }
         }
         self.storeys.sort_unstable_by_key(|cell| cell.place);
     }
@@ -117,24 +122,25 @@ impl Cells {
     }
 
     #[inline(always)]
-    fn add_statics(&mut self, area: &Area<'_>, stack: &Stack, number: usize) {
-        let (at, column) = (usize::from(stack.place), self.column(area, stack));
+    fn add_statics(&mut self, column: Column<'_>, stack: &Stack, number: usize) {
+        let at = usize::from(stack.place);
         self.walk_offers.set(at, column, WALKER);
-        self.swim_offers.set(at, column, SWIMMER);
-
-        self.surfaces.clear();
-        plain::surfaces(column, &mut self.surfaces);
-        let source = self.surfaces.first().copied().unwrap_or(column.ground.mid);
+        let mut room = [0; plain::MAX_SURFACES];
+        let surfaces = plain::surfaces(column, &mut room);
+        let source = surfaces.first().copied().unwrap_or(column.ground.mid);
         self.source[at] = source;
         self.walker.set(at, column, WALKER, source);
-        self.swimmer.set(at, column, SWIMMER, source);
-        if let Some(z) = plain::swim_height(column, source) {
-            self.water[at] = z;
-            self.swimmer_on_water.set(at, column, SWIMMER, z);
+        if self.has_water {
+            self.swim_offers.set(at, column, SWIMMER);
+            self.swimmer.set(at, column, SWIMMER, source);
+            if let Some(z) = plain::swim_height(column, source) {
+                self.water[at] = z;
+                self.swimmer_on_water.set(at, column, SWIMMER, z);
+            }
         }
-        if self.surfaces.len() > 1 {
+        if surfaces.len() > 1 {
             let start = self.storey_heights.len() as u32;
-            self.storey_heights.extend_from_slice(&self.surfaces);
+            self.storey_heights.extend_from_slice(surfaces);
             let heights = start..self.storey_heights.len() as u32;
             self.storeys.push(Storeys { place: stack.place, stack: number as u32, heights });
         }
@@ -168,9 +174,10 @@ fn bare_footings(
     reach: &mut [i16; PLANE],
 ) {
     for at in USED {
-        let (rests, low, high, source) = (class[at] & carries != 0, low[at], high[at], source[at]);
-        base[at] = if rests { low } else { source }.into();
-        reach[at] = if rests { high.max(source) } else { source }.into();
+        // A mask, since the compiler turns a condition here into a branch.
+        let (rests, source) = (-i8::from(class[at] & carries != 0), source[at]);
+        base[at] = (low[at] & rests | source & !rests).into();
+        reach[at] = (high[at] & rests | source & !rests).max(source).into();
     }
 }
 

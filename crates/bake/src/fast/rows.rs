@@ -20,7 +20,11 @@ pub(super) fn build(area: &Area<'_>, cells: &Cells, position: ChunkPos, chunk: &
         chunk.water_heights[y * SIDE..][..SIDE].copy_from_slice(row(&cells.water, origin + y * STRIDE));
     }
     fill_layer(origin, &cells.walker, &cells.walk_offers, &mut chunk.walk);
-    fill_layer(origin, &cells.swimmer, &cells.swim_offers, &mut chunk.swim);
+    if cells.has_water {
+        fill_layer(origin, &cells.swimmer, &cells.swim_offers, &mut chunk.swim);
+    } else {
+        chunk.swim = Layer::EMPTY;
+    }
     if chunk.has_swim_entries() {
         fill_layer(origin, &cells.swimmer_on_water, &cells.swim_offers, &mut chunk.water);
         keep_swim_entries(chunk);
@@ -115,7 +119,8 @@ fn add_strata(area: &Area<'_>, cells: &Cells, origin: usize, chunk: &mut Chunk) 
                 Steps::from_fn(|direction| offers.landing(towards(place, direction), base, reach).map(i16::from)).into()
             };
             let walk = landings(&cells.walk_offers, footing(column, WALKER, z));
-            *stratum = Entry { z, walk, swim: landings(&cells.swim_offers, footing(column, SWIMMER, z)) };
+            let swim = cells.has_water.then(|| landings(&cells.swim_offers, footing(column, SWIMMER, z)));
+            *stratum = Entry { z, walk, swim: swim.unwrap_or_default() };
         }
         chunk.push_strata(cell, &strata[..heights.len()]);
     }
