@@ -14,7 +14,7 @@ use swb_rules::{Identity, Terrain};
 use crate::fast::{AREA_CHUNKS, Bodies, FastBuilder};
 
 /// One band of the map is built while the one before is written. The heap holds two bands, whatever the map's size.
-const AREAS_IN_BAND: u16 = 2048;
+const AREAS_IN_BAND: u16 = 1024;
 
 /// How to write a bake. Neither option changes its content.
 #[derive(Debug, Clone, Copy)]

@@ -10,6 +10,7 @@ mod error;
 mod header;
 mod reader;
 mod record;
+mod sparse;
 mod stamp;
 mod stats;
 mod writer;

@@ -2,9 +2,9 @@
 
 use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
-use crate::{Fault, body::MAX_BODY_BYTES, cursor::Cursor};
+use crate::{Fault, body::MAX_BODY_BYTES, cursor::Cursor, sparse};
 
-/// How hard libdeflate works. The content is the same at every level.
+/// How hard to compress, as libdeflate counts it. The content is the same at every level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Level(u8);
 
@@ -27,6 +27,7 @@ impl Level {
 
 /// Turns bodies into records.
 pub struct Packer {
+    level: Level,
     compressor: Compressor,
     stream: Vec<u8>,
 }
@@ -34,21 +35,25 @@ pub struct Packer {
 impl Packer {
     /// A packer for one thread.
     pub fn new(level: Level) -> Self {
-        let level = CompressionLvl::new(level.0.into()).unwrap_or_default();
-        Self { compressor: Compressor::new(level), stream: Vec::new() }
+        let compressor = Compressor::new(CompressionLvl::new(level.0.into()).unwrap_or_default());
+        Self { level, compressor, stream: Vec::new() }
     }
 
     /// Appends the record of `body` to `out`.
     pub fn pack(&mut self, body: &[u8], out: &mut Vec<u8>) {
-        if self.stream.len() < body.len() {
-            self.stream.resize(body.len(), 0);
-        }
-        let payload = match self.compressor.zlib_compress(body, &mut self.stream[..body.len()]) {
-            Ok(length) if length < body.len() => &self.stream[..length],
-            _ => body,
-        };
         out.extend_from_slice(&(body.len() as u32).to_le_bytes());
-        out.extend_from_slice(payload);
+        let start = out.len();
+        if self.level.0 > Level::DEFAULT.0 || !sparse::try_compress(body, out) {
+            if self.stream.len() < body.len() {
+                self.stream.resize(body.len(), 0);
+            }
+            let length = self.compressor.zlib_compress(body, &mut self.stream[..body.len()]);
+            out.extend_from_slice(length.map_or(body, |length| &self.stream[..length]));
+        }
+        if out.len() - start >= body.len() {
+            out.truncate(start);
+            out.extend_from_slice(body);
+        }
     }
 }
 
