@@ -93,11 +93,13 @@ pub fn bake(
     let idle = Mutex::new(Vec::new());
     let pack = |first: ChunkPos| {
         let spare = idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut worker = spare.unwrap_or_else(|| Worker {
-            builder: FastBuilder::new(terrain),
-            bodies: Bodies::default(),
-            packer: Packer::new(options.level),
-            bytes: Vec::new(),
+        let mut worker = spare.unwrap_or_else(|| {
+            Box::new(Worker {
+                builder: FastBuilder::new(terrain),
+                bodies: Bodies::default(),
+                packer: Packer::new(options.level),
+                bytes: Vec::new(),
+            })
         });
         let packed = worker.pack(first);
         idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);

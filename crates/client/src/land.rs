@@ -7,7 +7,7 @@ use swb_rules::{Input, LandBlock};
 use crate::{
     Access, EntryFault, Error, Notice, Problem,
     archive::{Archive, fault_in},
-    file::{File, bytes_at, field},
+    file::{File, field},
     index,
 };
 
@@ -65,17 +65,21 @@ impl LandFile {
 
     #[inline]
     pub fn block(&self, number: usize) -> LandBlock {
-        let whole = if let Some(patch) = &self.patch
+        let bytes = if let Some(patch) = &self.patch
             && let Some(&entry) = patch.blocks.get(&(number as u32))
         {
-            bytes_at(&patch.data, entry as usize * BLOCK_BYTES + BLOCK_HEAD_BYTES)
+            &patch.data[entry as usize * BLOCK_BYTES + BLOCK_HEAD_BYTES..]
         } else {
-            self.bytes_from(number * BLOCK_BYTES + BLOCK_HEAD_BYTES).first_chunk().copied()
+            self.bytes_from(number * BLOCK_BYTES + BLOCK_HEAD_BYTES)
         };
-        whole.map_or_else(|| self.broken_block(number), LandBlock)
+        match bytes.first_chunk() {
+            Some(whole) => LandBlock(*whole),
+            None => self.broken_block(number),
+        }
     }
 
     /// A block that straddles two pieces, or the end of the file, after which all is zero.
+    #[cold]
     fn broken_block(&self, number: usize) -> LandBlock {
         let (mut block, mut filled) = (LandBlock::default(), 0);
         loop {

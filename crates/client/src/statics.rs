@@ -77,7 +77,7 @@ impl StaticsFiles {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate(&self, number: usize) -> Option<(&File, Range<usize>)> {
         if let Some(patch) = &self.patch
             && let Some(&entry) = patch.blocks.get(&(number as u32))

@@ -88,10 +88,12 @@ impl<'a> Area<'a> {
         for dx in (-8..=INNER as i32).step_by(8) {
             for dy in (-8..=INNER as i32).step_by(8) {
                 let block = self.size.block_of(origin.offset(dx, dy));
-                let land = block.map_or_else(LandBlock::default, |block| self.terrain.land(block));
-                self.load_land(&land, dx, dy);
                 if let Some(block) = block {
+                    let land = self.terrain.land(block);
+                    self.load_land(&land, dx, dy);
                     self.load_statics(block, &land, dx, dy);
+                } else {
+                    self.load_land(&LandBlock::default(), dx, dy);
                 }
             }
         }
