@@ -83,6 +83,11 @@ impl Console {
         }
     }
 
+    /// Whether output has stopped, as when a pipe is closed.
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
     /// Each warning is given once.
     pub fn warn(&mut self, text: impl Display) {
         let text = text.to_string();

@@ -3,8 +3,14 @@
 mod bake_file;
 mod commands;
 mod console;
+mod lines;
+mod picture;
 mod progress;
+mod questions;
+mod recording;
+mod scene_file;
 mod signals;
+mod stage;
 mod world;
 
 use std::process::ExitCode;

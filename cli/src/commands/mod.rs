@@ -2,9 +2,17 @@
 
 mod bake;
 mod completions;
+mod diff;
 mod fingerprint;
+mod inspect;
+mod lookup;
+mod render;
+mod replay;
+mod route;
 mod sample;
+mod sight;
 mod stats;
+mod step;
 mod verify;
 
 use anyhow::Result;
@@ -36,6 +44,14 @@ enum Command {
     Verify(verify::Args),
     Stats(stats::Args),
     Fingerprint(fingerprint::Args),
+    Diff(diff::Args),
+    Render(render::Args),
+    Inspect(inspect::Args),
+    Lookup(lookup::Args),
+    Step(step::Args),
+    Sight(sight::Args),
+    Route(route::Args),
+    Replay(replay::Args),
     Sample(sample::Args),
     Completions(completions::Args),
 }
@@ -47,6 +63,14 @@ impl Cli {
             Command::Verify(args) => args.run(console),
             Command::Stats(args) => args.run(console),
             Command::Fingerprint(args) => args.run(console),
+            Command::Diff(args) => args.run(console),
+            Command::Render(args) => args.run(console),
+            Command::Inspect(args) => args.run(console),
+            Command::Lookup(args) => args.run(console),
+            Command::Step(args) => args.run(console),
+            Command::Sight(args) => args.run(console),
+            Command::Route(args) => args.run(console),
+            Command::Replay(args) => args.run(console),
             Command::Sample(args) => args.run(console),
             Command::Completions(args) => Ok(args.run(console)),
         }

@@ -1,0 +1,167 @@
+//! `swb diff`.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use swb_format::{CellIndex, Chunk, ChunkPos, Unpacker};
+use swb_rules::Area;
+
+use crate::{
+    Status,
+    bake_file::{BakeReader, in_file, list_differences, try_open},
+    console::Console,
+    picture::{Canvas, Colour, Survey, chunk_area},
+};
+
+const LISTED_CELLS: usize = 9;
+const MARGIN: u32 = 32;
+const CHANGED: Colour = Colour::new(255, 0, 90);
+const ADDED: Colour = Colour::new(0, 220, 220);
+const REMOVED: Colour = Colour::new(150, 60, 255);
+
+/// Show which chunks and cells differ between two bakes; exit 1 if any does
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  swb diff before/1.swb after/1.swb
+  swb diff before/1.swb after/1.swb --png changes.png
+
+Content is compared: the time, the order of chunks and the level of compression make no difference.")]
+pub struct Args {
+    /// The earlier bake
+    old: PathBuf,
+    /// The later bake
+    new: PathBuf,
+    /// Draw the changes over the later bake
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// List every changed cell, not just the first few of each chunk
+    #[arg(long)]
+    cells: bool,
+}
+
+enum Change {
+    Added,
+    Removed,
+    Cells(Vec<CellIndex>),
+}
+
+struct Side<'a> {
+    path: &'a Path,
+    reader: BakeReader,
+    unpacker: Unpacker,
+    chunk: Chunk,
+}
+
+impl<'a> Side<'a> {
+    fn open(path: &'a Path) -> Result<Self> {
+        let reader = try_open(path)?.map_err(|damage| in_file(path, damage))?;
+        Ok(Self { path, reader, unpacker: Unpacker::default(), chunk: Chunk::default() })
+    }
+
+    fn read(&mut self, position: ChunkPos) -> Result<Option<&Chunk>> {
+        let found = self.reader.read(position, &mut self.unpacker, &mut self.chunk);
+        Ok(found.map_err(|damage| in_file(self.path, damage))?.then_some(&self.chunk))
+    }
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        let (mut old, mut new) = (Side::open(&self.old)?, Side::open(&self.new)?);
+        let positions: BTreeSet<_> = old.reader.positions().chain(new.reader.positions()).collect();
+        let mut changes = Vec::new();
+        for &position in &positions {
+            let change = match (old.read(position)?, new.read(position)?) {
+                (Some(old), Some(new)) if old == new => continue,
+                (Some(old), Some(new)) => Change::Cells(old.differing_cells(new).collect()),
+                (None, _) => Change::Added,
+                (_, None) => Change::Removed,
+            };
+            if !matches!(&change, Change::Cells(cells) if cells.is_empty()) {
+                changes.push((position, change));
+            }
+        }
+
+        let (was, now) = (*old.reader.header(), *new.reader.header());
+        if was.map != now.map {
+            console.line(format_args!("map: {} became {}", was.map, now.map));
+        }
+        if was.fingerprint != now.fingerprint {
+            console.line(format_args!("fingerprint: {} became {}", was.fingerprint, now.fingerprint));
+        }
+        let inputs = old.reader.stamp().zip(new.reader.stamp()).map(|(old, new)| old.differences(new));
+        if let Some(inputs) = inputs.filter(|inputs| !inputs.is_empty()) {
+            console.line(format_args!("inputs: {}", list_differences(&inputs)));
+        }
+        for (position, change) in &changes {
+            console.line(format_args!("{position}: {}", self.describe(*position, change)));
+        }
+        let summary = summarise(&changes, positions.len());
+        console.line(&summary);
+        if let Some(path) = &self.png {
+            draw(&new, &changes, &summary)?.save(path)?;
+        }
+        Ok(if changes.is_empty() && was.map == now.map { Status::Success } else { Status::No })
+    }
+
+    fn describe(&self, position: ChunkPos, change: &Change) -> String {
+        match change {
+            Change::Added => "only in the new bake".into(),
+            Change::Removed => "only in the old bake".into(),
+            Change::Cells(cells) => {
+                let count = if self.cells { cells.len() } else { cells.len().min(LISTED_CELLS) };
+                let listed: Vec<_> = cells[..count].iter().map(|&cell| position.cell(cell).to_string()).collect();
+                format!(
+                    "{} cell(s): {}{}",
+                    cells.len(),
+                    listed.join(" "),
+                    if count < cells.len() { " ..." } else { "" }
+                )
+            }
+        }
+    }
+}
+
+fn summarise(changes: &[(ChunkPos, Change)], chunks: usize) -> String {
+    let (mut altered, mut cells, mut added, mut removed) = (0, 0, 0, 0);
+    for (_, change) in changes {
+        match change {
+            Change::Added => added += 1,
+            Change::Removed => removed += 1,
+            Change::Cells(list) => (altered, cells) = (altered + 1, cells + list.len()),
+        }
+    }
+    if changes.is_empty() {
+        format!("all {chunks} chunks are the same")
+    } else {
+        format!("{cells} cell(s) differ in {altered} chunk(s); {added} chunk(s) added, {removed} removed")
+    }
+}
+
+/// The part of the map that holds the changes, or all of it if there are none.
+fn draw(new: &Side<'_>, changes: &[(ChunkPos, Change)], summary: &str) -> Result<Canvas> {
+    let bounds = changes.iter().map(|&(position, _)| chunk_area(position)).reduce(Area::joined);
+    let whole = new.reader.extent().area().joined(bounds.unwrap_or(chunk_area(ChunkPos::default())));
+    let area = bounds.and_then(|bounds| bounds.widened(MARGIN).overlap(whole)).unwrap_or(whole);
+    let mut canvas = Canvas::new(area, None)?;
+    let mut key = Survey::new(&new.reader, area)?.map_err(|damage| in_file(new.path, damage))?.paint(&mut canvas);
+    for (position, change) in changes {
+        match change {
+            Change::Added => chunk_area(*position).cells().for_each(|cell| canvas.tint(cell, ADDED, 0.6)),
+            Change::Removed => chunk_area(*position).cells().for_each(|cell| canvas.paint(cell, REMOVED)),
+            Change::Cells(cells) => {
+                canvas.frame(chunk_area(*position), CHANGED);
+                for &cell in cells {
+                    canvas.paint(position.cell(cell), CHANGED);
+                }
+            }
+        }
+    }
+    let marks = [(CHANGED, "changed, in a framed chunk"), (ADDED, "added"), (REMOVED, "removed")];
+    key.extend(marks.map(|(colour, label)| (colour, label.into())));
+    canvas.legend(summary, &key);
+    Ok(canvas)
+}

@@ -1,0 +1,81 @@
+//! The searches that a server records with `[PathRecord on`.
+
+use std::{fs::File, path::Path};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use swb_route::{Goal, Request};
+use swb_rules::{Abilities, MapId, Mover, Position};
+
+use crate::{Status, console::Console, lines::Lines};
+
+const MAX_BAD_LINES: usize = 20;
+const MAX_SEARCHES: usize = 10_000_000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase", expecting = "an object with \"MapId\", \"StartX\" and so on")]
+struct Line {
+    map_id: u32,
+    start_x: i32,
+    start_y: i32,
+    start_z: i16,
+    goal_x: i32,
+    goal_y: i32,
+    goal_z: i16,
+    #[serde(default)]
+    can_swim: bool,
+    #[serde(default)]
+    can_open_doors: bool,
+    #[serde(default)]
+    can_move_over_obstacles: bool,
+}
+
+pub struct Recorded {
+    pub line: u64,
+    pub map: MapId,
+    pub request: Request,
+}
+
+impl Line {
+    /// `CanFly` is not flight, and changes no step.
+    fn request(&self) -> Request {
+        let mut mover = Mover::CREATURE;
+        mover.abilities.set(Abilities::SWIM, self.can_swim);
+        mover.abilities.set(Abilities::DOORS, self.can_open_doors);
+        mover.abilities.set(Abilities::OBSTACLES, self.can_move_over_obstacles);
+        let start = Position::new(self.start_x, self.start_y, self.start_z);
+        Request::new(start, Goal::at(Position::new(self.goal_x, self.goal_y, self.goal_z)), mover)
+    }
+}
+
+/// The good lines, and a status that tells whether there were bad ones.
+pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status)> {
+    let name = path.display();
+    let lines = File::open(path).and_then(Lines::new);
+    let mut lines = lines.with_context(|| format!("{name}: cannot be read; name a recording"))?;
+    let (mut searches, mut bad, mut cut) = (Vec::new(), Vec::new(), None);
+    while let Some(text) = lines.read().with_context(|| format!("{name}, line {}", lines.number))? {
+        if text.is_empty() {
+            continue;
+        }
+        bad.extend(cut.take().map(|line| (line, "it is cut short".into())));
+        match serde_json::from_str::<Line>(&text) {
+            Ok(it) => searches.push(Recorded { line: lines.number, map: MapId(it.map_id), request: it.request() }),
+            Err(error) if error.is_eof() => cut = Some(lines.number),
+            Err(error) => bad.push((lines.number, error.to_string().replace(" at line 1 ", " at "))),
+        }
+        ensure!(searches.len() <= MAX_SEARCHES, "{name}: holds more than {MAX_SEARCHES} searches; split it");
+        if bad.len() >= MAX_BAD_LINES {
+            break;
+        }
+    }
+    let mut status = Status::Success;
+    for (line, problem) in &bad {
+        status = console.error(&anyhow!("{name}, line {line}: {problem}; correct the line or remove it"));
+    }
+    ensure!(bad.len() < MAX_BAD_LINES, "{name}: has too many bad lines; check that it is a recording");
+    if let Some(line) = cut {
+        console.warn(format_args!("{name}, line {line}: the last line is cut short, and is left out"));
+    }
+    Ok((searches, status))
+}
