@@ -1,0 +1,61 @@
+//! Route search as a shard uses it.
+
+mod allocation;
+mod cheapest;
+mod outcomes;
+mod slices;
+
+use std::{io::Cursor, sync::Arc};
+
+use pathfinding::prelude::dijkstra;
+use swb_route::{Request, Route};
+use swb_rules::{Area, Cell, Direction, MapId, MapSize, Position, live};
+use swb_runtime::{Bake, World};
+
+type Sample = swb_sample::World;
+
+fn unbaked(sample: &Sample) -> World {
+    let mut world = World::new(Arc::new(sample.clone()), sample.identity(MapId(1)));
+    world.scene_mut().set_designs(sample.designs.clone());
+    world
+}
+
+fn baked(sample: &Sample) -> World {
+    let (mut world, mut file) = (unbaked(sample), Cursor::new(Vec::new()));
+    swb_bake::bake(sample, &sample.identity(MapId(1)), swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    world.set_bake(Bake::from_bytes(file.into_inner()).unwrap()).unwrap();
+    world
+}
+
+fn meadow(side: u16) -> Sample {
+    Sample::flat(MapSize::new(side, side))
+}
+
+/// The cells at exactly a range from a centre.
+fn ring(centre: Cell, range: u32) -> impl Iterator<Item = Cell> {
+    Area::around(centre, range).cells().filter(move |cell| cell.range_to(centre) == range)
+}
+
+/// The cheapest cost by a plain Dijkstra over the plain rule.
+fn cheapest(world: &World, request: Request) -> Option<u32> {
+    let mut plain = world.plain();
+    let successors = |&from: &Position| {
+        let step = |direction: Direction| {
+            let z =
+                live::route_step(&mut plain, from, direction, request.mover, request.goal.position().cell()).ok()?;
+            Some((from.cell().neighbour(direction).at(z), if direction.is_diagonal() { 14 } else { 10 }))
+        };
+        Direction::ALL.map(step).into_iter().flatten()
+    };
+    dijkstra(&request.start, successors, |&at| request.goal.is_met(at)).map(|(_, cost)| cost)
+}
+
+#[track_caller]
+fn assert_walkable(world: &World, request: Request, route: &Route) {
+    let (mut plain, mut at) = (world.plain(), request.start);
+    for step in route.steps() {
+        let z = live::route_step(&mut plain, at, step.direction, request.mover, request.goal.position().cell());
+        at = at.cell().neighbour(step.direction).at(z.unwrap());
+        assert_eq!(at, step.to);
+    }
+}

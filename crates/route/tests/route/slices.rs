@@ -1,0 +1,124 @@
+//! Searches that are advanced a little at a time, in a world that goes on changing.
+
+use swb_route::{Goal, Outcome, Request, Search};
+use swb_rules::{Cell, Mover, Position};
+use swb_runtime::{Item, Mobile, Query, Serial, World};
+use swb_sample::tiles;
+
+use crate::{
+    cheapest::{assert_true, request, scatter, setting},
+    meadow, ring, unbaked,
+};
+
+const GATE: Position = Position::new(30, 5, 0);
+
+fn finish(world: &mut World, search: &mut Search, slice: u32, mut between: impl FnMut(&mut World, u32)) -> Outcome {
+    let mut query = Query::new();
+    for number in 0..100_000 {
+        let before = search.expanded();
+        let outcome = search.advance(world, &mut query, slice);
+        assert!(search.expanded() - before <= slice);
+        if let Some(outcome) = outcome {
+            assert!(!search.is_running());
+            return outcome;
+        }
+        between(world, number);
+    }
+    panic!("the search does not end");
+}
+
+/// A wall down x = 30, with gaps at the gate and far to the south.
+fn walled() -> (World, Request) {
+    let mut sample = meadow(64);
+    (0..62).filter(|&y| y != GATE.y).for_each(|y| sample.add_static(Cell::new(30, y), tiles::WALL, 0));
+    (unbaked(&sample), Request::new(Position::new(25, 5, 0), Goal::at(Position::new(60, 5, 0)), Mover::PLAYER))
+}
+
+#[test]
+fn the_outcome_is_true_of_the_world_when_it_is_given() {
+    let (mut search, mut found) = (Search::new(), 0);
+    for seed in 100..140 {
+        let (mut world, mut rng) = setting(seed);
+        for _ in 0..8 {
+            let (request, slice) = (request(&world, &mut rng), rng.choice([3, 20, 150]).unwrap());
+            search.start(request);
+            let outcome =
+                finish(&mut world, &mut search, slice, |world, _| (0..2).for_each(|_| scatter(world, &mut rng)));
+            found += usize::from(assert_true(&world, request, &outcome));
+        }
+    }
+    assert!(found > 60, "{found}");
+}
+
+#[test]
+fn a_gate_that_opens_or_shuts_behind_the_search_is_noticed() {
+    type Change = fn(&mut World);
+    let shut: Change = |world| world.scene_mut().add_item(Serial(1), Item::fixed(tiles::DOOR, GATE)).unwrap();
+    let open: Change = |world| _ = world.scene_mut().remove_item(Serial(1)).unwrap();
+    let arrive: Change = |world| world.scene_mut().add_mobile(Serial(1), Mobile::new(GATE)).unwrap();
+    let leave: Change = |world| _ = world.scene_mut().remove_mobile(Serial(1)).unwrap();
+    let nothing: Change = |_| ();
+    for (before, during, is_open) in
+        [(shut, open, true), (arrive, leave, true), (nothing, shut, false), (nothing, arrive, false)]
+    {
+        let ((mut world, request), mut search) = (walled(), Search::new());
+        before(&mut world);
+        search.start(request);
+        let outcome =
+            finish(&mut world, &mut search, 10, |world, number| if number == 2 { during } else { nothing }(world));
+        assert_true(&world, request, &outcome);
+        assert_eq!(matches!(outcome, Outcome::Found(route) if route.cost() == 350), is_open);
+    }
+}
+
+#[test]
+fn a_room_that_opens_during_the_flood_is_not_called_sealed() {
+    let (goal, mut search) = (Position::new(60, 60, 0), Search::new());
+    let (door, mut sample) = (Position::new(70, 60, 0), meadow(128));
+    ring(goal.cell(), 10).filter(|&cell| cell != door.cell()).for_each(|cell| sample.add_static(cell, tiles::WALL, 0));
+    let request = Request::new(Position::new(40, 60, 0), Goal::at(goal), Mover::PET);
+    for opens_after in 0..40 {
+        let mut world = unbaked(&sample);
+        world.scene_mut().add_mobile(Serial(1), Mobile::new(door)).unwrap();
+        search.start(request);
+        let outcome = finish(&mut world, &mut search, 50, |world, number| {
+            if number == opens_after {
+                world.scene_mut().remove_mobile(Serial(1)).unwrap();
+            }
+        });
+        assert_true(&world, request, &outcome);
+    }
+}
+
+#[test]
+fn bustle_in_the_explored_area_costs_no_new_start() {
+    let ((mut world, request), mut search) = (walled(), Search::new());
+    world.scene_mut().add_item(Serial(1), Item::fixed(tiles::DOOR, GATE)).unwrap();
+    search.run(&world, &mut Query::new(), request);
+    let undisturbed = search.expanded();
+    world.scene_mut().add_item(Serial(2), Item::movable(tiles::CRATE, Position::new(20, 2, 0))).unwrap();
+    world.scene_mut().add_mobile(Serial(2), Mobile::new(Position::new(22, 2, 0))).unwrap();
+    search.start(request);
+    let outcome = finish(&mut world, &mut search, 10, |world, number| {
+        world.scene_mut().move_item(Serial(2), Position::new(20, number as i32 % 4, 0)).unwrap();
+        world.scene_mut().move_mobile(Serial(2), Position::new(22, number as i32 % 4, 0)).unwrap();
+    });
+    assert_true(&world, request, &outcome);
+    assert!(search.expanded() < undisturbed * 11 / 10);
+}
+
+#[test]
+fn another_world_or_a_flood_of_changes_starts_it_again() {
+    let ((mut world, request), mut search, mut query) = (walled(), Search::new(), Query::new());
+    search.start(request);
+    assert_eq!(search.advance(&unbaked(&meadow(40)), &mut query, 0), Some(Outcome::Unreachable));
+    search.start(request);
+    assert_eq!(search.advance(&unbaked(&meadow(64)), &mut query, 20), None);
+    world.scene_mut().add_item(Serial(1), Item::fixed(tiles::DOOR, GATE)).unwrap();
+    let outcome = finish(&mut world, &mut search, 100, |world, number| {
+        for y in (0..5000).filter(|_| number == 3) {
+            world.scene_mut().move_item(Serial(1), Position::new(2, 40 + y % 2, 0)).unwrap();
+        }
+    });
+    assert!(assert_true(&world, request, &outcome));
+}

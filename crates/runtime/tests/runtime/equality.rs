@@ -1,0 +1,235 @@
+//! Every answer equals the plain rule over a scene that is kept apart, as plain lists.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use swb_rules::{
+    Abilities, Cell, Column, Design, Direction, MapId, MapSize, Mover, MultiId, Origin, Position, Steps, Surroundings,
+    Terrain, TerrainView, live, sight, step::resting_heights,
+};
+use swb_runtime::{Counters, FallThrough, Item, Lookup, Mobile, Query, Serial, World};
+use swb_sample::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
+
+use crate::{MAP, Sample, baked, plain_steps, unbaked};
+
+struct Model<'a> {
+    sample: &'a Sample,
+    view: TerrainView<'a>,
+    multis: Vec<(Serial, Arc<Design>, Position)>,
+    items: Vec<(Serial, Item)>,
+    mobiles: Vec<(Serial, Mobile)>,
+}
+
+impl Surroundings for Model<'_> {
+    fn map(&self) -> MapId {
+        MAP
+    }
+
+    fn size(&self) -> MapSize {
+        self.sample.size()
+    }
+
+    fn column(&mut self, cell: Cell) -> Column<'_> {
+        let (table, is_on_map) = (&self.sample.table, self.size().contains(cell));
+        self.view.column_with(cell, |tiles| {
+            for (_, design, at) in self.multis.iter().filter(|_| is_on_map) {
+                let parts = design.parts_at(cell.x - at.x, cell.y - at.y);
+                tiles.extend(parts.iter().map(|part| table.tile(part.id, at.z + part.dz, Origin::Part)));
+            }
+            for (_, item) in self.items.iter().filter(|(_, item)| is_on_map && item.position.cell() == cell) {
+                tiles.push(table.tile(
+                    item.id,
+                    item.position.z,
+                    Origin::Item { movable: item.movable, visible: item.visible },
+                ));
+            }
+        })
+    }
+
+    fn is_occupied(&self, at: Position) -> bool {
+        self.mobiles.iter().any(|(_, it)| {
+            it.position.cell() == at.cell() && it.position.z.abs_diff(at.z) < 15 && !it.dead && !(it.hidden && it.staff)
+        })
+    }
+}
+
+impl Model<'_> {
+    /// Most things happen round one spot, so that they overlap and answers are asked for again.
+    fn cell(&self, rng: &mut Rng, focus: Cell) -> Cell {
+        let size = self.size();
+        match rng.u8(..10) {
+            0 => Cell::new(rng.i32(-2..i32::from(size.width) + 2), rng.i32(-2..i32::from(size.height) + 2)),
+            1..4 => focus.offset(rng.i32(-12..=12), rng.i32(-12..=12)),
+            _ => focus.offset(rng.i32(-4..=4), rng.i32(-4..=4)),
+        }
+    }
+
+    fn position(&mut self, rng: &mut Rng, focus: Cell) -> Position {
+        let cell = self.cell(rng, focus);
+        let column = self.column(cell);
+        let heights: Vec<_> = resting_heights(column, Abilities::WALK | Abilities::SWIM).collect();
+        let z = rng.choice(heights).unwrap_or(column.ground.mid.into());
+        cell.at(z + if rng.u8(..5) == 0 { rng.i16(-20..25) } else { 0 })
+    }
+
+    fn change_multi(&mut self, world: &mut World, rng: &mut Rng, to: Position) {
+        let (scene, serial, id) = (world.scene_mut(), Serial(rng.u32(..4)), MultiId::new(rng.u16(..AWKWARD_DESIGNS)));
+        let design = self.sample.designs[&id].clone();
+        let Some(place) = self.multis.iter().position(|multi| multi.0 == serial) else {
+            scene.place_multi(serial, id, to).unwrap();
+            return self.multis.push((serial, design, to));
+        };
+        let multi = &mut self.multis[place];
+        match rng.u8(..7) {
+            0 => {
+                multi.1 = design;
+                scene.turn_multi(serial, id)
+            }
+            1 => {
+                multi.1 = Arc::new(Design::new(design.parts().iter().copied().filter(|_| rng.u8(..6) > 0).collect()));
+                scene.redesign_multi(serial, (*multi.1).clone())
+            }
+            2 | 3 => {
+                self.multis.remove(place);
+                scene.remove_multi(serial)
+            }
+            way => {
+                multi.2 = if way == 4 { to } else { multi.2.cell().offset(1, 0).at(multi.2.z + rng.i16(-1..=1)) };
+                scene.move_multi(serial, multi.2)
+            }
+        }
+        .unwrap();
+    }
+
+    fn change_item(&mut self, world: &mut World, rng: &mut Rng, to: Position) {
+        let (scene, serial, mut item) = (world.scene_mut(), Serial(rng.u32(..12)), Item::fixed(awkward_item(rng), to));
+        (item.movable, item.visible) = (rng.u8(..3) == 0, rng.u8(..5) > 0);
+        match (self.items.iter().position(|item| item.0 == serial), rng.u8(..3)) {
+            (None, _) => {
+                self.items.push((serial, item));
+                scene.add_item(serial, item).unwrap();
+            }
+            (Some(place), 0) => assert_eq!(scene.remove_item(serial), Ok(self.items.remove(place).1)),
+            (Some(place), 1) => {
+                self.items[place].1.position = to;
+                scene.move_item(serial, to).unwrap();
+            }
+            (Some(place), _) => {
+                self.items[place].1 = item;
+                scene.update_item(serial, item).unwrap();
+            }
+        }
+    }
+
+    fn change_mobile(&mut self, world: &mut World, rng: &mut Rng, to: Position) {
+        let (scene, serial, mut mobile) = (world.scene_mut(), Serial(rng.u32(..16)), Mobile::new(to));
+        (mobile.dead, mobile.hidden, mobile.staff) = (rng.u8(..6) == 0, rng.u8(..3) == 0, rng.u8(..3) == 0);
+        match self.mobiles.iter().position(|mobile| mobile.0 == serial) {
+            None => {
+                self.mobiles.push((serial, mobile));
+                scene.add_mobile(serial, mobile).unwrap();
+            }
+            Some(place) if rng.u8(..3) == 0 => {
+                assert_eq!(scene.remove_mobile(serial), Ok(self.mobiles.remove(place).1))
+            }
+            Some(place) => {
+                self.mobiles[place].1 = mobile;
+                scene.update_mobile(serial, mobile).unwrap();
+            }
+        }
+    }
+
+    fn check(&mut self, world: &World, query: &mut Query, rng: &mut Rng, focus: Cell) {
+        let (from, mover) = (self.position(rng, focus), awkward_mover(rng));
+        let expected = Steps::from_fn(|direction| live::step(self, from, direction, mover).ok());
+        assert_eq!(query.steps(world, from, mover), expected, "steps from {from} for {mover:?}");
+        assert_eq!(plain_steps(world, from, mover), expected, "plain steps from {from} for {mover:?}");
+
+        let goal = from.cell().neighbour(Direction::ALL[rng.usize(..8)]);
+        let expected = Steps::from_fn(|direction| live::route_step(self, from, direction, mover, goal).ok());
+        assert_eq!(query.route_steps(world, from, mover, goal, None), expected, "to {goal} from {from} for {mover:?}");
+
+        let (viewer, end) = (sight::eyes(from), sight::eyes(self.position(rng, focus)));
+        assert_eq!(query.has_sight(world, viewer, end), sight::is_clear(self, viewer, end), "from {viewer} to {end}");
+
+        let touches = |(_, design, at): &(Serial, Arc<Design>, Position)| {
+            design
+                .parts()
+                .iter()
+                .any(|part| at.cell().offset(part.dx.into(), part.dy.into()).range_to(from.cell()) <= 1)
+        };
+        let is_by_multi = self.size().contains(from.cell()) && self.multis.iter().any(touches);
+        assert_eq!(query.lookup(world, from) == Lookup::FallThrough(FallThrough::Multi), is_by_multi, "at {from}");
+    }
+}
+
+fn play(seed: u64, limit: usize) -> Counters {
+    let (sample, mut rng) = (awkward(seed), Rng::with_seed(seed));
+    let mut world = if seed.is_multiple_of(4) { unbaked(&sample) } else { baked(&sample) };
+    let (multis, items, mobiles) = Default::default();
+    let mut model = Model { sample: &sample, view: TerrainView::new(&sample), multis, items, mobiles };
+    let mut query = Query::with_cache_limit(limit);
+    let focus = Cell::new(rng.i32(0..sample.size().width.into()), rng.i32(0..sample.size().height.into()));
+    for _ in 0..70 {
+        let to = model.position(&mut rng, focus);
+        match rng.u8(..5) {
+            0 | 1 => model.change_multi(&mut world, &mut rng, to),
+            2 => model.change_item(&mut world, &mut rng, to),
+            _ => model.change_mobile(&mut world, &mut rng, to),
+        }
+        for _ in 0..30 {
+            model.check(&world, &mut query, &mut rng, focus);
+            assert!(query.cache_bytes() <= limit);
+        }
+    }
+    query.counters()
+}
+
+#[test]
+fn a_changing_scene_with_a_tiny_cache_equals_the_plain_rule() {
+    let runs: Vec<_> = (0..48).map(|seed| play(seed, [20_000, 60_000, 150_000][seed as usize % 3])).collect();
+    let sum = |counter: fn(&Counters) -> u64| runs.iter().map(counter).sum::<u64>();
+    assert!(sum(|it| it.steps.baked) > 1000 && sum(|it| it.steps.cached) > 1000);
+    assert!(sum(|it| it.steps.cached_in_scene) > 1000 && sum(|it| it.steps.shared) > 20);
+    assert!(sum(|it| it.cache.evictions) > 1000 && sum(|it| it.cache.invalidations) > 1000);
+}
+
+#[test]
+fn so_it_does_with_a_large_cache() {
+    let shared: u64 = (100..130).map(|seed| play(seed, Query::DEFAULT_CACHE_LIMIT).steps.shared).sum();
+    assert!(shared > 100, "{shared}");
+}
+
+#[test]
+fn so_it_does_with_none_or_less_than_a_page() {
+    for seed in 200..204 {
+        let steps = play(seed, 0).steps;
+        assert_eq!(steps.total(), steps.fell_through + steps.fell_through_in_scene);
+        assert!(play(seed, 4000).steps.total() > 0);
+    }
+}
+
+#[test]
+fn whatever_the_bake_serves_is_the_live_rule() {
+    let swimmer = Mover::PET.with(Abilities::SWIM).without(Abilities::WALK);
+    let mut query = Query::new();
+    for seed in 0..24 {
+        let world = baked(&awkward(seed));
+        let mut plain = world.plain();
+        for cell in world.size().cells() {
+            let column = plain.column(cell);
+            let stands = column.tiles.iter().map(|tile| tile.stand().clamp(-127, 127) as i16);
+            for from in stands.chain([column.ground.mid.into(), -127]).map(|z| cell.at(z)).collect::<Vec<_>>() {
+                for mover in [Mover::PET, swimmer, Mover::PET.with(Abilities::FLY)] {
+                    let before = query.counters().steps.baked;
+                    let steps = query.steps(&world, from, mover);
+                    if query.counters().steps.baked > before {
+                        let expected = Steps::from_fn(|direction| live::step(&mut plain, from, direction, mover).ok());
+                        assert_eq!(steps, expected, "seed {seed}: from {from} for {mover:?}");
+                    }
+                }
+            }
+        }
+    }
+    assert!(query.counters().steps.baked > 100_000);
+}
