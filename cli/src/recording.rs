@@ -1,6 +1,10 @@
 //! The searches that a server records with `[PathRecord on`.
 
-use std::{fs::File, path::Path};
+use std::{
+    fs::File,
+    io::{Read, Seek, SeekFrom, Write},
+    path::Path,
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
@@ -78,4 +82,27 @@ pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status
         console.warn(format_args!("{name}, line {line}: the last line is cut short, and is left out"));
     }
     Ok((searches, status))
+}
+
+/// Opens a recording for more lines, but no other kind of file.
+pub fn open_to_append(path: &Path) -> Result<File> {
+    let mut file = File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
+    if path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
+        let (mut old, mut last) = (File::open(path).with_context(|| unwritable(path))?, [0]);
+        let read = old.seek(SeekFrom::End(-1)).and_then(|_| old.read_exact(&mut last)).and_then(|()| old.rewind());
+        let first = read.and_then(|()| Lines::new(old)?.read()).ok().flatten().unwrap_or_default();
+        ensure!(
+            serde_json::from_str::<Line>(&first).is_ok(),
+            "{}: exists and is not a recording; choose another name",
+            path.display()
+        );
+        if last != *b"\n" {
+            file.write_all(b"\n").with_context(|| unwritable(path))?;
+        }
+    }
+    Ok(file)
+}
+
+pub fn unwritable(path: &Path) -> String {
+    format!("{}: cannot be written; choose another --record", path.display())
 }

@@ -174,8 +174,8 @@ fn steps_from_every_stored_height_of_tokuno_equal_the_plain_rule() {
 
 fn grid_world(text: &str) -> World {
     let rows: Vec<_> = text.lines().skip(4).collect();
-    let side = |cells: usize| cells.next_multiple_of(8) as u16;
-    let size = MapSize::new(side(rows[0].len()), side(rows.len()));
+    let padded = |cells: usize| cells.next_multiple_of(8) as u16;
+    let size = MapSize::new(padded(rows[0].len()), padded(rows.len()));
     let mut terrain = swb_sample::World::flat(size);
     let is_open =
         |cell: &Cell| rows.get(cell.y as usize).and_then(|row| row.as_bytes().get(cell.x as usize)) == Some(&b'.');

@@ -18,7 +18,7 @@ pub fn report() {
     println!("microseconds a search: cold is one pass with an empty cache, with a bake and with none");
     let columns = ["cases", "mean", "median", "cold", "no bake", "peer", "peer/ours", "expanded", "most"];
     println!("{:<44}{}", "", columns.map(|name| format!("{name:>10}")).concat());
-    let mut given_up = Vec::new();
+    let mut hard_times = Vec::new();
     for set in sets("route") {
         let (mut world, cases) = (reference::world(&set), cases(&set, "route"));
         let requests = |keep: fn(&Case) -> bool| cases.iter().filter(move |case| keep(case)).map(Case::request);
@@ -37,10 +37,10 @@ pub fn report() {
         let (mut query, mut search) = (Query::new(), Search::new());
         let gives_up = |request: &Request| matches!(search.run(&world, &mut query, *request), Outcome::GaveUp(_));
         let hard: Vec<_> = requests(|_| true).filter(gives_up).collect();
-        given_up.extend(warm_times(&world, &hard));
+        hard_times.extend(warm_times(&world, &hard));
     }
-    let (count, slowest) = (given_up.len(), given_up.iter().copied().fold(0.0, f64::max));
-    println!("{count} searches give up at the default budget: median {:.0}, slowest {slowest:.0}", median(given_up));
+    let (count, slowest) = (hard_times.len(), hard_times.iter().copied().fold(0.0, f64::max));
+    println!("{count} searches give up at the default budget: median {:.0}, slowest {slowest:.0}", median(hard_times));
 }
 
 /// Each search's median over whole passes, so that none is timed twice running.

@@ -1,6 +1,6 @@
 //! `swb route`.
 
-use std::{fs::File, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use swb_route::{Goal, Outcome, Recorder, Request, Search};
@@ -12,6 +12,7 @@ use crate::{
     console::{Console, note},
     picture,
     questions::{Question, Questions, Words},
+    recording,
     stage::{StageArgs, warn_of_damage},
 };
 
@@ -67,13 +68,13 @@ impl Args {
         let questions = Questions::new(&self.words, self.batch)?;
         let world = self.stage.load(console)?;
         let (mut query, mut search, mut recorder) = (Query::new(), Search::new(), Recorder::new());
+        let mut recording =
+            self.record.as_ref().map(|path| recording::open_to_append(path).map(|file| (path, file))).transpose()?;
         let status = questions.answer(console, |Journey(start, goal, mover)| {
             let request = Request::new(start, Goal::within(goal, self.within), mover);
             let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
-            if let Some(path) = &self.record {
-                let file = File::options().append(true).create(true).open(path);
-                let written = file.and_then(|mut file| recorder.record(&mut file, world.map(), &request));
-                written.with_context(|| format!("{}: cannot be written; choose another --record", path.display()))?;
+            if let Some((path, file)) = &mut recording {
+                recorder.record(file, world.map(), &request).with_context(|| recording::unwritable(path))?;
             }
             let outcome = search.run(&world, &mut query, request);
             if !self.batch {

@@ -1,6 +1,6 @@
 //! How each sort of cell is coloured.
 
-use swb_rules::Cell;
+use swb_rules::{BODY_HEIGHT, Cell};
 
 use super::canvas::{Canvas, Colour, mix};
 
@@ -20,13 +20,18 @@ pub enum Look {
     NotBaked,
     Blocked,
     Water,
-    /// One surface, at this height.
+    /// One storey, at this height.
     Ground(i16),
-    /// Several surfaces, and the height of the highest.
+    /// Several storeys, and the height of the highest.
     Floors(i16),
 }
 
 impl Look {
+    /// A tile just under the ground is a surface too, and makes no storey.
+    pub fn of_surfaces(lowest: i16, highest: i16) -> Self {
+        if i32::from(highest) - i32::from(lowest) < BODY_HEIGHT { Self::Ground(highest) } else { Self::Floors(highest) }
+    }
+
     /// Lit from the north-west, where `beside` lies.
     fn colour(self, beside: Self) -> Colour {
         match (self, beside) {

@@ -84,7 +84,7 @@ impl<'a> Regions<'a> {
 
     fn surface(&mut self, cell: Cell, z: i8, floors: impl Iterator<Item = Entry>) -> usize {
         let lowest = self.survey.number(cell).unwrap_or_default();
-        if !matches!(self.survey.look(cell), Look::Floors(_)) {
+        if !self.survey.has_strata(cell) {
             return lowest;
         }
         let links = &mut self.links;
@@ -121,9 +121,11 @@ impl<'a> Regions<'a> {
             Look::NotBaked => NOT_BAKED,
             Look::Blocked => BLOCKED,
             Look::Water => WATER,
-            look => {
-                let stack = matches!(look, Look::Floors(_)).then(|| self.stacks.get(&cell)).flatten();
-                let nearest = stack.and_then(|stack| stack.iter().min_by_key(|(z, _)| z.abs_diff(height)));
+            Look::Ground(_) | Look::Floors(_) => {
+                let stack = self.survey.has_strata(cell).then(|| self.stacks.get(&cell)).flatten();
+                // A surface that joins no other is most often a tile under the ground.
+                let joined = stack.into_iter().flatten().filter(|&&(_, surface)| self.links[surface] != -1);
+                let nearest = joined.min_by_key(|(z, _)| z.abs_diff(height));
                 let root =
                     self.root(nearest.map(|&(_, surface)| surface).or(self.survey.number(cell)).unwrap_or_default());
                 match -self.links[root] {

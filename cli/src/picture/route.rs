@@ -59,8 +59,7 @@ fn look_at(world: &World, query: &mut Query, cell: Cell, abilities: Abilities) -
     let column = query.column(world, cell);
     let on_foot = || resting_heights(column, (abilities | Abilities::WALK) - Abilities::SWIM);
     match on_foot().min().zip(on_foot().max()) {
-        Some((lowest, highest)) if lowest == highest => Look::Ground(lowest),
-        Some((_, highest)) => Look::Floors(highest),
+        Some((lowest, highest)) => Look::of_surfaces(lowest, highest),
         None if resting_heights(column, Abilities::SWIM).next().is_some() => Look::Water,
         None => Look::Blocked,
     }

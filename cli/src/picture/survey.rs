@@ -16,8 +16,8 @@ use crate::bake_file::BakeReader;
 
 #[derive(Clone, Copy, Default)]
 struct Mark {
-    /// The height of the highest surface, and whether there are others; `None` if the chunk is not baked.
-    top: Option<(i8, bool)>,
+    /// The lowest and the highest stored height; `None` if the chunk is not baked.
+    heights: Option<(i8, i8)>,
     is_walked_into: bool,
     is_swum_into: bool,
 }
@@ -52,12 +52,12 @@ impl Survey {
     fn add(&mut self, chunk: &Chunk, index: CellIndex) {
         let (cell, number) = (chunk.position.cell(index), index.get());
         let (mut walk, mut swim) = (chunk.walk.masks[number], chunk.swim.masks[number] | chunk.water.masks[number]);
-        let mut top = (chunk.heights[number], false);
+        let mut top = chunk.heights[number];
         for entry in chunk.strata(index) {
-            (walk, swim, top) = (walk | entry.walk.mask.0, swim | entry.swim.mask.0, (entry.z, true));
+            (walk, swim, top) = (walk | entry.walk.mask.0, swim | entry.swim.mask.0, entry.z);
         }
         if let Some(own) = self.number(cell) {
-            self.marks[own].top = Some(top);
+            self.marks[own].heights = Some((chunk.heights[number], top));
         }
         for direction in Directions(walk | swim).iter() {
             if let Some(next) = self.number(cell.neighbour(direction)) {
@@ -77,12 +77,19 @@ impl Survey {
 
     pub(super) fn look(&self, cell: Cell) -> Look {
         match self.number(cell).map(|number| self.marks[number]).unwrap_or_default() {
-            Mark { top: None, .. } => Look::NotBaked,
-            Mark { top: Some((z, true)), .. } => Look::Floors(z.into()),
-            Mark { top: Some((z, false)), is_walked_into: true, .. } => Look::Ground(z.into()),
+            Mark { heights: None, .. } => Look::NotBaked,
+            Mark { heights: Some((lowest, highest)), is_walked_into, .. } if is_walked_into || lowest != highest => {
+                Look::of_surfaces(lowest.into(), highest.into())
+            }
             Mark { is_swum_into: true, .. } => Look::Water,
             _ => Look::Blocked,
         }
+    }
+
+    pub(super) fn has_strata(&self, cell: Cell) -> bool {
+        self.number(cell)
+            .and_then(|number| self.marks[number].heights)
+            .is_some_and(|(lowest, highest)| lowest != highest)
     }
 
     /// Paints the terrain, and gives its key.

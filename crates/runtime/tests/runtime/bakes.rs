@@ -27,7 +27,9 @@ fn each_kind_of_unusable_bake_is_told_apart_and_the_old_one_stays() {
     let (sample, folder) = (meadow(32), tempfile::tempdir().unwrap());
     let (mut world, good, path) = (baked(&sample), bake(&sample), folder.path().join("1.swb"));
     let mut problem = |bytes: Option<Vec<u8>>| {
-        bytes.into_iter().for_each(|bytes| fs::write(&path, bytes).unwrap());
+        if let Some(bytes) = bytes {
+            fs::write(&path, bytes).unwrap();
+        }
         let error = world.open_bake(&path).unwrap_err();
         assert!(error.to_string().contains("1.swb") && world.bake().is_some(), "{error}");
         error.problem

@@ -130,7 +130,7 @@ impl Model<'_> {
                 scene.add_mobile(serial, mobile).unwrap();
             }
             Some(place) if rng.u8(..3) == 0 => {
-                assert_eq!(scene.remove_mobile(serial), Ok(self.mobiles.remove(place).1))
+                assert_eq!(scene.remove_mobile(serial), Ok(self.mobiles.remove(place).1));
             }
             Some(place) => {
                 self.mobiles[place].1 = mobile;
