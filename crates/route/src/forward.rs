@@ -53,12 +53,11 @@ impl Forward {
         self.queue.reset(estimate);
         self.crowded.clear();
         self.again.clear();
-        if let Some(slot) = self.table.improve(start, 0, Direction::North, start.z) {
-            self.queue.push(estimate, slot);
-        }
+        self.queue.push(estimate, self.table.insert_start(start));
     }
 
     /// Expands up to `allowance` positions, and takes what it spends from that.
+    #[inline(never)]
     pub fn advance(&mut self, world: &World, query: &mut Query, request: &Request, allowance: &mut u32) -> Stop {
         let mut left = *allowance;
         let stop = loop {
@@ -97,14 +96,10 @@ impl Forward {
         if world.scene().is_crowded(at.cell()) {
             self.crowded.push(at);
         }
-        for direction in self.table.promising(node, &steps).iter() {
+        self.table.relax(node, &steps, |direction, cost, slot| {
             let (dx, dy) = direction.offset();
-            let to = Position::new(at.x + dx, at.y + dy, steps.heights()[direction.index()]);
-            let cost = node.cost + cost_of(direction);
-            if let Some(slot) = self.table.improve(to, cost, direction, at.z) {
-                self.queue.push(cost + estimate(to.cell(), self.target), slot);
-            }
-        }
+            self.queue.push(cost + estimate(Cell::new(at.x + dx, at.y + dy), self.target), slot);
+        });
     }
 
     #[cold]

@@ -23,6 +23,7 @@ mod record;
 mod request;
 mod route;
 mod search;
+mod straight;
 mod table;
 
 pub use record::Recorder;

@@ -6,9 +6,10 @@ use swb_rules::{Area, Position};
 use swb_runtime::{Query, Revision, World};
 
 use crate::{
-    Request, Route,
+    Request, Route, Step,
     flood::{Context, Finding, Flood},
     forward::{Forward, Stop},
+    straight,
 };
 
 /// A search that has reached this many positions gives up, whatever its budget. By then it holds about 1 GB.
@@ -43,7 +44,16 @@ pub struct Search {
     expanded: u32,
     /// Expansions since the search last got nearer.
     stalled: u32,
-    has_explored: bool,
+    method: Method,
+    straight: Vec<Step>,
+}
+
+/// Whose work the last search has left behind.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    None,
+    Straight(Position),
+    Forward,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +67,7 @@ impl Search {
     /// A search with nothing to do.
     pub fn new() -> Self {
         let (forward, flood) = (Forward::new(), Flood::default());
-        Self { forward, flood, state: State::Idle, expanded: 0, stalled: 0, has_explored: false }
+        Self { forward, flood, state: State::Idle, expanded: 0, stalled: 0, method: Method::None, straight: Vec::new() }
     }
 
     /// Searches to the end.
@@ -72,7 +82,7 @@ impl Search {
 
     /// Drops any search under way, and sets up another for [`Search::advance`].
     pub fn start(&mut self, request: Request) {
-        (self.state, self.expanded, self.has_explored) = (State::Waiting(request), 0, false);
+        (self.state, self.expanded, self.method) = (State::Waiting(request), 0, Method::None);
     }
 
     /// Whether a search has been started and has not given its outcome.
@@ -107,14 +117,19 @@ impl Search {
 
     /// Those that it has expanded from the start, in no order.
     pub fn explored(&self) -> impl Iterator<Item = Position> {
-        let nodes = self.forward.table.iter().filter(|(_, node)| self.has_explored && node.is_expanded);
-        nodes.map(|(_, node)| node.position())
+        let nodes = (self.method == Method::Forward).then(|| self.forward.table.iter()).into_iter().flatten();
+        let (start, steps) = match self.method {
+            Method::Straight(start) => (Some(start), self.straight.split_last().map(|(_, rest)| rest)),
+            _ => (None, None),
+        };
+        let walked = start.into_iter().chain(steps.into_iter().flatten().map(|step| step.to));
+        nodes.filter(|(_, node)| node.is_expanded).map(|(_, node)| node.position()).chain(walked)
     }
 
     fn begin(&mut self, request: &Request, target: Area) {
         self.forward.begin(request.start, target);
         self.flood.reset();
-        (self.stalled, self.has_explored) = (0, true);
+        (self.stalled, self.method) = (0, Method::Forward);
     }
 
     fn slice(
@@ -126,11 +141,15 @@ impl Search {
         paused: Option<Revision>,
         expansions: u32,
     ) -> Option<Outcome> {
+        let end = self.expanded.saturating_add(expansions).min(request.budget);
+        if paused.is_none() && straight::walk(world, query, request, target, end, &mut self.straight) {
+            (self.expanded, self.method) = (self.straight.len() as u32, Method::Straight(request.start));
+            return Some(Outcome::Found(Route::new(*request, self.straight.clone())));
+        }
         let mut is_mended = paused.is_some_and(|then| self.mend(world, query, request, target, then));
         if !is_mended {
             self.begin(request, target);
         }
-        let end = self.expanded.saturating_add(expansions).min(request.budget);
         loop {
             while self.flood.finding == Finding::NotYet
                 && self.flood.work < self.flood_allowance()
@@ -176,7 +195,7 @@ impl Search {
     }
 
     fn is_full(&self) -> bool {
-        self.forward.table.len() + self.flood.work as usize * 4 >= MAX_POSITIONS as usize
+        self.forward.table.len() + self.flood.work * 4 >= MAX_POSITIONS
     }
 
     /// Brings a paused search up to date, unless too much has changed.

@@ -9,11 +9,10 @@ use crate::route::cost_of;
 
 const FIRST_BITS: u32 = 16;
 
-/// A key is the search's number, then z, y + 1 and x + 1: a route may start just off the map.
-const Y_SHIFT: u32 = 17;
-const Z_SHIFT: u32 = 34;
+/// A key is the search's number, then y + 1, x + 1 and z: a route may start just off the map.
+const X_SHIFT: u32 = 16;
+const Y_SHIFT: u32 = 33;
 const ERA_SHIFT: u32 = 50;
-const Z_BITS: u64 = 0xFFFF << Z_SHIFT;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(u32);
@@ -36,29 +35,40 @@ impl Node {
 
     #[inline(always)]
     pub fn position(&self) -> Position {
-        let field = |shift: u32| (self.key >> shift) as i32 & ((1 << Y_SHIFT) - 1);
-        Position::new(field(0) - 1, field(Y_SHIFT) - 1, (self.key >> Z_SHIFT) as i16)
+        let field = |shift: u32| (self.key >> shift) as i32 & ((1 << (Y_SHIFT - X_SHIFT)) - 1);
+        Position::new(field(X_SHIFT) - 1, field(Y_SHIFT) - 1, self.key as i16)
     }
 }
 
+/// What a step in one direction adds.
+#[derive(Clone, Copy, Default)]
+struct Stride {
+    key: u64,
+    home: u32,
+    cost: u32,
+}
+
 pub(crate) struct Table {
+    /// Those beyond the mask are left from earlier, larger searches.
     nodes: Vec<Node>,
     /// The nodes in transit while the table grows.
     moving: Vec<Node>,
-    /// The search's number, as it stands in a key. Any node with another is vacant, so no search clears the table.
+    /// The search's number, as it stands in a key. Any node with a lower one is vacant, so no search clears the table.
     era: u64,
     /// Homes are counted from here, so that one short search after another uses the same memory.
     origin: Cell,
-    mask: usize,
-    stride: usize,
-    len: usize,
+    mask: u32,
+    row: u32,
+    jump: u32,
+    strides: [Stride; 8],
+    len: u32,
 }
 
 impl Table {
     pub fn new() -> Self {
-        let mut table =
-            Self { nodes: Vec::new(), moving: Vec::new(), era: 0, origin: Cell::default(), mask: 0, stride: 0, len: 0 };
-        table.reset(Cell::default());
+        let (nodes, moving, origin, strides) = Default::default();
+        let mut table = Self { nodes, moving, era: 0, origin, mask: 0, row: 0, jump: 0, strides, len: 0 };
+        table.reset(origin);
         table
     }
 
@@ -68,19 +78,30 @@ impl Table {
     }
 
     fn begin_era(&mut self, bits: u32) {
+        self.len = 0;
         self.era = self.era.checked_add(1 << ERA_SHIFT).unwrap_or_else(|| {
             self.nodes.fill(Node::VACANT);
             1 << ERA_SHIFT
         });
+        if self.mask == (1 << bits) - 1 {
+            return;
+        }
         if self.nodes.len() < 1 << bits {
             self.nodes = Vec::new();
             self.nodes = vec![Node::VACANT; 1 << bits];
         }
+        self.mask = (1 << bits) - 1;
         // Off a power of two, so that the cells of a column do not share a cache set.
-        (self.mask, self.stride, self.len) = ((1 << bits) - 1, (1 << (bits / 2)) + 12, 0);
+        self.row = (1 << (bits / 2)) + 12;
+        // Odd, so that it visits every slot, and by the golden ratio, so that it soon leaves a filled region.
+        self.jump = 0x9E37_79B9 >> (32 - bits) | 1;
+        self.strides = Direction::ALL.map(|direction| {
+            let (dx, dy) = direction.offset();
+            Stride { key: key_stride(direction), home: (dx + dy * self.row as i32) as u32, cost: cost_of(direction) }
+        });
     }
 
-    pub fn len(&self) -> usize {
+    pub fn len(&self) -> u32 {
         self.len
     }
 
@@ -96,15 +117,14 @@ impl Table {
         moving.extend(self.iter().map(|(_, node)| *node));
         self.begin_era(self.mask.count_ones() + 1);
         for node in &moving {
-            let key = self.key(node.position());
-            let slot = self.probe(node.position().cell(), key);
+            let (slot, key) = self.find(node.position());
             self.nodes[slot] = Node { key, ..*node };
         }
-        (self.len, self.moving) = (moving.len(), moving);
+        (self.len, self.moving) = (moving.len() as u32, moving);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Slot, &Node)> {
-        (0..).map(Slot).zip(&self.nodes[..=self.mask]).filter(|(_, node)| node.key >= self.era)
+        (0..=self.mask).map(Slot).zip(&self.nodes).filter(|(_, node)| node.key >= self.era)
     }
 
     #[inline(always)]
@@ -113,71 +133,82 @@ impl Table {
     }
 
     pub fn get(&self, at: Position) -> Option<&Node> {
-        let key = self.key(at);
-        Some(&self.nodes[self.probe(at.cell(), key)]).filter(|node| node.key == key)
+        let (slot, key) = self.find(at);
+        Some(&self.nodes[slot]).filter(|node| node.key == key)
     }
 
     /// The nodes on every floor of a cell.
     pub fn on_cell(&self, cell: Cell) -> impl Iterator<Item = &Node> {
-        let slots = std::iter::successors(Some(self.home(cell)), |&slot| Some(self.jump(slot)));
-        let run = slots.map(|slot| &self.nodes[slot]).take_while(|node| node.key >= self.era);
+        let slots = std::iter::successors(Some(self.home(cell)), |slot| Some(slot.wrapping_add(self.jump)));
+        let run = slots.map(|slot| &self.nodes[(slot & self.mask) as usize]).take_while(|node| node.key >= self.era);
         run.filter(move |node| node.position().cell() == cell)
     }
 
-    /// Those of a node's steps that may be the cheapest way yet to where they land. It has no branch to mispredict.
+    /// Puts the start in an empty table.
+    pub fn insert_start(&mut self, start: Position) -> Slot {
+        let (slot, key) = self.find(start);
+        (self.nodes[slot], self.len) = (Node { key, ..Node::VACANT }, 1);
+        Slot(slot as u32)
+    }
+
+    /// Records each of a node's steps that is the cheapest way yet to where it lands, and reports it with its cost.
     #[inline(always)]
-    pub fn promising(&self, node: &Node, steps: &Steps) -> Directions {
-        let (home, base) = (self.home(node.position().cell()), node.key & !Z_BITS);
-        let (nodes, heights, mut known) = (&self.nodes[..=self.mask], steps.heights(), 0);
-        for direction in Direction::ALL {
-            let (dx, dy) = direction.offset();
-            let there = &nodes[home.wrapping_add_signed(dx as isize + dy as isize * self.stride as isize) & self.mask];
-            let cell_key = base.wrapping_add_signed(i64::from(dx) + (i64::from(dy) << Y_SHIFT));
-            let key = cell_key | u64::from(heights[direction.index()] as u16) << Z_SHIFT;
-            known |= u8::from((there.key == key) & (there.cost <= node.cost + cost_of(direction))) << direction.index();
+    pub fn relax(&mut self, from: &Node, steps: &Steps, mut improved: impl FnMut(Direction, u32, Slot)) {
+        let (home, base, heights) =
+            (self.home(from.position().cell()), from.key >> X_SHIFT << X_SHIFT, steps.heights());
+        let (mask, nodes) = (self.mask, &mut self.nodes[..=self.mask as usize]);
+
+        // Most steps land on a node that is at its home and no dearer. Finding those has no branch to mispredict.
+        let mut promising = 0;
+        for direction in Direction::ALL.into_iter().rev() {
+            let there = &nodes[(home.wrapping_add(self.strides[direction.index()].home) & mask) as usize];
+            let key = base.wrapping_add(key_stride(direction)) + u64::from(heights[direction.index()] as u16);
+            let known = std::hint::select_unpredictable(there.key == key, there.cost, u32::MAX);
+            promising = promising * 2 + u32::from(from.cost + cost_of(direction) < known);
         }
-        Directions(steps.open().0 & !known)
-    }
 
-    /// Records a way to a position, and gives its slot, unless one as cheap is known.
-    #[inline(always)]
-    pub fn improve(&mut self, at: Position, cost: u32, via: Direction, from_z: i16) -> Option<Slot> {
-        let key = self.key(at);
-        let slot = self.probe(at.cell(), key);
-        let node = &mut self.nodes[slot];
-        let is_known = node.key == key;
-        if is_known & (node.cost <= cost) {
-            return None;
+        for via in Directions(promising as u8 & steps.open().0).iter() {
+            let stride = self.strides[via.index()];
+            let (key, cost) =
+                (base.wrapping_add(stride.key) + u64::from(heights[via.index()] as u16), from.cost + stride.cost);
+            let slot = probe(nodes, home.wrapping_add(stride.home), self.jump, key, self.era);
+            let is_known = nodes[slot].key == key;
+            if !is_known | (cost < nodes[slot].cost) {
+                nodes[slot] = Node { key, cost, from_z: from.key as i16, via, is_expanded: false };
+                self.len += u32::from(!is_known);
+                improved(via, cost, Slot(slot as u32));
+            }
         }
-        *node = Node { key, cost, from_z, via, is_expanded: false };
-        self.len += usize::from(!is_known);
-        Some(Slot(slot as u32))
     }
 
-    /// The slot that has this key, or else the vacant one where it belongs.
+    /// A position's slot, or the vacant one where it belongs, and its key.
     #[inline(always)]
-    fn probe(&self, cell: Cell, key: u64) -> usize {
-        let mut slot = self.home(cell);
-        while (self.nodes[slot].key != key) & (self.nodes[slot].key >= self.era) {
-            slot = self.jump(slot);
-        }
-        slot
+    fn find(&self, at: Position) -> (usize, u64) {
+        let key = self.era | ((at.y + 1) as u64) << Y_SHIFT | ((at.x + 1) as u64) << X_SHIFT | u64::from(at.z as u16);
+        (probe(&self.nodes[..=self.mask as usize], self.home(at.cell()), self.jump, key, self.era), key)
     }
 
+    /// Still to be masked.
     #[inline(always)]
-    fn key(&self, at: Position) -> u64 {
-        self.era | u64::from(at.z as u16) << Z_SHIFT | ((at.y + 1) as u64) << Y_SHIFT | (at.x + 1) as u64
-    }
-
-    #[inline(always)]
-    fn home(&self, cell: Cell) -> usize {
+    fn home(&self, cell: Cell) -> u32 {
         let (dx, dy) = (cell.x - self.origin.x, cell.y - self.origin.y);
-        (dx as usize).wrapping_add((dy as usize).wrapping_mul(self.stride)) & self.mask
+        (dx as u32).wrapping_add((dy as u32).wrapping_mul(self.row))
     }
+}
 
-    /// Odd, so that it visits every slot, and by the golden ratio, so that it soon leaves a filled region.
-    #[inline(always)]
-    fn jump(&self, slot: usize) -> usize {
-        (slot + ((0x9E37_79B9_u32 >> (self.mask as u32).leading_zeros()) as usize | 1)) & self.mask
+#[inline(always)]
+fn key_stride(direction: Direction) -> u64 {
+    let (dx, dy) = direction.offset();
+    ((i64::from(dx) << X_SHIFT) + (i64::from(dy) << Y_SHIFT)) as u64
+}
+
+#[inline(always)]
+fn probe(nodes: &[Node], home: u32, jump: u32, key: u64, era: u64) -> usize {
+    let mask = nodes.len() - 1;
+    let mut slot = home as usize & mask;
+    // One test, since whether the node is vacant or the one sought cannot be predicted.
+    while std::hint::select_unpredictable(nodes[slot].key == key, 0, nodes[slot].key) >= era {
+        slot = (slot + jump as usize) & mask;
     }
+    slot
 }

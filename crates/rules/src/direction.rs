@@ -1,6 +1,6 @@
 //! The eight directions, and sets of them.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, num::NonZeroU8, str::FromStr};
 
 use crate::ParseError;
 
@@ -124,7 +124,7 @@ impl Directions {
     pub fn iter(self) -> impl Iterator<Item = Direction> {
         let mut left = self.0;
         std::iter::from_fn(move || {
-            let direction = *Direction::ALL.get(left.trailing_zeros() as usize)?;
+            let direction = Direction::ALL[NonZeroU8::new(left)?.trailing_zeros() as usize % 8];
             left &= left - 1;
             Some(direction)
         })

@@ -40,15 +40,15 @@ impl Key {
         Self { owner, place: (cell.x as u32 >> 4 & 0xFFF) | (cell.y as u32 >> 4 & 0xFFF) << 12 | u32::from(kind) << 24 }
     }
 
-    /// Sectors of one kind never share a hint unless they are far apart.
     #[inline(always)]
     fn hint(self) -> usize {
-        let family = (self.owner.0 as u32).wrapping_mul(7).wrapping_add(self.place >> 24).wrapping_mul(6257);
-        self.place.wrapping_add(self.place >> 12 << 7).wrapping_add(family) as usize % HINTS
+        (self.digest() >> (u32::BITS - HINTS.ilog2())) as usize
     }
 
+    /// Multiplying by the golden ratio spreads neighbouring sectors evenly.
+    #[inline(always)]
     fn digest(self) -> u32 {
-        ((self.owner.0 << 32 | u64::from(self.place)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32 | 1
+        (self.place ^ (self.owner.0 as u32).rotate_right(8)).wrapping_mul(0x9E37_79B9)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One sort of mover's landings from each height of each cell of a sector, before corners and mobiles.
 
-use swb_format::{CELLS, CellIndex, Landings};
+use swb_format::{CELLS, CellIndex, Landings, SIDE};
 use swb_rules::{Direction, Directions, Steps};
 
 use crate::scene::Version;
@@ -88,6 +88,15 @@ impl Answers {
         (answer.source != Source::Empty).then_some(answer)
     }
 
+    /// Starts to fetch the answers north and south of a cell, which a search is about to want. Each row is in another
+    /// cache line, and a search cannot go on until it has the answer.
+    #[inline(always)]
+    pub fn prefetch_near(&self, cell: CellIndex) {
+        for rows in [-2_i8, -1, 1, 2] {
+            prefetch(&self.first[usize::from(cell.0.wrapping_add_signed(rows * SIDE as i8))]);
+        }
+    }
+
     /// Adds the answer for a height that has none.
     #[inline]
     pub fn put(&mut self, cell: CellIndex, answer: Answer) {
@@ -131,3 +140,15 @@ impl Further {
         self.answers.len() as u16
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn prefetch(answer: &Answer) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(answer).cast()) }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_: &Answer) {}

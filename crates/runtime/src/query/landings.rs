@@ -68,6 +68,7 @@ impl Query {
     #[inline(always)]
     fn recall(&mut self, handle: Handle, filing: Filing, from: Position) -> Option<Steps> {
         let Page::Answers(page) = self.cache.page(handle) else { return None };
+        page.prefetch_near(CellIndex::of(from.cell()));
         let answer = page.get(CellIndex::of(from.cell()), from.z).filter(|_| page.version == filing.version)?;
         if filing.is_in_scene {
             self.steps.cached_in_scene += 1;
