@@ -29,8 +29,7 @@ struct Floor {
 #[derive(Default)]
 pub(crate) struct Flood {
     pub finding: Finding,
-    /// Cells of the goal and positions that have been looked at.
-    pub work: u32,
+    turns: u32,
     /// Holds every cell that has been looked at.
     pub bounds: Option<Area>,
     goal_cells_done: u32,
@@ -53,16 +52,21 @@ pub(crate) struct Context<'a> {
 
 impl Flood {
     pub fn reset(&mut self) {
-        (self.finding, self.work, self.bounds, self.goal_cells_done) = Default::default();
+        (self.finding, self.turns, self.bounds, self.goal_cells_done) = Default::default();
         self.cells.clear();
         self.floors.clear();
         self.open.clear();
         self.crowded.clear();
     }
 
+    /// A measure of the time that it has taken. Across open ground a turn brings several new cells, and they cost most.
+    pub fn work(&self) -> u32 {
+        self.turns.max(self.cells.len() as u32)
+    }
+
     /// Looks at one more cell of the goal, or one more flooded position.
     pub fn advance(&mut self, context: &mut Context<'_>) {
-        self.work += 1;
+        self.turns += 1;
         let Area { first, last } = context.target;
         let width = first.x.abs_diff(last.x) + 1;
         let cell = first.offset((self.goal_cells_done % width) as i32, (self.goal_cells_done / width) as i32);

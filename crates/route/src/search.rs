@@ -152,7 +152,7 @@ impl Search {
         }
         loop {
             while self.flood.finding == Finding::NotYet
-                && self.flood.work < self.flood_allowance()
+                && self.flood.work() < self.flood_allowance()
                 && self.expanded < end
             {
                 self.flood.advance(&mut Context { world, query, request, target, reached: &self.forward.table });
@@ -195,7 +195,7 @@ impl Search {
     }
 
     fn is_full(&self) -> bool {
-        self.forward.table.len() + self.flood.work * 4 >= MAX_POSITIONS
+        self.forward.table.len() + self.flood.work() * 4 >= MAX_POSITIONS
     }
 
     /// Brings a paused search up to date, unless too much has changed.

@@ -16,6 +16,13 @@ use crate::{
 /// The other abilities concern only items.
 const ON_TERRAIN: Abilities = Abilities::WALK.union(Abilities::SWIM).union(Abilities::FLY);
 
+/// Where the caller is likely to ask next.
+#[derive(Clone, Copy)]
+pub(super) enum Next {
+    Anywhere,
+    Nearby,
+}
+
 /// Where the answers for a cell are filed. Those that the terrain alone decides are kept apart, and hold for good.
 #[derive(Clone, Copy)]
 struct Filing {
@@ -54,13 +61,17 @@ impl Query {
     }
 
     #[inline(always)]
-    pub(super) fn landings(&mut self, world: &World, from: Position, abilities: Abilities) -> Steps {
+    pub(super) fn landings(&mut self, world: &World, from: Position, abilities: Abilities, next: Next) -> Steps {
         let filing = Filing::of(world, from.cell(), abilities);
         if world.size().contains(from.cell())
             && let Some(handle) = self.cache.find(filing.key)
-            && let Some(steps) = self.recall(handle, filing, from)
         {
-            return steps;
+            if let (Next::Nearby, Page::Answers(page)) = (next, self.cache.page(handle)) {
+                page.prefetch_near(CellIndex::of(from.cell()));
+            }
+            if let Some(steps) = self.recall(handle, filing, from) {
+                return steps;
+            }
         }
         self.uncached_landings(world, from, abilities)
     }
@@ -68,7 +79,6 @@ impl Query {
     #[inline(always)]
     fn recall(&mut self, handle: Handle, filing: Filing, from: Position) -> Option<Steps> {
         let Page::Answers(page) = self.cache.page(handle) else { return None };
-        page.prefetch_near(CellIndex::of(from.cell()));
         let answer = page.get(CellIndex::of(from.cell()), from.z).filter(|_| page.version == filing.version)?;
         if filing.is_in_scene {
             self.steps.cached_in_scene += 1;

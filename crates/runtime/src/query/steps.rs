@@ -5,6 +5,7 @@ use swb_rules::{
     step::{Footing, Rule},
 };
 
+use super::landings::Next;
 use crate::{Query, Serial, World};
 
 /// The mobiles that stand on a mover's landings.
@@ -19,7 +20,7 @@ impl Query {
     /// Where a mover lands in each direction, exactly as the live rule has it.
     #[inline]
     pub fn steps(&mut self, world: &World, from: Position, mover: Mover) -> Steps {
-        let landings = self.landings(world, from, mover.abilities_on(world.map()));
+        let landings = self.landings(world, from, mover.abilities_on(world.map()), Next::Anywhere);
         let mut open = landings.open();
         if world.scene().is_crowded(from.cell()) && mover.is_stopped_by_mobiles() {
             open.0 &= !self.in_the_way(world, from, mover, landings, None).minded.0;
@@ -44,7 +45,7 @@ impl Query {
         goal: Cell,
         own: Option<Serial>,
     ) -> Steps {
-        let landings = self.landings(world, from, mover.abilities_on(world.map()));
+        let landings = self.landings(world, from, mover.abilities_on(world.map()), Next::Nearby);
         let mut open = past_corners(landings.open(), mover);
         if world.scene().is_crowded(from.cell()) && !mover.dead {
             let InTheWay { all, minded } = self.in_the_way(world, from, mover, landings, own);

@@ -20,7 +20,7 @@ impl Placement {
     #[inline]
     pub fn tiles(&self, cell: Cell, z: i16, table: &TileTable) -> impl Iterator<Item = Tile> {
         let (dx, dy) = (cell.x.saturating_sub(self.position.x), cell.y.saturating_sub(self.position.y));
-        let parts = self.shape.design.parts_at(dx, dy);
+        let parts = self.shape.parts_at(Cell::new(dx, dy));
         parts.iter().map(move |part| table.tile(part.id, z.saturating_add(part.dz), Origin::Part))
     }
 }
