@@ -4,6 +4,7 @@ mod bakes;
 mod cache;
 mod equality;
 mod extremes;
+mod partings;
 mod scene;
 mod sight;
 
