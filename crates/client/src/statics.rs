@@ -10,6 +10,10 @@ const STATIC_BYTES: usize = 7;
 const MAX_IN_BLOCK: u64 = 16_384;
 const MAX_IN_MAP: u64 = 1 << 27;
 
+/// The rules weigh each of a cell's statics against the others, so deep piles have a limit on their pairs.
+const DEEP: usize = 256;
+const MAX_PAIRS: u64 = MAX_IN_BLOCK * MAX_IN_BLOCK;
+
 pub(crate) struct StaticsFiles {
     pub index: Option<File>,
     pub data: Option<File>,
@@ -44,13 +48,18 @@ impl StaticsFiles {
         let rows = usize::from(size.height / 8);
         let origin = |number: usize| BlockPos { x: (number / rows) as u16, y: (number % rows) as u16 }.origin();
         let (mut total, mut cut): (u64, Vec<(&File, usize, usize)>) = (0, Vec::new());
+        let mut pairs = 0;
         for number in 0..size.block_count() {
             let Some((data, range)) = self.locate(number) else { continue };
-            let count = whole_statics(data, range.clone()).len() as u64;
+            let statics = whole_statics(data, range.clone());
+            let count = statics.len() as u64;
             total += count;
+            pairs += pairs_in_deep_piles(statics);
+            let piled = || format!("the number of pairs of statics in deep piles, up to {},", origin(number));
             let in_block = || format!("the number of statics in the block at {}", origin(number));
             Problem::unless_within(MAX_IN_BLOCK, count, in_block)
                 .and_then(|()| Problem::unless_within(MAX_IN_MAP, total, || "the number of statics".into()))
+                .and_then(|()| Problem::unless_within(MAX_PAIRS, pairs, piled))
                 .map_err(|problem| data.error(problem))?;
             if range.end > data.len() {
                 match cut.iter_mut().find(|(file, ..)| std::ptr::eq(*file, data)) {
@@ -91,4 +100,15 @@ impl StaticsFiles {
 #[inline]
 fn whole_statics(data: &[u8], range: Range<usize>) -> &[[u8; STATIC_BYTES]] {
     data.get(range.start..range.end.min(data.len())).unwrap_or_default().as_chunks().0
+}
+
+fn pairs_in_deep_piles(statics: &[[u8; STATIC_BYTES]]) -> u64 {
+    if statics.len() <= DEEP {
+        return 0;
+    }
+    let mut depths = [0; 64];
+    for &[_, _, x, y, ..] in statics {
+        depths[usize::from(y % 8 * 8 + x % 8)] += 1;
+    }
+    depths.into_iter().filter(|&depth| depth > DEEP).map(|depth| (depth as u64).pow(2)).sum()
 }
