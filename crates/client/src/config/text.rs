@@ -25,8 +25,11 @@ pub fn decode_text(bytes: &[u8]) -> String {
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let file = File::open(path, Access::Read, MAX_BYTES)?;
     // With a lone CR for a line ending, a comment would swallow the rest of the file.
-    let mut text = decode_text(&file).replace("\r\n", "\n").replace('\r', "\n") + "\n";
+    let text = decode_text(&file).replace("\r\n", "\n").replace('\r', "\n") + "\n";
+    let mut json = text.clone().into_bytes();
     // The parser below finds the same fault, and gives its place.
-    let _ = json_strip_comments::strip(&mut text);
-    serde_json::from_str(&text).map_err(|error| file.error(Problem::Text(error.to_string())))
+    let _ = json_strip_comments::strip_slice(&mut json);
+    // A comment's line breaks are blanked with it, and the line numbers in errors need them.
+    memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| json[at] = b'\n');
+    serde_json::from_slice(&json).map_err(|error| file.error(Problem::Text(error.to_string())))
 }
