@@ -68,16 +68,17 @@ impl Target {
         Self { path: path.to_owned(), draft: path.with_file_name(name) }
     }
 
-    /// Removes from a folder the drafts of bakes that were killed, and never that of a live one.
+    /// Removes from a folder the drafts of `{id}.swb` that killed bakes left, and never that of a live one.
     pub fn sweep(folder: &Path) {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let name = entry.file_name();
-            let Some(id) = name.to_str().and_then(|name| name.strip_prefix('.')?.strip_suffix(".swb.tmp")) else {
-                continue;
-            };
+            let id = name.to_str().and_then(|name| name.strip_prefix('.')?.strip_suffix(".swb.tmp"));
+            let Some(id) = id.and_then(|id| id.parse::<u32>().ok()) else { continue };
             let target = Self::new(&folder.join(format!("{id}.swb")));
+            // NFS locks only what is open for writing, but another user's draft can only be read.
+            let open = || File::options().write(true).open(&target.draft).or_else(|_| File::open(&target.draft));
             if target.draft.is_file()
-                && let Ok(file) = File::options().write(true).open(&target.draft)
+                && let Ok(file) = open()
                 && file.try_lock().is_ok()
                 && target.is_draft(&file)
             {
