@@ -4,8 +4,8 @@
 #[allow(unsafe_code)]
 pub fn install() {
     extern "C" fn input_shrank(_: libc::c_int) {
-        const MESSAGE: &str = "error: a client file shrank while it was being read, and no bake was made from it; \
-            try again when nothing is writing to the client's folder\n";
+        const MESSAGE: &str = "error: a client file or a bake shrank while it was being read; \
+            try again when nothing is writing to them\n";
         // SAFETY: both calls are async-signal-safe, and the message is static.
         unsafe {
             libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());

@@ -153,7 +153,7 @@ impl Args {
         }
         let identity = files.identity();
         let fingerprint = identity.fingerprint.to_string();
-        let need = || if self.force { Some("--force was given".into()) } else { staleness(path, identity) };
+        let need = || if self.force { Some("--force".into()) } else { staleness(path, identity) };
         let Some(reason) = need() else { return Ok(Outcome::Fresh { fingerprint }) };
         if self.check {
             return Ok(Outcome::Stale { reason });
@@ -190,7 +190,7 @@ impl MapReport {
         let path = &self.path;
         match &self.outcome {
             Outcome::Baked { reason, chunks, bytes, seconds, .. } => {
-                format!("baked {path}: {chunks} chunks, {}, {seconds:.2} s ({reason})", human_bytes(*bytes))
+                format!("baked {path}: {chunks} chunks, {}, {seconds:.2} s (reason: {reason})", human_bytes(*bytes))
             }
             Outcome::Fresh { .. } => format!("{path} is fresh"),
             Outcome::Stale { reason } => format!("{path} is stale: {reason}"),
@@ -211,16 +211,18 @@ impl MapReport {
 /// Why a file is not the bake of these inputs, if it is not.
 fn staleness(path: &Path, now: &Identity) -> Option<String> {
     if !path.is_file() {
-        return Some("it was missing".into());
+        return Some("missing".into());
     }
-    let Ok(opened) = bake_file::try_open(path) else { return Some("it could not be read".into()) };
+    let Ok(opened) = bake_file::try_open(path) else { return Some("unreadable".into()) };
     match opened.and_then(|reader| reader.check_sums().map(|()| reader.freshness(now))) {
         Ok(Freshness::Fresh) => None,
-        Ok(Freshness::Unstamped) => Some("it had no stamp to tell what it was baked from".into()),
+        Ok(Freshness::Unstamped) => Some("no stamp to tell what it was baked from".into()),
         Ok(Freshness::Stale(differences)) => Some(bake_file::list_differences(&differences)),
-        Ok(Freshness::WrongMap(other)) => Some(format!("it was the bake of map {other}")),
-        Err(swb_format::Error::OtherVersion(version)) => Some(format!("it was version {version}, not 9")),
-        Err(swb_format::Error::Damaged { place, fault }) => Some(format!("it was damaged in {place}: {fault}")),
+        Ok(Freshness::WrongMap(other)) => Some(format!("the bake of map {other}")),
+        Err(swb_format::Error::OtherVersion(version)) => {
+            Some(format!("version {version}, and the server opens only 9"))
+        }
+        Err(swb_format::Error::Damaged { place, fault }) => Some(format!("damaged in {place}: {fault}")),
         Err(other) => Some(other.to_string()),
     }
 }

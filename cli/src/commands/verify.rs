@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use swb_bake::VerifyError;
-use swb_client::ClientMap;
+use swb_client::{ClientMap, config::Shard};
 use swb_format::Freshness;
 use swb_rules::Terrain;
 
 use crate::{
     Status,
     bake_file::{self, BakeReader},
-    console::{Console, describe},
+    console::{Console, describe, note},
     progress::Progress,
     world::{Plan, WorldArgs},
 };
@@ -60,6 +60,9 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let has_world = self.world.is_explicit() || self.paths.is_empty();
         let plan = has_world.then(|| self.world.plan(console)).transpose()?;
+        if !has_world && Shard::locate(Path::new("")).is_some() {
+            note("note: the files are checked alone; add --shard . to compare them with this shard's maps");
+        }
         let (mut findings, mut status, mut files) = (Vec::new(), Status::Success, Vec::new());
         for path in &self.paths {
             files.extend(bake_file::expand(path).map_err(|error| status = console.error(&error)).unwrap_or_default());

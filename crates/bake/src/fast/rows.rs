@@ -69,8 +69,8 @@ fn fill_layer(origin: usize, footings: &Footings, offers: &Offers, layer: &mut L
             }
             layer.heights[direction.index()][y * SIDE..][..SIDE].copy_from_slice(&landings);
         }
-        for x in 0..SIDE {
-            layer.masks[y * SIDE + x] = masks[x] as u8;
+        for (narrow, wide) in layer.masks[y * SIDE..][..SIDE].iter_mut().zip(masks) {
+            *narrow = wide as u8;
         }
     }
     for place in offers.crowded.iter().map(|&place| usize::from(place)) {
