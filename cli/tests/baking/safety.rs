@@ -1,0 +1,196 @@
+//! Whatever stops a bake, the previous file stays whole.
+
+use std::{
+    fs::{self, File, Permissions},
+    io::Read,
+    os::unix::{
+        fs::{MetadataExt, PermissionsExt},
+        process::CommandExt,
+    },
+    process::{Child, Command},
+};
+
+use crate::{
+    fixture::*,
+    support::{Run, Runnable},
+};
+
+const DRAFT: &str = "Data/Pathfinding/.0.swb.tmp";
+
+/// Lasts for minutes, so a test can always act before it ends.
+const LONG_BAKE: &str = "bake --size 65535x65535 --level 12 --jobs 1";
+
+fn wait_for(child: &mut Child, text: &str) {
+    let (stderr, mut said) = (child.stderr.as_mut().unwrap(), Vec::new());
+    while !said.ends_with(text.as_bytes()) {
+        let mut byte = [0];
+        assert!(stderr.read(&mut byte).unwrap() == 1, "no {text:?} in {}", String::from_utf8_lossy(&said));
+        said.extend(byte);
+    }
+}
+
+/// A bake that has read its inputs, and goes on when the returned lock is dropped.
+fn held_bake(shard: &Shard, arguments: &str) -> (Child, File) {
+    shard.write(DRAFT, "another bake's");
+    let lock = File::open(shard.path(DRAFT)).unwrap();
+    lock.lock().unwrap();
+    let mut child = shard.swb(arguments).start();
+    wait_for(&mut child, "waiting for another bake");
+    (child, lock)
+}
+
+#[test]
+#[allow(unsafe_code)]
+fn a_kill_or_ctrl_c_leaves_the_old_file_and_the_next_run_cleans_up() {
+    for signal in ["KILL", "INT", "TERM"] {
+        let shard = Shard::baked();
+        let (before, mut command) = (shard.read(BAKE), shard.swb(LONG_BAKE));
+        // SAFETY: `signal` is async-signal-safe. Tests that a shell started in the background ignore Ctrl-C.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
+        let mut child = command.start();
+        wait_for(&mut child, "baking map 0");
+        let while_alive = (shard.run("bake"), shard.outputs());
+        Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", child.id())).run().exits(0);
+        assert_eq!(Run::of(child).status, None);
+        while_alive.0.exits(0);
+        assert_eq!(while_alive.1, [".0.swb.tmp", "0.swb"]);
+        assert_eq!(shard.read(BAKE), before);
+        shard.run("bake").exits(0).prints("is fresh");
+        assert_eq!(shard.outputs(), ["0.swb"]);
+    }
+}
+
+#[test]
+fn cleaning_up_takes_only_drafts() {
+    let shard = Shard::baked();
+    for name in [".7.swb.tmp", ".mine.swb.tmp", "7.swb"] {
+        shard.write(&format!("Data/Pathfinding/{name}"), "x");
+    }
+    shard.run("bake").exits(0);
+    assert_eq!(shard.outputs(), [".mine.swb.tmp", "0.swb", "7.swb"]);
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_file_and_names_the_remedy() {
+    let shard = Shard::baked();
+    let before = shard.read(BAKE);
+    shard.run_limited("-f 8", "bake --size 2048x2048").exits(2).says("0.swb: cannot write").says("free some space");
+    assert_eq!((shard.read(BAKE), shard.outputs()), (before, vec!["0.swb".into()]));
+}
+
+/// Runs as a user whom permissions bind, which root is not.
+fn run_unprivileged(shard: &Shard, arguments: &str) -> Run {
+    const NOBODY: u32 = 65_534;
+    if shard.root().metadata().unwrap().uid() != 0 {
+        return shard.run(arguments);
+    }
+    // Another process copies it: a file that a thread of this one had open for writing may refuse to run.
+    Command::new("cp").arg(env!("CARGO_BIN_EXE_swb")).arg(shard.path("swb")).run().exits(0);
+    Command::new("chmod").args(["-R", "a+rX"]).arg(shard.root()).run().exits(0);
+    let mut command = Command::new(shard.path("swb"));
+    command.args(arguments.split(' ')).current_dir(shard.root()).uid(NOBODY).gid(NOBODY).run()
+}
+
+fn set_mode(shard: &Shard, name: &str, mode: u32) {
+    fs::set_permissions(shard.path(name), Permissions::from_mode(mode)).unwrap();
+}
+
+#[test]
+fn a_read_only_folder_matters_only_when_there_is_something_to_write() {
+    let shard = Shard::baked();
+    let before = shard.read(BAKE);
+    set_mode(&shard, "Data/Pathfinding", 0o555);
+    let [fresh, forced] = ["bake", "bake --force"].map(|arguments| run_unprivileged(&shard, arguments));
+    set_mode(&shard, "Data/Pathfinding", 0o755);
+    fresh.exits(0);
+    forced.exits(2).says("0.swb: cannot write in its folder").says("check that this user may write");
+    assert_eq!((shard.read(BAKE), shard.outputs()), (before, vec!["0.swb".into()]));
+}
+
+#[test]
+fn another_users_litter_does_not_block_a_bake() {
+    let shard = Shard::new();
+    shard.write(DRAFT, "litter");
+    set_mode(&shard, DRAFT, 0o444);
+    set_mode(&shard, "Data/Pathfinding", 0o777);
+    run_unprivileged(&shard, "bake").exits(0);
+    assert_eq!(shard.outputs(), ["0.swb"]);
+}
+
+#[test]
+fn a_bake_has_ordinary_permissions_and_leaves_an_open_file_to_its_reader() {
+    let shard = Shard::baked();
+    let (before, mut server, mut read) = (shard.read(BAKE), File::open(shard.path(BAKE)).unwrap(), Vec::new());
+    shard.run("bake --size 16x16").exits(0);
+    server.read_to_end(&mut read).unwrap();
+    assert_eq!(read, before);
+    let [ours, ordinary] = [BAKE, LAND].map(|name| shard.path(name).metadata().unwrap().mode());
+    assert_eq!(ours, ordinary);
+}
+
+#[test]
+fn a_folder_in_the_files_place_is_left_alone() {
+    let shard = Shard::new();
+    shard.write("Data/Pathfinding/0.swb/keep", "x");
+    shard.run("bake").exits(2).says("move the folder of that name away");
+    assert_eq!(shard.outputs(), ["0.swb"]);
+}
+
+#[test]
+fn bakes_at_once_take_turns() {
+    let shard = Shard::new();
+    let children: Vec<_> = (0..6).map(|_| shard.swb("bake --force --size 1024x1024").start()).collect();
+    for child in children {
+        Run::of(child).exits(0).prints("baked");
+    }
+    shard.run("bake --check --size 1024x1024").exits(0);
+    assert_eq!(shard.outputs(), ["0.swb"]);
+}
+
+#[test]
+fn a_bake_that_waited_accepts_the_others_file() {
+    let shard = Shard::baked();
+    let file = shard.take(BAKE);
+    let (child, lock) = held_bake(&shard, "bake");
+    shard.write(DRAFT, file);
+    fs::rename(shard.path(DRAFT), shard.path(BAKE)).unwrap();
+    drop(lock);
+    Run::of(child).exits(0).prints("is fresh");
+    assert_eq!(shard.outputs(), ["0.swb"]);
+}
+
+#[test]
+fn an_input_that_changes_during_a_bake_yields_no_file() {
+    type Change = fn(&Shard);
+    let changes: [(Change, &str); 3] = [
+        (|shard| shard.edit(LAND, |land| land[6] ^= 1), "map0.mul: changed while it was being read"),
+        (|shard| shard.write(STATICS, [shard.take(STATICS), vec![0]].concat()), "statics0.mul: changed while"),
+        (|shard| shard.write(LAND, []), "shrank while it was being read"),
+    ];
+    for (change, message) in changes {
+        let shard = Shard::baked();
+        let before = shard.read(BAKE);
+        let (child, lock) = held_bake(&shard, "bake --force");
+        change(&shard);
+        drop(lock);
+        Run::of(child).exits(2).says(message);
+        assert_eq!(shard.read(BAKE), before);
+        shard.run("bake").exits(0).prints("baked");
+        assert_eq!(shard.outputs(), ["0.swb"]);
+    }
+}
+
+#[test]
+fn a_tile_table_that_changes_during_a_bake_leaves_it_stale() {
+    let shard = Shard::new();
+    let (child, lock) = held_bake(&shard, "bake");
+    shard.edit(TILE_TABLE, |table| table[99] ^= 1);
+    drop(lock);
+    Run::of(child).exits(0);
+    shard.run("bake --check").exits(1).prints("the tile table (tiledata) changed");
+}
