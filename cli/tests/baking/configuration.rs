@@ -79,7 +79,9 @@ fn every_way_of_saving_a_file_gives_the_same_result() {
         (CORRECTIONS, r#"{"items": [{"id": 1, "height": 1}]}"#.into()),
         ("Client/settings.json", r#"{"clientversion": "7.0.1.0"}"#.into()),
     ];
-    files.iter().for_each(|(name, text)| shard.write(name, text));
+    for (name, text) in &files {
+        shard.write(name, text);
+    }
     shard.run("bake").exits(0).says("mapdif0.mul").says("stadif0.mul");
     for (name, text) in &files {
         for bytes in encodings(text) {
@@ -96,6 +98,20 @@ fn a_fault_in_a_file_is_named_with_its_line() {
         shard.configure("");
         shard.write(name, "/* one\r\n two */\r\n// three\r\n  oops");
         shard.run("bake").exits(2).says(name.rsplit('/').next().unwrap()).says("line 4 column 3");
+    }
+}
+
+#[test]
+fn common_slips_in_json_are_explained() {
+    let shard = Shard::new();
+    for (text, message) in [
+        ("// nothing".into(), "it is empty"),
+        (r#"[{"name": "C:\Program Files"}]"#.into(), "write each backslash twice"),
+        ("```json".into(), "not valid JSON"),
+        (format!("[{}]", definition(0, 0, 0, "").replace("48", "4.8")), "expected a whole number at line 1"),
+    ] {
+        shard.write(DEFINITIONS, text);
+        shard.run("bake").exits(2).says(message);
     }
 }
 
@@ -206,7 +222,7 @@ fn a_wrong_correction_is_an_error_that_names_it() {
         (r#"{"items": [{"id": 65536}]}"#, "65536 is not an item id"),
         (r#"{"items": [{"id": 1, "add": ["Solid"]}]}"#, "\"Solid\" is not one of"),
         (r#"{"items": [{"id": 1, "hieght": 1}]}"#, "unknown field `hieght`"),
-        (r#"{"items": [{"id": 1, "height": 256}]}"#, "256"),
+        (r#"{"items": [{"id": 1, "height": 256}]}"#, "expected a whole number from 0 to 255"),
         (r#"[{"id": 1, "height": 2}]"#, "line 1"),
     ] {
         shard.write(CORRECTIONS, text);

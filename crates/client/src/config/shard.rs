@@ -33,8 +33,7 @@ struct Definition {
     index: i64,
     id: i64,
     file_index: i64,
-    #[serde(default)]
-    name: String,
+    name: Option<String>,
     width: i64,
     height: i64,
 }
@@ -153,7 +152,14 @@ fn bakeable(definitions: Vec<Definition>, notices: &mut Vec<Notice>) -> Result<V
     }
     let mut maps = BTreeMap::new();
     for Definition { index, id, file_index, name, width, height } in definitions {
-        let name: String = name.chars().take(60).collect();
+        let name: String = name
+            .as_deref()
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .unwrap_or("unnamed")
+            .chars()
+            .take(60)
+            .collect();
         if file_index == INTERNAL_FILE_INDEX {
             continue;
         }

@@ -31,5 +31,30 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let _ = json_strip_comments::strip_slice(&mut json);
     // A comment's line breaks are blanked with it, and the line numbers in errors need them.
     memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| json[at] = b'\n');
-    serde_json::from_slice(&json).map_err(|error| file.error(Problem::Text(error.to_string())))
+    if json.trim_ascii().is_empty() {
+        return Err(file.error(Problem::Text("it is empty".into())));
+    }
+    serde_json::from_slice(&json).map_err(|error| file.error(Problem::Text(explain(&error))))
+}
+
+/// The parser's message, for someone who knows neither JSON's grammar nor Rust's types.
+fn explain(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    if error.is_data() {
+        let types = [
+            ("i64", ""),
+            ("i32", ""),
+            ("u32", " of 0 or more"),
+            ("i16", " from -32768 to 32767"),
+            ("u16", " from 0 to 65535"),
+            ("u8", " from 0 to 255"),
+        ];
+        types.into_iter().fold(message, |message, (name, range)| {
+            message.replace(&format!("expected {name}"), &format!("expected a whole number{range}"))
+        })
+    } else if message.starts_with("invalid escape") {
+        format!("not valid JSON: {message} (in a Windows path, write each backslash twice)")
+    } else {
+        format!("not valid JSON: {message}")
+    }
 }
