@@ -1,7 +1,7 @@
 //! All that the program prints. Text from files never reaches a terminal with its control characters.
 
 use std::{
-    fmt::Display,
+    fmt::{Display, Write as _},
     io::{self, BufWriter, Stdout, Write},
 };
 
@@ -63,7 +63,7 @@ impl Console {
         // JSON leaves the control characters from U+007F up as they are.
         for character in serde_json::to_string_pretty(value)?.chars() {
             match character {
-                '\u{7F}'..='\u{9F}' => text += &format!("\\u{:04x}", u32::from(character)),
+                '\u{7F}'..='\u{9F}' => write!(text, "\\u{:04x}", u32::from(character))?,
                 _ => text.push(character),
             }
         }

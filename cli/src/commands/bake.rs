@@ -233,16 +233,11 @@ fn sources(files: &ClientMap) -> String {
 }
 
 fn bake_time() -> Result<BakeTime> {
-    match std::env::var_os("SOURCE_DATE_EPOCH").filter(|text| !text.is_empty()) {
-        Some(text) => text.to_str().and_then(|text| BakeTime::from_unix_seconds(text.parse().ok()?)).ok_or_else(|| {
-            anyhow!(
-                "SOURCE_DATE_EPOCH is \"{}\"; set it to a number of seconds since 1970, or unset it",
-                text.display()
-            )
-        }),
-        None => {
-            let seconds = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
-            Ok(BakeTime::from_unix_seconds(seconds).unwrap_or_default())
-        }
-    }
+    let Some(text) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|text| !text.is_empty()) else {
+        let seconds = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+        return Ok(BakeTime::from_unix_seconds(seconds).unwrap_or_default());
+    };
+    text.to_str().and_then(|text| BakeTime::from_unix_seconds(text.parse().ok()?)).ok_or_else(|| {
+        anyhow!("SOURCE_DATE_EPOCH is \"{}\"; set it to a number of seconds since 1970, or unset it", text.display())
+    })
 }

@@ -89,6 +89,7 @@ impl Bodies {
 }
 
 #[cfg(test)]
+#[allow(clippy::redundant_closure_for_method_calls, reason = "the method itself is not general over lifetimes")]
 mod tests {
     use super::*;
     use crate::plain::PlainBuilder;
@@ -100,14 +101,14 @@ mod tests {
         for seed in 0..60 {
             let world = swb_sample::awkward(seed);
             let (mut fast, mut plain) = (FastBuilder::new(&world), PlainBuilder::new(&world));
-            let (mut bodies, mut chunk, mut built, mut expected) = Default::default();
+            let (mut bodies, mut chunk, mut decoded, mut expected) = Default::default();
             let mut count = 0;
             for first in ChunkPos::all(world.size()).filter(|at| at.x % AREA_CHUNKS == 0 && at.y % AREA_CHUNKS == 0) {
                 build(&mut fast, first, &mut bodies);
                 for (position, body) in bodies.drain() {
                     plain.build(position, &mut chunk);
-                    Chunk::decode(&mut built, body).unwrap();
-                    let wrong: Vec<_> = built.differing_cells(&chunk).map(|cell| position.cell(cell)).collect();
+                    Chunk::decode(&mut decoded, body).unwrap();
+                    let wrong: Vec<_> = decoded.differing_cells(&chunk).map(|cell| position.cell(cell)).collect();
                     assert_eq!(wrong, [], "seed {seed}");
                     chunk.encode(&mut expected);
                     assert_eq!(body, expected, "seed {seed}, {position}");
