@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use swb_rules::{Abilities, BODY_HEIGHT, Column, STEP_HEIGHT, Traits};
+use swb_format::Landings;
+use swb_rules::{Abilities, BODY_HEIGHT, Column, Directions, STEP_HEIGHT, Traits};
 
 use super::area::{PLANE, boxed};
 
@@ -50,16 +51,12 @@ impl Offers {
             if if mover == Abilities::SWIM { tile.is(Traits::WET) } else { tile.is_floor() } {
                 let height = tile.stand();
                 let sunken = i32::from(tile.z) + i32::from(tile.height).min(STEP_HEIGHT) < mid && height < mid;
-                self.consider(
-                    column,
-                    height,
-                    tile.edge(),
-                    if sunken && ground.is_present() { low } else { NEVER.into() },
-                );
+                let roof = if sunken && ground.is_present() { low } else { NEVER.into() };
+                self.consider(start, column, height, tile.edge(), roof);
             }
         }
         if ground.carries(mover) {
-            self.consider(column, mid, low, NEVER.into());
+            self.consider(start, column, mid, low, NEVER.into());
         }
         self.least_reach[place] = NEVER;
         match self.lists[start..] {
@@ -79,13 +76,38 @@ impl Offers {
     /// The headroom ends at `max(base, height) + 16`, and must stay under the lowest solid tile that rises above the
     /// offer, and under the ground when the offer is sunk in it.
     #[inline(always)]
-    fn consider(&mut self, column: Column<'_>, height: i32, edge: i32, roof: i32) {
+    fn consider(&mut self, start: usize, column: Column<'_>, height: i32, edge: i32, roof: i32) {
         let above = column.tiles.iter().filter(|tile| tile.is_solid() && tile.stand() > height);
         let most_base = above.fold(roof, |roof, tile| roof.min(tile.z.into())) - BODY_HEIGHT;
         if height <= most_base {
             let (least_reach, most_base) = ((edge - STEP_HEIGHT) as i16, most_base as i16);
-            self.lists.push(Offer { height: height as i16, least_reach, most_base });
+            // A floor laid on the ground makes one offer with it, not two.
+            match self.lists[start..]
+                .iter_mut()
+                .find(|same| (same.height, same.most_base) == (height as i16, most_base))
+            {
+                Some(same) => same.least_reach = same.least_reach.min(least_reach),
+                None => self.lists.push(Offer { height: height as i16, least_reach, most_base }),
+            }
         }
+    }
+
+    /// The landings on a crowded cell for eight footings at once.
+    #[inline(always)]
+    pub fn crowded_landings(&self, place: usize, base: [i16; 8], reach: [i16; 8]) -> Landings {
+        let Range { start, end } = self.ranges[place];
+        let (mut least, mut best) = ([NEVER; 8], [0; 8]);
+        for offer in &self.lists[start as usize..end as usize] {
+            for lane in 0..8 {
+                let rank = (offer.height - base[lane]).abs() * 2 + i16::from(offer.height > base[lane]);
+                let is_open = (reach[lane] >= offer.least_reach) & (base[lane] <= offer.most_base);
+                let wins = -i16::from(is_open & (rank < least[lane]));
+                least[lane] = rank & wins | least[lane] & !wins;
+                best[lane] = offer.height & wins | best[lane] & !wins;
+            }
+        }
+        let mask = (0..8).fold(0, |mask, lane| mask | u8::from(least[lane] != NEVER) << lane);
+        Landings { mask: Directions(mask), heights: best.map(|height| height as i8) }
     }
 
     /// The baked rule's landing on one cell.

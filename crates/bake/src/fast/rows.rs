@@ -1,7 +1,7 @@
 //! A chunk's steps from the planes of its area, a row of cells at a time.
 
 use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Landings, Layer, NO_WATER, SIDE};
-use swb_rules::{Direction, Directions, Steps};
+use swb_rules::{Direction, Steps};
 
 use super::{
     area::{Area, PLANE, STRIDE},
@@ -75,16 +75,23 @@ fn fill_layer(origin: usize, footings: &Footings, offers: &Offers, layer: &mut L
     }
     for place in offers.crowded.iter().map(|&place| usize::from(place)) {
         let offset = (place + STRIDE + 1).wrapping_sub(origin);
-        if offset % STRIDE >= SIDE + 2 || offset / STRIDE >= SIDE + 2 {
+        let (x, y) = ((offset % STRIDE).wrapping_sub(1), (offset / STRIDE).wrapping_sub(1));
+        if (x.wrapping_add(1) >= SIDE + 2) | (y.wrapping_add(1) >= SIDE + 2) {
             continue;
         }
+        let (mut base, mut reach) = ([0; 8], [0; 8]);
         for direction in Direction::ALL {
-            let from = towards(place, direction.opposite());
-            if let Some(cell) = cell_at(origin, from)
-                && let Some(z) = offers.landing(place, footings.base[from], footings.reach[from])
-            {
-                layer.masks[cell.get()] = Directions(layer.masks[cell.get()]).with(direction).0;
-                layer.heights[direction.index()][cell.get()] = z;
+            // A step from beyond the ring is worked out with any footing, and not stored.
+            let from = towards(place, direction.opposite()).min(PLANE - 1);
+            (base[direction.index()], reach[direction.index()]) = (footings.base[from], footings.reach[from]);
+        }
+        let landings = offers.crowded_landings(place, base, reach);
+        for direction in Direction::ALL {
+            let (dx, dy) = direction.offset();
+            let (x, y) = (x.wrapping_add_signed(-dx as isize), y.wrapping_add_signed(-dy as isize));
+            if x | y < SIDE {
+                layer.masks[y * SIDE + x] |= landings.mask.0 & 1 << direction.index();
+                layer.heights[direction.index()][y * SIDE + x] = landings.heights[direction.index()];
             }
         }
     }
