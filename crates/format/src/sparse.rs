@@ -5,22 +5,19 @@
 
 use crate::{CELLS, SIDE};
 
-/// With more changes of value than this, a Huffman code of the body's own pays for itself.
-const MAX_CHANGES: usize = 192;
+/// No match in a body this long is further back than deflate can say.
+pub(crate) const MAX_BYTES: usize = 32_768;
 
 const HEADER: [u8; 2] = [0x78, 0x01];
 const LAST_BLOCK_WITH_FIXED_CODES: u32 = 0b011;
 const END_OF_BLOCK: u32 = 256;
 const MIN_MATCH: usize = 3;
 const MAX_MATCH: usize = 258;
-const MAX_DISTANCE: usize = 32_768;
 const HASH_BITS: u32 = 8;
 
-/// Appends the stream of `body`, and says so, if the body is sparse.
-pub(crate) fn try_compress(body: &[u8], out: &mut Vec<u8>) -> bool {
-    if body.len() > MAX_DISTANCE || !is_sparse(body) {
-        return false;
-    }
+/// Appends the stream of a body of at most [`MAX_BYTES`].
+pub(crate) fn compress(body: &[u8], out: &mut Vec<u8>) {
+    debug_assert!(body.len() <= MAX_BYTES);
     out.extend_from_slice(&HEADER);
     let mut bits = Bits { out, pending: 0, count: 0 };
     bits.put(LAST_BLOCK_WITH_FIXED_CODES, 3);
@@ -52,17 +49,6 @@ pub(crate) fn try_compress(body: &[u8], out: &mut Vec<u8>) -> bool {
     bits.put_symbol(END_OF_BLOCK);
     bits.finish();
     out.extend_from_slice(&libdeflater::adler32(body).to_be_bytes());
-    true
-}
-
-fn is_sparse(body: &[u8]) -> bool {
-    // A count that fits a byte compiles to vector instructions.
-    let count = |(left, right): (&[u8], &[u8])| left.iter().zip(right).map(|(a, b)| u8::from(a != b)).sum::<u8>();
-    let mut changes = 0;
-    body.chunks(128).zip(body.get(1..).unwrap_or_default().chunks(128)).map(count).all(|more| {
-        changes += usize::from(more);
-        changes <= MAX_CHANGES
-    })
 }
 
 #[inline]
@@ -146,7 +132,7 @@ mod tests {
     #[track_caller]
     fn assert_inflates(body: &[u8]) {
         let (mut stream, mut inflated) = (Vec::new(), vec![0; body.len()]);
-        assert!(try_compress(body, &mut stream));
+        compress(body, &mut stream);
         assert_eq!(libdeflater::Decompressor::new().zlib_decompress(&stream, &mut inflated), Ok(body.len()));
         assert!(inflated == body);
     }
@@ -160,7 +146,7 @@ mod tests {
 
     #[test]
     fn near_and_far_repeats_inflate() {
-        for gap in (0..300).chain((300..MAX_DISTANCE - 12).step_by(61)).chain([MAX_DISTANCE - 12]) {
+        for gap in (0..300).chain((300..MAX_BYTES - 12).step_by(61)).chain([MAX_BYTES - 12]) {
             assert_inflates(&[&b"marker"[..], &vec![0; gap], b"marker"].concat());
         }
     }
@@ -170,16 +156,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
             let (longest, values) = (rng.usize(1..170), rng.u8(1..));
-            let runs = (0..rng.usize(..MAX_CHANGES)).flat_map(|_| vec![rng.u8(..=values); rng.usize(1..=longest)]);
+            let runs = (0..rng.usize(..192)).flat_map(|_| vec![rng.u8(..=values); rng.usize(1..=longest)]);
             assert_inflates(&runs.collect::<Vec<_>>());
         }
-    }
-
-    #[test]
-    fn a_busy_or_long_body_is_left_alone() {
-        let mut stream = Vec::new();
-        assert!(!try_compress(&[1, 2].repeat(MAX_CHANGES), &mut stream));
-        assert!(!try_compress(&vec![0; MAX_DISTANCE + 1], &mut stream));
-        assert!(stream.is_empty());
     }
 }
