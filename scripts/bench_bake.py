@@ -119,7 +119,10 @@ def measure_mosaic(bake: Bake) -> None:
     building, compressing = (
         statistics.mean(run.report[key] for run in runs) for key in ["building_seconds", "compressing_seconds"]
     )
-    show("  processor time", f"{processor:.3f} s")
+    cores = processor / statistics.mean(walls)
+    show("  processor time", f"{processor:.3f} s, {cores:.2f} cores")
+    if cores < 0.9 * CORES:
+        print("  THE MACHINE IS BUSY, so these times mean little; run this again when it is idle")
     show("    building", f"{building:.3f} s, {building / processor:.1%}", "at most 20%", building <= processor / 5)
     show("    compressing", f"{compressing:.3f} s, {compressing / processor:.1%}")
     peak = max(run.peak_bytes for run in runs)
