@@ -77,7 +77,7 @@ fn a_room_that_opens_during_the_flood_is_not_called_sealed() {
     let (door, mut sample) = (Position::new(70, 60, 0), meadow(128));
     ring(goal.cell(), 10).filter(|&cell| cell != door.cell()).for_each(|cell| sample.add_static(cell, tiles::WALL, 0));
     (1..128).filter(|y| !(50..=70).contains(y)).for_each(|y| sample.add_static(Cell::new(60, y), tiles::WALL, 0));
-    let request = Request::new(Position::new(40, 60, 0), Goal::at(goal), Mover::PET);
+    let request = Request::new(Position::new(40, 60, 0), Goal::at(goal), Mover::PET).with_budget(u32::MAX);
     for opens_after in 0..40 {
         let mut world = unbaked(&sample);
         world.scene_mut().add_mobile(Serial(1), Mobile::new(door)).unwrap();
