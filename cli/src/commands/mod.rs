@@ -34,7 +34,7 @@ pub struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Fail, with status 2, if there was any warning
-    #[arg(long, global = true, help_heading = "Options", display_order = 100)]
+    #[arg(long, global = true, display_order = 100)]
     pub strict: bool,
 }
 

@@ -74,9 +74,9 @@ fn a_gate_that_opens_or_shuts_behind_the_search_is_noticed() {
 #[test]
 fn a_room_that_opens_during_the_flood_is_not_called_sealed() {
     let (goal, mut search) = (Position::new(60, 60, 0), Search::new());
-    let (door, mut sample) = (Position::new(70, 60, 0), meadow(128));
+    let (door, mut sample) = (Position::new(50, 60, 0), meadow(128));
     ring(goal.cell(), 10).filter(|&cell| cell != door.cell()).for_each(|cell| sample.add_static(cell, tiles::WALL, 0));
-    (1..128).filter(|y| !(50..=70).contains(y)).for_each(|y| sample.add_static(Cell::new(60, y), tiles::WALL, 0));
+    (1..128).for_each(|y| sample.add_static(Cell::new(45, y), tiles::WALL, 0));
     let request = Request::new(Position::new(40, 60, 0), Goal::at(goal), Mover::PET).with_budget(u32::MAX);
     for opens_after in 0..40 {
         let mut world = unbaked(&sample);
