@@ -10,7 +10,6 @@ mod error;
 mod header;
 mod reader;
 mod record;
-mod sparse;
 mod stamp;
 mod stats;
 mod writer;

@@ -2,7 +2,7 @@
 
 use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
-use crate::{Fault, body::MAX_BODY_BYTES, cursor::Cursor, sparse};
+use crate::{Fault, body::MAX_BODY_BYTES, cursor::Cursor};
 
 /// How hard to compress, as libdeflate counts it. Up to the default, bodies that gain little get less effort.
 /// The content is the same at every level.
@@ -26,28 +26,15 @@ impl Level {
     }
 }
 
-/// How much a body repays a search for repeats, judged by how often a byte differs from the one before.
-enum Texture {
-    /// A few long runs: not even a Huffman code of its own pays.
-    Sparse,
-    Patterned,
-    /// Rough ground, where a longer search finds little more.
-    Noisy,
-}
-
-impl Texture {
-    const MOST_SPARSE_CHANGES: usize = 192;
-
-    fn of(body: &[u8]) -> Self {
-        // A count that fits a byte compiles to vector instructions.
-        let count = |(left, right): (&[u8], &[u8])| left.iter().zip(right).map(|(a, b)| u8::from(a != b)).sum::<u8>();
-        let pieces = body.chunks(128).zip(body.get(1..).unwrap_or_default().chunks(128));
-        match pieces.map(count).map(usize::from).sum() {
-            ..=Self::MOST_SPARSE_CHANGES if body.len() <= sparse::MAX_BYTES => Self::Sparse,
-            changes if changes * 3 > body.len() => Self::Noisy,
-            _ => Self::Patterned,
-        }
-    }
+/// Whether a body repays a longer search for repeats. One of a few long runs is small at any level, and one of rough
+/// ground has few repeats to find.
+fn repays_effort(body: &[u8]) -> bool {
+    const FEW_RUNS: usize = 64;
+    // A count that fits a byte compiles to vector instructions.
+    let count = |(left, right): (&[u8], &[u8])| left.iter().zip(right).map(|(a, b)| u8::from(a != b)).sum::<u8>();
+    let pieces = body.chunks(128).zip(body.get(1..).unwrap_or_default().chunks(128));
+    let runs: usize = pieces.map(count).map(usize::from).sum();
+    runs > FEW_RUNS && runs * 5 < body.len() * 2
 }
 
 /// Turns bodies into records.
@@ -67,24 +54,15 @@ impl Packer {
 
     /// Appends the record of `body` to `out`.
     pub fn pack(&mut self, body: &[u8], out: &mut Vec<u8>) {
-        out.extend_from_slice(&(body.len() as u32).to_le_bytes());
-        let start = out.len();
-        let compressor = match (self.level.0 <= Level::DEFAULT.0).then(|| Texture::of(body)) {
-            Some(Texture::Sparse) => None,
-            Some(Texture::Noisy) => Some(&mut self.quickest),
-            Some(Texture::Patterned) | None => Some(&mut self.compressor),
+        let is_hurried = self.level.0 <= Level::DEFAULT.0 && !repays_effort(body);
+        let compressor = if is_hurried { &mut self.quickest } else { &mut self.compressor };
+        self.stream.resize(self.stream.len().max(body.len()), 0);
+        let payload = match compressor.zlib_compress(body, &mut self.stream[..body.len()]) {
+            Ok(length) if length < body.len() => &self.stream[..length],
+            _ => body,
         };
-        if let Some(compressor) = compressor {
-            self.stream.resize(self.stream.len().max(body.len()), 0);
-            let length = compressor.zlib_compress(body, &mut self.stream[..body.len()]);
-            out.extend_from_slice(length.map_or(body, |length| &self.stream[..length]));
-        } else {
-            sparse::compress(body, out);
-        }
-        if out.len() - start >= body.len() {
-            out.truncate(start);
-            out.extend_from_slice(body);
-        }
+        out.extend_from_slice(&(body.len() as u32).to_le_bytes());
+        out.extend_from_slice(payload);
     }
 }
 
