@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
+use swb_client::config::explain_json_error;
 use swb_route::{Goal, Request};
 use swb_rules::{Abilities, MapId, Mover, Position};
 
@@ -66,7 +67,7 @@ pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status
         match serde_json::from_str::<Line>(&text) {
             Ok(it) => searches.push(Recorded { line: lines.number, map: MapId(it.map_id), request: it.request() }),
             Err(error) if error.is_eof() => cut = Some(lines.number),
-            Err(error) => bad.push((lines.number, error.to_string().replace(" at line 1 ", " at "))),
+            Err(error) => bad.push((lines.number, explain_json_error(&error).replace(" at line 1 ", " at "))),
         }
         ensure!(searches.len() <= MAX_SEARCHES, "{name}: holds more than {MAX_SEARCHES} searches; split it");
         if bad.len() >= MAX_BAD_LINES {

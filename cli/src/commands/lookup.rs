@@ -23,7 +23,7 @@ Examples:
   swb lookup swb-sample/0.swb 100 130 0
   swb lookup 1.swb --size 7168x4096 --batch < positions.txt
 
-The answer is hit, the walk mask, the wet mask, then 8 walk and 8 swim landings from north, clockwise;
+The answer is hit, the walk mask, the wet mask, then 8 walk and 8 swim landings from north, clockwise; \
 or off-map, not-baked, no-stratum or wrong-height."
 )]
 pub struct Args {

@@ -27,7 +27,7 @@ Examples:
   swb route --map Trammel --within 2 1496 1628 10 1514 1628 10 creature,doors
   swb route --sample --batch < routes.txt
 
-The answer is the cost (10 a straight step, 14 a diagonal one), then the directions as digits, from 0
+The answer is the cost (10 a straight step, 14 a diagonal one), then the directions as digits, from 0 \
 for north, clockwise; or unreachable; or gave-up. For MOVER, see `swb help step`."
 )]
 pub struct Args {
@@ -37,7 +37,7 @@ pub struct Args {
     /// Read one query a line from standard input
     #[arg(long, conflicts_with_all = ["words", "png"])]
     batch: bool,
-    /// Give up after expanding so many positions [default: after reaching 16 million, in about 1 GB]
+    /// Give up after expanding so many positions [default: after reaching 16 million, in under 1 GB]
     #[arg(long, value_name = "N")]
     budget: Option<u32>,
     /// End anywhere within this range of the goal, on its floor

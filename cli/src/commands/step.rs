@@ -22,7 +22,7 @@ Examples:
   swb step --map Trammel --scene houses.json 1496 1628 10 E creature,doors
   swb step --sample --batch < steps.txt
 
-DIR is N, NE, E, SE, S, SW, W or NW. MOVER is creature (the default), pet or player, then any of
+DIR is N, NE, E, SE, S, SW, W or NW. MOVER is creature (the default), pet or player, then any of \
 swim, no-walk, flying, doors, obstacles, dead and staff, joined by commas."
 )]
 pub struct Args {

@@ -12,7 +12,7 @@ use crate::{
     straight,
 };
 
-/// A search that has reached this many positions gives up, whatever its budget. By then it holds about 1 GB.
+/// A search that has reached this many positions gives up, whatever its budget. It then holds under 1 GB.
 pub const MAX_POSITIONS: u32 = 16_000_000;
 
 /// The flood's turn comes after so many expansions.

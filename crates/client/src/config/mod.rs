@@ -7,4 +7,4 @@ mod text;
 
 pub use detect::{Detected, detect_version};
 pub use shard::Shard;
-pub use text::{decode_text, read_json};
+pub use text::{decode_text, explain_json_error, read_json};

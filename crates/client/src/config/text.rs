@@ -34,11 +34,11 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     if json.trim_ascii().is_empty() {
         return Err(file.error(Problem::Text("it is empty".into())));
     }
-    serde_json::from_slice(&json).map_err(|error| file.error(Problem::Text(explain(&error))))
+    serde_json::from_slice(&json).map_err(|error| file.error(Problem::Text(explain_json_error(&error))))
 }
 
 /// The parser's message, for someone who knows neither JSON's grammar nor Rust's types.
-fn explain(error: &serde_json::Error) -> String {
+pub fn explain_json_error(error: &serde_json::Error) -> String {
     let message = error.to_string();
     if error.is_data() {
         let types = [
