@@ -28,7 +28,8 @@ fn a_neighbour_whose_strata_did_not_fit() {
         (-7..=7).filter(|&storey| storey != 0).for_each(|storey| sample.add_static(cell, tiles::FLOOR, storey * 16));
     }
     stand_on(&mut sample, TileFlags::SURFACE, 0, 20);
-    [20, 60].into_iter().for_each(|z| sample.add_static(EAST, tiles::FLOOR, z));
+    sample.add_static(EAST, tiles::FLOOR, 20);
+    sample.add_static(EAST, tiles::FLOOR, 60);
     assert_eq!(east(&sample, 20), (0, Some(20)));
 }
 
