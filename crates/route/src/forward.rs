@@ -64,17 +64,17 @@ impl Forward {
             if self.table.is_crowded() {
                 self.grow();
             }
-            let Some(slot) = self.queue.pop() else { break Stop::RanDry };
+            let Some((total, slot)) = self.queue.pop() else { break Stop::RanDry };
             let node = self.table.node_mut(slot);
             if node.is_expanded {
                 continue;
             }
-            let (at, to_go) = (node.position(), estimate(node.position().cell(), self.target));
+            let (at, to_go) = (node.position(), total - node.cost);
             if to_go == 0 && request.goal.is_met(at) {
                 break Stop::Reached(at);
             }
             if left == 0 {
-                self.queue.push(node.cost + to_go, slot);
+                self.queue.push(total, slot);
                 break Stop::Spent;
             }
             left -= 1;

@@ -43,22 +43,22 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Slot> {
+    pub fn pop(&mut self) -> Option<(u32, Slot)> {
         if self.early.is_empty()
             && let Some(slot) = self.buckets[self.current as usize / 2 % BUCKETS].pop()
         {
-            return Some(slot);
+            return Some((self.current, slot));
         }
         self.pop_next()
     }
 
-    fn pop_next(&mut self) -> Option<Slot> {
-        if let Some(Reverse((_, slot))) = self.early.pop() {
-            return Some(slot);
+    fn pop_next(&mut self) -> Option<(u32, Slot)> {
+        if let Some(Reverse(entry)) = self.early.pop() {
+            return Some(entry);
         }
         (0..BUCKETS).find_map(|_| {
             self.current += 2;
-            self.buckets[self.current as usize / 2 % BUCKETS].pop()
+            Some((self.current, self.buckets[self.current as usize / 2 % BUCKETS].pop()?))
         })
     }
 }

@@ -3,9 +3,9 @@
 use swb_rules::{Area, BODY_HEIGHT, Mover, Position, Steps};
 use swb_runtime::{Query, Serial, World};
 
-/// The positions that a search may expand unless it is told otherwise. The server's own search sees 38 x 38 cells, and
-/// this is enough to find a cheapest route wherever that one finds any.
-pub const DEFAULT_BUDGET: u32 = 6000;
+/// The positions that a search may expand unless it is told otherwise. The server's own search sees 38 x 38 cells;
+/// this leaves room to spare for the hardest routes that it is known to find.
+pub const DEFAULT_BUDGET: u32 = 5000;
 
 /// Where a route may end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

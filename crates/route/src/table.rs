@@ -3,6 +3,8 @@
 //! An open-addressed table whose hash keeps the map's layout, wrapped round a torus: a cell's neighbours are at fixed
 //! distances from it, in three cache lines. A cell's other floors, and cells that wrap onto it, go a fixed jump further.
 
+use std::hint::select_unpredictable;
+
 use swb_rules::{Cell, Direction, Directions, Position, Steps};
 
 use crate::route::cost_of;
@@ -55,8 +57,9 @@ pub(crate) struct Table {
     moving: Vec<Node>,
     /// The search's number, as it stands in a key. Any node with a lower one is vacant, so no search clears the table.
     era: u64,
-    /// Homes are counted from here, so that one short search after another uses the same memory.
-    origin: Cell,
+    start: Cell,
+    /// Puts the start in the middle of the table, so that one short search after another uses the same memory.
+    shift: u32,
     mask: u32,
     row: u32,
     jump: u32,
@@ -66,14 +69,14 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new() -> Self {
-        let (nodes, moving, origin, strides) = Default::default();
-        let mut table = Self { nodes, moving, era: 0, origin, mask: 0, row: 0, jump: 0, strides, len: 0 };
-        table.reset(origin);
+        let (nodes, moving, start, strides) = Default::default();
+        let mut table = Self { nodes, moving, era: 0, start, shift: 0, mask: 0, row: 0, jump: 0, strides, len: 0 };
+        table.reset(start);
         table
     }
 
-    pub fn reset(&mut self, origin: Cell) {
-        self.origin = origin;
+    pub fn reset(&mut self, start: Cell) {
+        self.start = start;
         self.begin_era(FIRST_BITS);
     }
 
@@ -83,9 +86,14 @@ impl Table {
             self.nodes.fill(Node::VACANT);
             1 << ERA_SHIFT
         });
-        if self.mask == (1 << bits) - 1 {
-            return;
+        if self.mask != (1 << bits) - 1 {
+            self.resize(bits);
         }
+        self.shift = 0;
+        self.shift = (self.mask / 2).wrapping_sub(self.home(self.start));
+    }
+
+    fn resize(&mut self, bits: u32) {
         if self.nodes.len() < 1 << bits {
             self.nodes = Vec::new();
             self.nodes = vec![Node::VACANT; 1 << bits];
@@ -156,18 +164,9 @@ impl Table {
     pub fn relax(&mut self, from: &Node, steps: &Steps, mut improved: impl FnMut(Direction, u32, Slot)) {
         let (home, base, heights) =
             (self.home(from.position().cell()), from.key >> X_SHIFT << X_SHIFT, steps.heights());
-        let (mask, nodes) = (self.mask, &mut self.nodes[..=self.mask as usize]);
-
-        // Most steps land on a node that is at its home and no dearer. Finding those has no branch to mispredict.
-        let mut promising = 0;
-        for direction in Direction::ALL.into_iter().rev() {
-            let there = &nodes[(home.wrapping_add(self.strides[direction.index()].home) & mask) as usize];
-            let key = base.wrapping_add(key_stride(direction)) + u64::from(heights[direction.index()] as u16);
-            let known = std::hint::select_unpredictable(there.key == key, there.cost, u32::MAX);
-            promising = promising * 2 + u32::from(from.cost + cost_of(direction) < known);
-        }
-
-        for via in Directions(promising as u8 & steps.open().0).iter() {
+        let promising = self.promising(home, base, from.cost, heights).unwrap_or(Directions::ALL);
+        let nodes = &mut self.nodes[..=self.mask as usize];
+        for via in steps.only(promising).open().iter() {
             let stride = self.strides[via.index()];
             let (key, cost) =
                 (base.wrapping_add(stride.key) + u64::from(heights[via.index()] as u16), from.cost + stride.cost);
@@ -181,6 +180,24 @@ impl Table {
         }
     }
 
+    /// Leaves out the steps that land on a node that is at its home and no dearer, as most do, with no branch to
+    /// mispredict. `None` where the neighbours wrap round the table's end.
+    #[inline(always)]
+    fn promising(&self, home: u32, base: u64, cost: u32, heights: &[i16; 8]) -> Option<Directions> {
+        let row = self.row as usize;
+        let around = self.nodes.get(((home & self.mask) as usize).checked_sub(row + 1)?..)?.get(..2 * row + 3)?;
+        let rows: [&[Node; 3]; 3] = [around.first_chunk()?, around[row..].first_chunk()?, around.last_chunk()?];
+        let mut promising = 0_u32;
+        for direction in Direction::ALL.into_iter().rev() {
+            let (dx, dy) = direction.offset();
+            let there = &rows[(dy + 1) as usize][(dx + 1) as usize];
+            let key = base.wrapping_add(key_stride(direction)) + u64::from(heights[direction.index()] as u16);
+            let known = select_unpredictable(there.key == key, there.cost, u32::MAX);
+            promising = promising * 2 + u32::from(cost + cost_of(direction) < known);
+        }
+        Some(Directions(promising as u8))
+    }
+
     /// A position's slot, or the vacant one where it belongs, and its key.
     #[inline(always)]
     fn find(&self, at: Position) -> (usize, u64) {
@@ -191,8 +208,7 @@ impl Table {
     /// Still to be masked.
     #[inline(always)]
     fn home(&self, cell: Cell) -> u32 {
-        let (dx, dy) = (cell.x - self.origin.x, cell.y - self.origin.y);
-        (dx as u32).wrapping_add((dy as u32).wrapping_mul(self.row))
+        (cell.y as u32).wrapping_mul(self.row).wrapping_add(cell.x as u32).wrapping_add(self.shift)
     }
 }
 
@@ -207,7 +223,7 @@ fn probe(nodes: &[Node], home: u32, jump: u32, key: u64, era: u64) -> usize {
     let mask = nodes.len() - 1;
     let mut slot = home as usize & mask;
     // One test, since whether the node is vacant or the one sought cannot be predicted.
-    while std::hint::select_unpredictable(nodes[slot].key == key, 0, nodes[slot].key) >= era {
+    while select_unpredictable(nodes[slot].key == key, 0, nodes[slot].key) >= era {
         slot = (slot + jump as usize) & mask;
     }
     slot

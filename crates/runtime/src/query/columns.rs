@@ -21,10 +21,7 @@ impl Query {
         }
         let handle = self.ground_page(world, cell);
         let column = as_ground(&self.cache, handle).column(CellIndex::of(cell));
-        let fixtures = world.scene().fixtures(cell);
-        if !fixtures.is_near(cell) {
-            return column;
-        }
+        let Some(fixtures) = world.scene().fixtures_near(cell) else { return column };
         column.tiles.clone_into(&mut self.tiles);
         fixtures.append_tiles(cell, world.tiles(), &mut self.tiles);
         Column { ground: column.ground, tiles: &self.tiles }

@@ -34,8 +34,7 @@ struct Filing {
 impl Filing {
     #[inline(always)]
     fn of(world: &World, cell: Cell, abilities: Abilities) -> Self {
-        let fixtures = world.scene().fixtures(cell);
-        if fixtures.is_near(cell) {
+        if let Some(fixtures) = world.scene().fixtures_near(cell) {
             let key = Key::new(world.scene().owner, abilities.bits(), cell);
             Self { key, version: fixtures.version, is_in_scene: true }
         } else {

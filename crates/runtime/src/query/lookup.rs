@@ -41,8 +41,11 @@ impl Query {
     /// Looks a position up in a world's bake.
     #[inline]
     pub fn lookup(&mut self, world: &World, at: Position) -> Lookup {
+        let fixtures = world.scene().fixtures_near(at.cell());
         match world.bake() {
-            _ if world.scene().fixtures(at.cell()).is_near_multi(at.cell()) => self.fall_through(FallThrough::Multi),
+            _ if fixtures.is_some_and(|fixtures| fixtures.is_near_multi(at.cell())) => {
+                self.fall_through(FallThrough::Multi)
+            }
             Some(bake) => self.lookup_in(bake, world.size(), at),
             None if world.size().contains(at.cell()) => self.fall_through(FallThrough::NotBaked),
             None => self.fall_through(FallThrough::OffMap),

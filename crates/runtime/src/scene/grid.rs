@@ -35,6 +35,16 @@ impl<T: Default> Grid<T> {
         &self.sectors[place as usize]
     }
 
+    /// The sector of a cell, if it has anything on it.
+    #[inline(always)]
+    pub fn used(&self, cell: Cell) -> Option<&T> {
+        if self.is_empty() || !self.size.contains(cell) {
+            return None;
+        }
+        let place = self.directory[self.number(ChunkPos::of(cell))];
+        (place != 0).then(|| &self.sectors[place as usize])
+    }
+
     /// Changes a sector of the map. `change` says whether anything is left in it; if not, it is used again as it is.
     pub fn edit(&mut self, sector: ChunkPos, change: impl FnOnce(&mut T) -> bool) {
         let number = self.number(sector);

@@ -75,6 +75,12 @@ impl Scene {
         self.fixtures.at(cell)
     }
 
+    /// The same, if a multi or an item is within one cell.
+    #[inline(always)]
+    pub(crate) fn fixtures_near(&self, cell: Cell) -> Option<&Fixtures> {
+        self.fixtures.used(cell).filter(|fixtures| fixtures.is_near(cell))
+    }
+
     pub(crate) fn append_tiles(&self, cell: Cell, table: &TileTable, tiles: &mut Vec<Tile>) {
         self.fixtures(cell).append_tiles(cell, table, tiles);
     }
