@@ -31,14 +31,12 @@ pub(crate) struct Flood {
     pub finding: Finding,
     turns: u32,
     /// Holds every cell that has been looked at.
-    pub bounds: Option<Area>,
+    bounds: Option<Area>,
     goal_cells_done: u32,
     cells: FxHashMap<Cell, Range<u32>>,
     floors: Vec<Floor>,
     /// Nearest the start first, so that where there is a way the flood soon meets it and stops.
     open: BinaryHeap<Reverse<(u32, Position)>>,
-    /// Flooded positions that may gain a way in when a mobile leaves.
-    crowded: Vec<Position>,
 }
 
 /// What a flood works on.
@@ -56,7 +54,6 @@ impl Flood {
         self.cells.clear();
         self.floors.clear();
         self.open.clear();
-        self.crowded.clear();
     }
 
     /// A measure of the time that it has taken. Across open ground a turn brings several new cells, and they cost most.
@@ -80,26 +77,38 @@ impl Flood {
         }
     }
 
-    /// Takes in the steps that mobiles no longer stop.
-    pub fn catch_up(&mut self, context: &mut Context<'_>) {
-        let count = self.crowded.len();
-        for number in 0..count {
-            self.spread(context, self.crowded[number]);
+    /// The part of an area in which a change can matter to it.
+    pub fn stake_in(&self, area: Area) -> Option<Area> {
+        self.bounds.filter(|_| self.finding == Finding::NotYet)?.overlap(area)
+    }
+
+    /// Takes in the floors that an area has gained, and the steps from it that have become possible. What has been flooded
+    /// stays so, which can only delay a proof.
+    pub fn mend(&mut self, context: &mut Context<'_>, area: Area) {
+        for cell in area.cells() {
+            let Some(known) = self.cells.get(&cell).cloned() else { continue };
+            for number in self.survey(context, cell, known) {
+                let Floor { z, is_flooded } = self.floors[number as usize];
+                let is_in_flood = |(direction, z): (Direction, i16)| self.contains(cell.neighbour(direction).at(z));
+                let mut steps = context.request.steps(context.world, context.query, cell.at(z)).iter();
+                if !is_flooded && (context.request.goal.is_met(cell.at(z)) || steps.any(is_in_flood)) {
+                    self.admit(context, cell, |_, at| at.z == z);
+                }
+            }
         }
-        self.crowded.drain(..count);
+    }
+
+    fn contains(&self, at: Position) -> bool {
+        let mut floors =
+            self.cells.get(&at.cell()).cloned().unwrap_or_default().map(|number| self.floors[number as usize]);
+        floors.any(|floor| floor.z == at.z && floor.is_flooded)
     }
 
     fn spread(&mut self, context: &mut Context<'_>, to: Position) {
-        let mut is_crowded = false;
         for direction in Direction::ALL {
             self.admit(context, to.cell().neighbour(direction.opposite()), |context, from| {
-                let lands = context.request.steps(context.world, context.query, from).landing(direction) == Some(to.z);
-                is_crowded |= !lands && context.world.scene().is_crowded(from.cell());
-                lands
+                context.request.steps(context.world, context.query, from).landing(direction) == Some(to.z)
             });
-        }
-        if is_crowded {
-            self.crowded.push(to);
         }
     }
 
@@ -111,7 +120,7 @@ impl Flood {
         cell: Cell,
         mut passes: impl FnMut(&mut Context<'_>, Position) -> bool,
     ) {
-        let floors = self.cells.get(&cell).cloned().unwrap_or_else(|| self.survey(context, cell));
+        let floors = self.cells.get(&cell).cloned().unwrap_or_else(|| self.survey(context, cell, 0..0));
         for floor in &mut self.floors[floors.start as usize..floors.end as usize] {
             let at = cell.at(floor.z);
             if !floor.is_flooded && passes(context, at) {
@@ -124,9 +133,10 @@ impl Flood {
         }
     }
 
-    /// Lists the heights at which a route can be on a cell.
-    fn survey(&mut self, context: &mut Context<'_>, cell: Cell) -> Range<u32> {
+    /// Lists the heights at which a route can be on a cell, after those that are `known` already.
+    fn survey(&mut self, context: &mut Context<'_>, cell: Cell, known: Range<u32>) -> Range<u32> {
         let (first, world, Request { start, mover, .. }) = (self.floors.len(), context.world, *context.request);
+        known.clone().for_each(|number| self.floors.push(self.floors[number as usize]));
         let mut add = |z| {
             if self.floors[first..].iter().all(|floor| floor.z != z) {
                 self.floors.push(Floor { z, is_flooded: false });
@@ -137,6 +147,10 @@ impl Flood {
         }
         if cell == start.cell() {
             add(start.z);
+        }
+        if !known.is_empty() && self.floors.len() - first == known.len() {
+            self.floors.truncate(first);
+            return known;
         }
         let (here, floors) = (Area::around(cell, 0), first as u32..self.floors.len() as u32);
         self.bounds = Some(self.bounds.map_or(here, |bounds| bounds.joined(here)));

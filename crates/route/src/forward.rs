@@ -28,8 +28,7 @@ pub(crate) struct Forward {
     target: Area,
     /// The expanded position with the least estimate still to go, and that estimate.
     pub nearest: (Position, u32),
-    /// Expanded positions that may gain steps when a mobile leaves.
-    crowded: Vec<Position>,
+    /// Expanded positions whose steps may have changed.
     again: Vec<Position>,
 }
 
@@ -40,7 +39,6 @@ impl Forward {
             queue: Queue::default(),
             target: Area::around(Cell::default(), 0),
             nearest: (Position::default(), 0),
-            crowded: Vec::new(),
             again: Vec::new(),
         }
     }
@@ -51,7 +49,6 @@ impl Forward {
         (self.target, self.nearest) = (target, (start, estimate));
         self.table.reset(start.cell());
         self.queue.reset(estimate);
-        self.crowded.clear();
         self.again.clear();
         self.queue.push(estimate, self.table.insert_start(start));
     }
@@ -93,9 +90,6 @@ impl Forward {
     fn expand(&mut self, world: &World, query: &mut Query, request: &Request, node: &Node) {
         let at = node.position();
         let steps = request.steps(world, query, at);
-        if world.scene().is_crowded(at.cell()) {
-            self.crowded.push(at);
-        }
         self.table.relax(node, &steps, |direction, cost, slot| {
             let (dx, dy) = direction.offset();
             self.queue.push(cost + estimate(Cell::new(at.x + dx, at.y + dy), self.target), slot);
@@ -111,9 +105,11 @@ impl Forward {
         }
     }
 
-    /// Holds every expanded position.
-    pub fn bounds(&self, start: Position) -> Area {
-        Area::around(start.cell(), self.queue.current() / cost_of(Direction::North))
+    /// False only if no position in an area has been expanded, since a route through it would cost too much.
+    pub fn may_have_expanded(&self, start: Position, area: Area) -> bool {
+        let Area { first, last } = area;
+        let exit = Cell::new(self.target.first.x.clamp(first.x, last.x), self.target.first.y.clamp(first.y, last.y));
+        estimate(start.cell(), area) + estimate(exit, self.target) <= self.queue.current()
     }
 
     /// Notes the expanded positions of an area whose steps may have changed.
@@ -122,10 +118,9 @@ impl Forward {
         self.again.extend(nodes.filter(|node| node.is_expanded).map(Node::position));
     }
 
-    /// Takes in the new steps of the positions in doubt, and of those that had a mobile beside them.
+    /// Takes in the new steps of the positions in doubt.
     pub fn catch_up(&mut self, world: &World, query: &mut Query, request: &Request) {
         let mut again = std::mem::take(&mut self.again);
-        again.append(&mut self.crowded);
         again.sort_unstable();
         again.dedup();
         for at in again.drain(..) {

@@ -21,7 +21,7 @@ const TURN: u32 = 64;
 /// While the search gets no nearer the goal, the flood looks at one position for so many of the search's.
 const FLOOD_SHARE: u32 = 4;
 
-/// A change to more cells than this is quicker to meet by starting again.
+/// Changes to more cells than this in one pause are met by starting again, so that no slice takes long.
 const MAX_REPAIR_CELLS: usize = 1 << 16;
 
 /// How a search ended. It is true of the world as it was at that moment.
@@ -92,8 +92,8 @@ impl Search {
 
     /// Expands at most so many positions, and gives the outcome if the search has ended. It is given once.
     ///
-    /// The world may change between calls. The search then mends what the change has touched, and starts again, on the
-    /// same budget, only if the route that it finds has been blocked.
+    /// The world may change between calls. The search then first looks again at the changed cells that it has been to.
+    /// It starts again, on the same budget, if the route that it finds has been blocked, or after a vast change.
     pub fn advance(&mut self, world: &World, query: &mut Query, expansions: u32) -> Option<Outcome> {
         let (request, paused) = match self.state {
             State::Idle => return None,
@@ -201,24 +201,21 @@ impl Search {
     /// Brings a paused search up to date, unless too much has changed.
     fn mend(&mut self, world: &World, query: &mut Query, request: &Request, target: Area, then: Revision) -> bool {
         let Some(changes) = world.scene().changes_since(then) else { return false };
-        let explored = self.forward.bounds(request.start).overlap(world.size().area().widened(1));
         let mut cells_left = MAX_REPAIR_CELLS;
-        for change in changes {
-            if self.flood.bounds.is_some_and(|bounds| bounds.overlap(change).is_some()) {
-                self.flood.reset();
-            }
-            if let Some(area) = explored.and_then(|explored| explored.overlap(change)) {
-                let Some(left) = cells_left.checked_sub(area.cells().take(cells_left + 1).count()) else {
-                    return false;
-                };
-                cells_left = left;
+        for change in changes.filter_map(|change| change.overlap(world.size().area().widened(1))) {
+            let ahead = Some(change).filter(|&change| self.forward.may_have_expanded(request.start, change));
+            let behind = self.flood.stake_in(change);
+            let cells = ahead.or(behind).map_or(0, |area| area.cells().take(cells_left + 1).count());
+            let Some(left) = cells_left.checked_sub(cells) else { return false };
+            cells_left = left;
+            if let Some(area) = ahead {
                 self.forward.doubt(area);
+            }
+            if let Some(area) = behind {
+                self.flood.mend(&mut Context { world, query, request, target, reached: &self.forward.table }, area);
             }
         }
         self.forward.catch_up(world, query, request);
-        if self.flood.finding == Finding::NotYet {
-            self.flood.catch_up(&mut Context { world, query, request, target, reached: &self.forward.table });
-        }
         true
     }
 }

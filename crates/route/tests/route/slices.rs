@@ -1,7 +1,7 @@
 //! Searches that are advanced a little at a time, in a world that goes on changing.
 
 use swb_route::{Goal, Outcome, Request, Search};
-use swb_rules::{Cell, Mover, Position};
+use swb_rules::{Cell, Land, Mover, Position};
 use swb_runtime::{Item, Mobile, Query, Serial, World};
 use swb_sample::tiles;
 
@@ -117,8 +117,63 @@ fn another_world_or_a_flood_of_changes_starts_it_again() {
     assert_eq!(search.advance(&unbaked(&meadow(64)), &mut query, 20), None);
     world.scene_mut().add_item(Serial(1), Item::fixed(tiles::DOOR, GATE)).unwrap();
     let outcome = finish(&mut world, &mut search, 100, |world, number| {
-        for y in (0..5000).filter(|_| number == 3) {
+        for y in (0..40_000).filter(|_| number == 3) {
             world.scene_mut().move_item(Serial(1), Position::new(2, 40 + y % 2, 0)).unwrap();
+        }
+    });
+    assert!(assert_true(&world, request, &outcome));
+}
+
+#[test]
+fn bustle_beside_the_goal_starves_neither_the_search_nor_the_proof() {
+    let (goal, mut search) = (Position::new(63, 60, 0), Search::new());
+    let (mut wall, mut room) = (meadow(256), meadow(256));
+    (30..=90).for_each(|y| wall.add_static(Cell::new(60, y), tiles::WALL, 0));
+    ring(goal.cell(), 5).for_each(|cell| room.add_static(cell, tiles::WALL, 0));
+    let request = Request::new(Position::new(57, 60, 0), Goal::at(goal), Mover::PLAYER);
+    for (sample, slice) in [(&wall, 1), (&wall, 50), (&room, 1), (&room, 50)] {
+        let mut world = unbaked(sample);
+        world.scene_mut().add_item(Serial(1), Item::movable(tiles::CRATE, Position::new(65, 60, 0))).unwrap();
+        world.scene_mut().add_mobile(Serial(1), Mobile::new(Position::new(66, 60, 0))).unwrap();
+        search.start(request);
+        let outcome = finish(&mut world, &mut search, slice, |world, number| {
+            world.scene_mut().move_item(Serial(1), Position::new(65, 60 + number as i32 % 2, 0)).unwrap();
+            world.scene_mut().move_mobile(Serial(1), Position::new(66, 60 + number as i32 % 2, 0)).unwrap();
+        });
+        assert_true(&world, request, &outcome);
+    }
+}
+
+#[test]
+fn a_slice_does_no_work_for_what_has_stood_still_or_is_far_away() {
+    let ((mut world, request), mut search, mut query) = (walled(), Search::new(), Query::new());
+    world.scene_mut().add_item(Serial(1), Item::fixed(tiles::DOOR, GATE)).unwrap();
+    world.scene_mut().add_item(Serial(2), Item::fixed(tiles::CRATE, Position::new(1, 62, 0))).unwrap();
+    for (serial, cell) in (0..).zip(world.size().cells().filter(|cell| cell.x % 3 == 0 && cell.y % 3 == 0)) {
+        world.scene_mut().add_mobile(Serial(serial), Mobile::new(cell.at(0))).unwrap();
+    }
+    search.start(request);
+    assert_eq!(search.advance(&world, &mut query, 500), None);
+    let explored = search.explored().count();
+    for y in 0..10_000 {
+        world.scene_mut().move_item(Serial(2), Position::new(1, 62 + y % 2, 0)).unwrap();
+    }
+    query.reset_counters();
+    assert_eq!(search.advance(&world, &mut query, 1), None);
+    assert!(query.counters().steps.total() <= 8 && search.explored().count() >= explored);
+}
+
+#[test]
+fn a_floor_that_appears_beside_the_flood_is_taken_in() {
+    let (goal, gap, mut search) = (Position::new(60, 60, 0), Position::new(50, 60, 0), Search::new());
+    let mut sample = meadow(128);
+    ring(goal.cell(), 10).for_each(|cell| sample.set_land(cell, Land { id: tiles::SEA, z: 0 }));
+    (1..128).for_each(|y| sample.add_static(Cell::new(45, y), tiles::WALL, 0));
+    let (mut world, request) = (unbaked(&sample), Request::new(Position::new(40, 60, 0), Goal::at(goal), Mover::PET));
+    search.start(request.with_budget(u32::MAX));
+    let outcome = finish(&mut world, &mut search, 50, |world, number| {
+        if number == 25 {
+            world.scene_mut().add_item(Serial(1), Item::fixed(tiles::FLOOR, gap)).unwrap();
         }
     });
     assert!(assert_true(&world, request, &outcome));

@@ -1,4 +1,4 @@
-//! Where multis and items have lately changed.
+//! Where steps have lately changed.
 
 use std::collections::VecDeque;
 
@@ -6,9 +6,9 @@ use swb_rules::Area;
 
 use crate::owner::Owner;
 
-const KEPT: usize = 4096;
+const KEPT: usize = 1 << 16;
 
-/// A moment in the history of one scene's multis and items.
+/// A moment in the history of one scene.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Revision {
     pub(super) scene: Owner,

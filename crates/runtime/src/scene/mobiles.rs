@@ -26,7 +26,7 @@ impl Scene {
     /// Takes a mobile away.
     pub fn remove_mobile(&mut self, serial: Serial) -> Result<Mobile, SceneError> {
         let mobile = self.mobiles.remove(&serial).ok_or(SceneError::UnknownSerial(serial))?;
-        self.crowd.replace(serial, Some(mobile), None);
+        self.replace_mobile(serial, mobile, None);
         Ok(mobile)
     }
 
@@ -44,7 +44,7 @@ impl Scene {
 
     /// False only if no mobile can be in the way of any step from this cell.
     #[inline(always)]
-    pub fn is_crowded(&self, cell: Cell) -> bool {
+    pub(crate) fn is_crowded(&self, cell: Cell) -> bool {
         !self.taken_around(cell).is_empty()
     }
 
@@ -61,7 +61,15 @@ impl Scene {
         let mobile = self.mobiles.get_mut(&serial).ok_or(SceneError::UnknownSerial(serial))?;
         let old = *mobile;
         change(mobile);
-        self.crowd.replace(serial, Some(old), Some(*mobile));
+        let new = *mobile;
+        self.replace_mobile(serial, old, Some(new));
         Ok(())
+    }
+
+    fn replace_mobile(&mut self, serial: Serial, old: Mobile, new: Option<Mobile>) {
+        self.crowd.replace(serial, Some(old), new);
+        if old.is_obstacle() && new.is_none_or(|new| new.position != old.position || !new.is_obstacle()) {
+            self.journal.add(Area::around(old.position.cell(), 1));
+        }
     }
 }

@@ -64,8 +64,8 @@ impl Scene {
         Revision { scene: self.owner, version: self.journal.now }
     }
 
-    /// Areas that hold every cell whose steps a multi or an item has changed since then. `None` if that is too long ago
-    /// to tell, or was in another scene.
+    /// Areas that hold every cell whose steps a multi or an item has changed since then, or which a mobile has ceased to
+    /// hinder. `None` if that was more than 65,536 changes ago, or in another scene.
     pub fn changes_since(&self, then: Revision) -> Option<impl Iterator<Item = Area>> {
         self.journal.since(then.version).filter(|_| then.scene == self.owner)
     }
