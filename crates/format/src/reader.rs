@@ -115,11 +115,11 @@ impl<D: AsRef<[u8]>> Reader<D> {
 
     /// A chunk's body, inflated, or `None` if the file lacks the chunk.
     pub fn body<'a>(&'a self, position: ChunkPos, unpacker: &'a mut Unpacker) -> Result<Option<&'a [u8]>, Error> {
-        let Some(range) = self.find(position) else { return Ok(None) };
+        // A damaged key in the index makes its chunk look absent.
+        let Some(range) = self.find(position) else { return self.check_range(self.index_range()).map(|()| None) };
         let record = &self.data.as_ref()[range.clone()];
         if is_bare(record) {
-            let segment = |offset: usize| (offset - HEADER_BYTES) / SEGMENT_BYTES;
-            (segment(range.start)..=segment(range.end - 1)).try_for_each(|number| self.check_segment(number))?;
+            self.check_range(range)?;
         }
         unpacker.unpack(record).map(Some).map_err(|fault| self.place_of(position).has(fault))
     }
@@ -141,6 +141,11 @@ impl<D: AsRef<[u8]>> Reader<D> {
 
     pub(crate) fn record_bytes(&self) -> u64 {
         self.header.index_offset - HEADER_BYTES as u64
+    }
+
+    fn check_range(&self, range: Range<usize>) -> Result<(), Error> {
+        let (start, end) = (range.start - HEADER_BYTES, range.end - HEADER_BYTES);
+        (start / SEGMENT_BYTES..end.div_ceil(SEGMENT_BYTES)).try_for_each(|number| self.check_segment(number))
     }
 
     fn check_segment(&self, number: usize) -> Result<(), Error> {

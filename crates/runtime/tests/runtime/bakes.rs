@@ -136,6 +136,16 @@ fn a_flipped_byte_in_any_record_is_only_slower() {
 }
 
 #[test]
+fn a_damaged_index_is_not_taken_for_a_partial_bake() {
+    let mut bytes = bake(&meadow(48));
+    let index_offset = u64::from_le_bytes(bytes[32..40].try_into().unwrap()) as usize;
+    bytes[index_offset + 3] ^= 1;
+    let bake = Bake::from_bytes(bytes).unwrap();
+    let lookup = Query::new().lookup_in(&bake, bake.extent(), Position::new(0, 0, 0));
+    assert_eq!(lookup, Lookup::FallThrough(FallThrough::Damaged));
+}
+
+#[test]
 fn threads_read_on_while_the_bake_is_swapped() {
     let sample = island();
     let (world, bytes) = (RwLock::new(baked(&sample)), bake(&sample));
