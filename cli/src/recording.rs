@@ -1,13 +1,13 @@
 //! The searches that a server records with `[PathRecord on`.
 
 use std::{
-    fs::File,
-    io::{Read, Seek, SeekFrom, Write},
+    fs::{self, File},
+    io::Write,
     path::Path,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, de};
 use swb_client::config::explain_json_error;
 use swb_route::{Goal, Request};
 use swb_rules::{Abilities, MapId, Mover, Position};
@@ -64,7 +64,7 @@ pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status
             continue;
         }
         bad.extend(cut.take().map(|line| (line, "it is cut short".into())));
-        match serde_json::from_str::<Line>(&text) {
+        match parse(&text) {
             Ok(it) => searches.push(Recorded { line: lines.number, map: MapId(it.map_id), request: it.request() }),
             Err(error) if error.is_eof() => cut = Some(lines.number),
             Err(error) => bad.push((lines.number, explain_json_error(&error).replace(" at line 1 ", " at "))),
@@ -87,21 +87,27 @@ pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status
 
 /// Opens a recording for more lines, but no other kind of file.
 pub fn open_to_append(path: &Path) -> Result<File> {
+    let old = if path.is_file() { fs::read(path).with_context(|| unwritable(path))? } else { Vec::new() };
+    let last = old.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    ensure!(
+        last.is_empty() || parse(String::from_utf8_lossy(last).trim_start_matches('\u{FEFF}')).is_ok(),
+        "{}: exists and is not a recording in UTF-8 that ends with a whole line; choose another name",
+        path.display()
+    );
     let mut file = File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
-    if path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
-        let (mut old, mut last) = (File::open(path).with_context(|| unwritable(path))?, [0]);
-        let read = old.seek(SeekFrom::End(-1)).and_then(|_| old.read_exact(&mut last)).and_then(|()| old.rewind());
-        let first = read.and_then(|()| Lines::new(old)?.read()).ok().flatten().unwrap_or_default();
-        ensure!(
-            serde_json::from_str::<Line>(&first).is_ok(),
-            "{}: exists and is not a recording; choose another name",
-            path.display()
-        );
-        if last != *b"\n" {
-            file.write_all(b"\n").with_context(|| unwritable(path))?;
-        }
+    if old.last().is_some_and(|&byte| byte != b'\n') {
+        file.write_all(b"\n").with_context(|| unwritable(path))?;
     }
     Ok(file)
+}
+
+/// Serde would also take a list of the fields' values.
+fn parse(text: &str) -> serde_json::Result<Line> {
+    if text.starts_with('[') {
+        Err(de::Error::custom("it is a list, not an object"))
+    } else {
+        serde_json::from_str(text)
+    }
 }
 
 pub fn unwritable(path: &Path) -> String {

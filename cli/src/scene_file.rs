@@ -10,12 +10,12 @@ use swb_runtime::{Item, Mobile, Scene, Serial, World};
 
 use crate::console::Console;
 
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields, expecting = "an object with \"multis\", \"items\" and \"mobiles\"")]
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with \"multis\", \"items\" and \"mobiles\"")]
 struct SceneFile {
-    multis: Vec<MultiEntry>,
-    items: Vec<ItemEntry>,
-    mobiles: Vec<MobileEntry>,
+    multis: Option<Vec<MultiEntry>>,
+    items: Option<Vec<ItemEntry>>,
+    mobiles: Option<Vec<MobileEntry>>,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +71,7 @@ fn serial(number: usize) -> Serial {
 pub fn load(path: &Path, client: &Client, world: &mut World, console: &mut Console) -> Result<()> {
     let file: SceneFile = read_json(path)?;
     let (size, scene, name) = (world.size(), world.scene_mut(), path.display());
-    if file.multis.iter().any(|multi| multi.parts.is_none()) {
+    if file.multis.iter().flatten().any(|multi| multi.parts.is_none()) {
         let designs = console.noting(|notices| client.multis(notices));
         scene.set_designs(designs.with_context(|| format!("{name}: its multis need the client's designs"))?);
     }
@@ -83,16 +83,16 @@ pub fn load(path: &Path, client: &Client, world: &mut World, console: &mut Conso
         }
         position
     };
-    for (number, multi) in file.multis.into_iter().enumerate() {
+    for (number, multi) in file.multis.into_iter().flatten().enumerate() {
         let position = position("multis", number, multi.x, multi.y, multi.z);
         place(scene, serial(number), multi, position).with_context(|| format!("{name}: multis[{number}]"))?;
     }
-    for (number, entry) in file.items.into_iter().enumerate() {
+    for (number, entry) in file.items.into_iter().flatten().enumerate() {
         let mut item = Item::fixed(ItemId(entry.id), position("items", number, entry.x, entry.y, entry.z));
         (item.movable, item.visible) = (entry.movable, entry.visible.unwrap_or(true));
         scene.add_item(serial(number), item)?;
     }
-    for (number, entry) in file.mobiles.into_iter().enumerate() {
+    for (number, entry) in file.mobiles.into_iter().flatten().enumerate() {
         let mut mobile = Mobile::new(position("mobiles", number, entry.x, entry.y, entry.z));
         (mobile.dead, mobile.hidden, mobile.staff) = (entry.dead, entry.hidden, entry.staff);
         scene.add_mobile(serial(number), mobile)?;

@@ -106,7 +106,13 @@ impl WorldArgs {
         };
         let listed = folders.len();
         let mut options = shard.map_or_else(Options::default, |shard| console.noting(|notices| shard.options(notices)));
-        let detected = self.detect(shard, &mut folders, console)?;
+        let detected = match self.detect(shard, &mut folders, console) {
+            Err(error) if self.client_version.is_some() && folders.iter().all(|folder| folder.is_dir()) => {
+                console.warn(format_args!("{error} (going on, since --client-version is given)"));
+                None
+            }
+            detected => detected?,
+        };
         for (number, folder) in folders.iter().enumerate() {
             if number == listed {
                 why = "ClassicUO's settings.json";
@@ -120,7 +126,8 @@ impl WorldArgs {
             _ => "client version: unknown, so no patches apply".into(),
         });
 
-        let corrections = self.corrections.clone().or_else(|| shard?.corrections_path());
+        let corrections =
+            self.corrections.clone().or_else(|| console.noting(|notices| shard?.corrections_path(notices)));
         options.corrections = match &corrections {
             None => Corrections::stock(),
             Some(path) if path == Path::new("none") => Corrections::none(),
@@ -158,13 +165,14 @@ impl WorldArgs {
 
     fn choose_maps(&self, shard: Option<&Shard>, client: &Client) -> Result<(Vec<MapDefinition>, Vec<MapDefinition>)> {
         let known = shard.map_or_else(MapDefinition::all_stock, |shard| shard.maps().to_vec());
+        ensure!(!known.is_empty(), "the shard's Data/map-definitions.json has no map that can be baked; define one");
         let find = |text: &String| {
             let id = text.parse().ok().map(MapId);
             let by_id = known.iter().find(|map| Some(map.id) == id);
             let found = by_id.or_else(|| known.iter().find(|map| map.name.eq_ignore_ascii_case(text))).cloned();
-            found
-                .or(id.filter(|_| shard.is_none()).map(MapDefinition::new))
-                .ok_or_else(|| anyhow!("--map {text}: there is no such map; choose from {}", names(&known)))
+            found.or(id.filter(|_| shard.is_none()).map(MapDefinition::new)).ok_or_else(|| {
+                anyhow!("--map {text}: there is no such map that can be baked; choose from {}", names(&known))
+            })
         };
         let (mut maps, skipped) = if self.map.is_empty() {
             known.iter().cloned().partition(|map| client.has_map(map))

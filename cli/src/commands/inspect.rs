@@ -54,7 +54,7 @@ impl Args {
         let (ground, flags) = (column.ground, table.land(column.ground.id).flags);
         console.line(format_args!("cell {cell} of map {}", world.map()));
         console.line(format_args!(
-            "  land {} \"{}\": stood on at {}, corners from {} to {}{}{}",
+            "  land {} \"{}\": level {}, corners from {} to {}{}{}",
             ground.id,
             table.land(ground.id).printable_name(),
             ground.mid,

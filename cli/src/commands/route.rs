@@ -70,6 +70,7 @@ impl Args {
         let (mut query, mut search, mut recorder) = (Query::new(), Search::new(), Recorder::new());
         let mut recording =
             self.record.as_ref().map(|path| recording::open_to_append(path).map(|file| (path, file))).transpose()?;
+        let mut drawn = Ok(());
         let status = questions.answer(console, |Journey(start, goal, mover)| {
             let request = Request::new(start, Goal::within(goal, self.within), mover);
             let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
@@ -81,7 +82,8 @@ impl Args {
                 note(remark(&outcome, &search));
             }
             if let Some(path) = &self.png {
-                picture::route::draw(&world, &mut query, &request, &search, &outcome)?.save(path)?;
+                drawn =
+                    picture::route::draw(&world, &mut query, &request, &search, &outcome).and_then(|it| it.save(path));
             }
             Ok(match outcome {
                 Outcome::Found(route) => {
@@ -93,7 +95,7 @@ impl Args {
             })
         });
         warn_of_damage(&self.stage, &query, console);
-        status
+        drawn.and(status)
     }
 }
 

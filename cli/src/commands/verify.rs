@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 use swb_bake::VerifyError;
 use swb_client::{ClientMap, config::Shard};
@@ -111,6 +111,12 @@ impl Args {
         let named = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
         let is_misnamed = named.is_some_and(|named| named != id.0 && plan.maps.iter().any(|map| map.id.0 == named));
         let Some(map) = plan.maps.iter().find(|map| map.id == id && !is_misnamed) else {
+            ensure!(
+                is_misnamed || plan.skipped.iter().all(|map| map.id != id),
+                "{}: cannot be checked, since the client folders have no land file for map {id}; \
+                 add it, or choose the other maps with --map",
+                path.display()
+            );
             let message = format!("wrong map: it is the bake of map {id}; check its name and --map, or bake again");
             let is_left_out = self.world.names_maps() && !is_misnamed && !self.paths.iter().any(|given| given == path);
             return Ok((!is_left_out).then_some((Verdict::WrongMap, message)));

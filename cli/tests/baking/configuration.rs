@@ -242,3 +242,28 @@ fn names_reach_neither_a_path_nor_a_terminal() {
     assert_eq!(shard.outputs(), ["0.swb"]);
     assert_eq!(shard.root().read_dir().unwrap().count(), 3);
 }
+
+#[test]
+fn corrections_are_found_in_any_letter_case() {
+    let shard = Shard::baked();
+    shard.write("Configuration/SWB-Corrections.JSON", r#"{"items": [{"id": 1, "height": 3}]}"#);
+    shard.run("bake --check").exits(1).prints("corrections changed");
+}
+
+#[test]
+fn a_given_version_gets_past_broken_classicuo_settings() {
+    let shard = Shard::new();
+    shard.configure("");
+    shard.write("Client/settings.json", "{bad");
+    shard.run("bake").exits(2).says("settings.json: not valid JSON");
+    shard.run("bake --client-version 7.0.102.3").exits(0).says("warning: ").says("settings.json");
+}
+
+#[test]
+fn a_shard_with_no_configuration_or_no_maps_is_told_so() {
+    let shard = Shard::new();
+    shard.take(CONFIGURATION);
+    shard.run("bake").exits(2).says("first boot").says("--client DIR");
+    shard.define(&[]);
+    shard.run("bake --client Client").exits(2).says("map-definitions.json has no map");
+}

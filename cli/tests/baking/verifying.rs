@@ -109,3 +109,12 @@ fn a_partial_file_is_sound_but_not_whole() {
     assert_eq!(stats["stages"]["compressed"], length + 2 * 12);
     assert_eq!([&stats["stages"]["compact_index"], &stats["bytes"]], [length; 2]);
 }
+
+#[test]
+fn the_bake_of_a_map_with_no_files_is_not_called_the_wrong_map() {
+    let shard = Shard::new();
+    shard.add_maps(&[1]);
+    shard.run("bake").exits(0);
+    shard.take("Client/map1.mul");
+    shard.run("verify Data/Pathfinding --shard .").exits(2).prints("0.swb: ok").says("no land file for map 1");
+}

@@ -79,6 +79,7 @@ fn a_picture_is_refused_when_it_is_empty_or_huge_or_would_replace_another_file()
     swb(&folder, "render swb-sample/0.swb --png a.png --scale 64").run().exits(2).says("past the limit");
     swb(&folder, "render swb-sample/0.swb --png swb-sample/0.swb").run().exits(2).says("is not a PNG");
     swb(&folder, "render swb-sample/0.swb --png no/such/folder.png").run().exits(2).says("cannot be written");
+    swb(&folder, "route --sample 100 130 0 101 130 0 --png no/such/folder.png").run().exits(2).prints("10 2");
     swb(&folder, "verify swb-sample/0.swb").run().exits(0);
 }
 

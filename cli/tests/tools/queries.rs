@@ -110,6 +110,7 @@ fn a_bad_scene_is_named_with_its_place() {
             "multis[1]: the client's multi files have no design 77",
         ),
         (r#"{"multis": [{"x": 1, "y": 1, "z": 0}]}"#, 2, "neither \"id\" nor \"parts\""),
+        ("[]", 2, "expected an object"),
         (r#"{"item": []}"#, 2, "unknown field `item`"),
         ("{\n\"items\": [{\"id\": 70000}]}", 2, "line 2"),
         (r#"{"items": [{"id": 1, "x": 900, "y": 1, "z": 0}]}"#, 0, "first items[0] at (900, 1, 0)"),

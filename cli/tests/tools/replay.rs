@@ -41,10 +41,14 @@ fn a_last_line_may_be_cut_anywhere() {
 
 #[test]
 fn any_other_bad_line_is_named() {
-    let text = format!("{LINE}\n{}\n{}\n{LINE}\n", &LINE[..50], LINE.replace("130", "\"far\""));
+    let text = format!("{LINE}\n{}\n{}\n{LINE}\n[0,1,1,0,2,2,0]", &LINE[..50], LINE.replace("130", "\"far\""));
     let folder = folder(&[("bad.jsonl", &text)]);
     let run = swb(&folder, "replay --sample bad.jsonl").run();
-    run.exits(2).says("bad.jsonl, line 2: it is cut short").says("bad.jsonl, line 3: invalid type").prints("2 found");
+    run.exits(2)
+        .says("bad.jsonl, line 2: it is cut short")
+        .says("bad.jsonl, line 3: invalid type")
+        .says("line 5: it is a list")
+        .prints("2 found");
 }
 
 #[test]
@@ -58,7 +62,10 @@ fn searches_on_other_maps_are_counted_as_skipped() {
 
 #[test]
 fn a_recording_is_never_appended_to_another_kind_of_file() {
-    let folder = folder(&[]);
+    let folder = folder(&[("cut.jsonl", &format!("{LINE}\n{}", &LINE[..50])), ("whole.jsonl", LINE)]);
+    swb(&folder, "route --sample 100 130 0 102 130 0 --record cut.jsonl").run().exits(2).says("ends with a whole line");
+    swb(&folder, "route --sample 100 130 0 102 130 0 --record whole.jsonl").run().exits(0);
+    swb(&folder, "replay --sample whole.jsonl").run().exits(0).prints("2 found");
     swb(&folder, "route --sample 100 130 0 102 130 0 --record swb-sample/0.swb")
         .run()
         .exits(2)

@@ -44,6 +44,8 @@ pub enum Problem {
     Changed,
     #[error("{0}; correct the file")]
     Text(String),
+    #[error("does not exist, as before a server's first boot; boot the server once")]
+    NotBooted,
     #[error("none of its client folders exists ({}); correct dataDirectories", tried_folders(tried))]
     NoClientFolder { tried: Vec<PathBuf> },
 }

@@ -12,6 +12,7 @@ use swb_rules::{MapId, MapSize};
 use crate::{
     Error, MapDefinition, Notice, Options, Problem,
     config::{Detected, detect::existing_folder, read_json},
+    folders::Folders,
 };
 
 const INTERNAL_FILE_INDEX: i64 = 127;
@@ -77,15 +78,17 @@ impl Shard {
         self.root.join("Data").join("Pathfinding")
     }
 
-    /// The shard's own corrections to the tile table, if it has any.
-    pub fn corrections_path(&self) -> Option<PathBuf> {
-        Some(self.root.join("Configuration").join("swb-corrections.json")).filter(|path| path.exists())
+    /// The shard's own corrections to the tile table, if it has any. As on Windows, the name's letter case does not count.
+    pub fn corrections_path(&self, notices: &mut Vec<Notice>) -> Option<PathBuf> {
+        let (folder, name) = (self.root.join("Configuration"), "swb-corrections.json");
+        let exact = Some(folder.join(name)).filter(|path| path.exists());
+        Folders::list(&[folder]).ok().and_then(|folder| folder.find(name, notices)).or(exact)
     }
 
     /// Those of the configured client folders that exist here, in search order.
     pub fn client_folders(&self, notices: &mut Vec<Notice>) -> Result<Vec<PathBuf>, Error> {
         let in_file = |problem: Problem| problem.in_file(&configuration_path(&self.root));
-        let missing = || in_file(Problem::Io(std::io::ErrorKind::NotFound.into()));
+        let missing = || in_file(Problem::NotBooted);
         let listed = self.configuration.as_ref().ok_or_else(missing)?.data_directories.as_deref().unwrap_or_default();
         if listed.len() > MAX_FOLDERS {
             return Err(in_file(Problem::Text(format!("dataDirectories is past the limit of {MAX_FOLDERS} folders"))));
