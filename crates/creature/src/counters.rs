@@ -1,0 +1,21 @@
+//! How much work was done.
+
+/// Totals since the scheduler was made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Decisions.
+    pub thinks: u64,
+    /// Wakes that only carried an approach on.
+    pub move_wakes: u64,
+    /// Steps taken.
+    pub steps: u64,
+    /// Looks round for a target.
+    pub scans: u64,
+    /// Route searches.
+    pub searches: u64,
+    /// Positions that those searches expanded.
+    pub expansions: u64,
+    /// Searches that were put off to a later tick.
+    pub searches_put_off: u64,
+}

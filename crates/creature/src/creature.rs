@@ -1,0 +1,122 @@
+//! All that the library keeps of one creature.
+
+use std::sync::Arc;
+
+use swb_rules::{Direction, MapId, Position};
+use swb_runtime::Serial;
+
+use crate::{
+    Mode, Profile, Region, Speeds,
+    clock::Moment,
+    familiar::Bond,
+    motion::Pursuit,
+    pet::Pet,
+    turn::Schedule,
+    wild::{Mood, Patrol, Sighting},
+};
+
+pub(crate) struct Creature {
+    pub serial: Serial,
+    pub profile: Arc<Profile>,
+    pub role: Role,
+    pub schedule: Schedule,
+    /// Where it was when the library last looked. The scene has the truth.
+    pub map: Option<MapId>,
+    pub position: Position,
+    pub facing: Direction,
+    pub speeds: Speeds,
+    pub mode: Mode,
+    pub is_paragon: bool,
+    pub war_mode: bool,
+    pub target: Option<Serial>,
+    pub last_hostility: Moment,
+    pub sighting: Option<Sighting>,
+    pub pursuit: Pursuit,
+    pub last_step: Moment,
+    pub next_step: Moment,
+    pub next_scan: Moment,
+    pub next_stroll: Moment,
+    pub home: Option<Position>,
+    pub home_range: u32,
+    pub failed_steps_home: u8,
+    ties: Option<Box<Ties>>,
+}
+
+pub(crate) enum Role {
+    Wild(Mood),
+    Pet(Box<Pet>),
+    Familiar(Bond),
+}
+
+/// What few creatures have.
+#[derive(Default)]
+pub(crate) struct Ties {
+    pub herding_point: Option<Position>,
+    pub summoner: Option<Serial>,
+    pub patrol: Option<Patrol>,
+    pub region: Option<Arc<Region>>,
+}
+
+static NO_TIES: Ties = Ties { herding_point: None, summoner: None, patrol: None, region: None };
+
+impl Creature {
+    pub fn new(serial: Serial, profile: Arc<Profile>) -> Self {
+        Self {
+            serial,
+            role: Role::Wild(Mood::Wandering),
+            schedule: Schedule::STOPPED,
+            map: None,
+            position: Position::default(),
+            facing: Direction::North,
+            speeds: profile.speeds,
+            mode: Mode::Passive,
+            is_paragon: false,
+            war_mode: false,
+            target: None,
+            last_hostility: Moment::LONG_AGO,
+            sighting: None,
+            pursuit: Pursuit::default(),
+            last_step: Moment::LONG_AGO,
+            next_step: Moment::LONG_AGO,
+            next_scan: Moment::LONG_AGO,
+            next_stroll: Moment::LONG_AGO,
+            home: None,
+            home_range: profile.home_range,
+            failed_steps_home: 0,
+            ties: None,
+            profile,
+        }
+    }
+
+    pub fn ties(&self) -> &Ties {
+        self.ties.as_deref().unwrap_or(&NO_TIES)
+    }
+
+    pub fn ties_mut(&mut self) -> &mut Ties {
+        self.ties.get_or_insert_default()
+    }
+
+    pub fn is_wild(&self) -> bool {
+        matches!(self.role, Role::Wild(_))
+    }
+
+    pub fn is_familiar(&self) -> bool {
+        matches!(self.role, Role::Familiar(_))
+    }
+
+    pub fn pet(&self) -> Option<&Pet> {
+        if let Role::Pet(pet) = &self.role { Some(pet) } else { None }
+    }
+
+    pub fn pet_mut(&mut self) -> Option<&mut Pet> {
+        if let Role::Pet(pet) = &mut self.role { Some(pet) } else { None }
+    }
+
+    pub fn master(&self) -> Option<Serial> {
+        match &self.role {
+            Role::Wild(_) => None,
+            Role::Pet(pet) => Some(pet.master),
+            Role::Familiar(bond) => Some(bond.caster),
+        }
+    }
+}

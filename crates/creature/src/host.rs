@@ -1,0 +1,107 @@
+//! The questions that the library asks.
+
+use swb_rules::MapId;
+use swb_runtime::{Serial, World};
+
+use crate::{Command, Spawner, Status, Time};
+
+/// The shard. A mobile's position, and whether it is dead, hidden or staff, are read from the scene of its world; keep
+/// each mobile in the scene of the map that its [`Status`] names, and in no other.
+#[allow(unused_variables)]
+pub trait Host {
+    /// The time. It is read once in each call to the library.
+    fn now(&self) -> Time;
+
+    /// A map's world; `None` for a map on which nothing moves, such as an internal holding map.
+    fn world(&self, map: MapId) -> Option<&World>;
+
+    /// The same world, so that a creature can be moved in its scene.
+    fn world_mut(&mut self, map: MapId) -> Option<&mut World>;
+
+    /// How a player or a creature is doing; `None` once it is deleted.
+    fn status(&self, mobile: Serial) -> Option<Status>;
+
+    /// What a creature thinks of another mobile. This is asked often: keep it cheap.
+    fn regard(&self, creature: Serial, other: Serial) -> Regard;
+
+    /// Whether it is lawful for a creature to harm another mobile, and the host has no other objection.
+    fn may_harm(&self, creature: Serial, other: Serial) -> bool {
+        true
+    }
+
+    /// Appends the recent acts of aggression by and against a mobile. The host decides how long they stay recent.
+    fn aggression(&self, mobile: Serial, records: &mut Vec<Aggression>) {}
+
+    /// Asks for a door to be opened or an item destroyed.
+    fn clear_way(&mut self, creature: Serial, map: MapId, obstacle: Obstacle) -> Clearance {
+        Clearance::Refused
+    }
+
+    /// Whether a pet may obey: the obedience roll, follower slots and the like. Never asked of a release.
+    fn permits(&mut self, pet: Serial, command: Command, issuer: Option<Serial>) -> bool {
+        true
+    }
+
+    /// The spawner that a creature belongs to.
+    fn spawner(&self, creature: Serial) -> Option<Spawner> {
+        None
+    }
+}
+
+/// What a creature thinks of another mobile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Regard {
+    /// No enemy.
+    Neutral,
+    /// An enemy.
+    Enemy,
+    /// An enemy by faction, whom even a creature in aggressor mode goes for.
+    FactionEnemy,
+}
+
+/// One mobile's recent attack on another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Aggression {
+    /// Who attacked.
+    pub attacker: Serial,
+    /// Who was attacked.
+    pub victim: Serial,
+}
+
+impl Aggression {
+    /// The other party, if this mobile is one.
+    pub(crate) fn opponent_of(self, mobile: Serial) -> Option<Serial> {
+        (self.attacker == mobile).then_some(self.victim).or((self.victim == mobile).then_some(self.attacker))
+    }
+}
+
+/// The place of a hostile act in a fight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hostility {
+    /// The attacker has just picked this victim.
+    Opening,
+    /// A further swing, spell or wound. It never changes a pet's order.
+    Continuing,
+}
+
+/// An item of the scene that is in a creature's way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// A door to open.
+    Door(Serial),
+    /// A movable, impassable item to destroy.
+    Clutter(Serial),
+}
+
+/// The host's answer to [`Host::clear_way`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clearance {
+    /// The scene has been changed; the creature tries its step again at once.
+    Done,
+    /// The host will do it when it drains the event; the creature tries again when it next wakes.
+    Later,
+    /// It stays as it is: the door is locked, say, or open already.
+    Refused,
+}

@@ -1,0 +1,118 @@
+//! What a pet can be told, and what it can be doing.
+
+use swb_runtime::Serial;
+
+/// An order that a pet rests in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Order {
+    /// It strolls round its home.
+    Idle,
+    /// It goes to its master, and then stays.
+    Come,
+    /// It follows this mobile.
+    Follow(Serial),
+    /// It keeps near its master, and fights whoever threatens either of them.
+    Guard,
+    /// It stands on its post.
+    Stay,
+    /// It chases this mobile.
+    Attack(Serial),
+}
+
+/// The order that a pet goes back to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum StandingOrder {
+    /// It has none.
+    Idle,
+    /// To follow this mobile.
+    Follow(Serial),
+    /// To guard.
+    Guard,
+    /// To stand on its post.
+    Stay,
+}
+
+/// What a pet can be told: an [`Order`], or a momentary command that is over when the call returns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Command {
+    /// See [`Order::Idle`].
+    Idle,
+    /// See [`Order::Come`].
+    Come,
+    /// See [`Order::Follow`].
+    Follow(Serial),
+    /// See [`Order::Guard`].
+    Guard,
+    /// See [`Order::Stay`].
+    Stay,
+    /// See [`Order::Attack`].
+    Attack(Serial),
+    /// Drop the target, and stop following or guarding.
+    Stop,
+    /// Empty the pack.
+    Drop,
+    /// Take Follow, Stay and Stop from this player too.
+    Friend(Serial),
+    /// No longer take them.
+    Unfriend(Serial),
+    /// Take a new name.
+    Rename,
+    /// Wait while it is offered to this player.
+    Transfer(Serial),
+    /// Go wild.
+    Release,
+    /// Go back to the standing order.
+    Patrol,
+}
+
+impl Command {
+    /// `None` for a momentary command.
+    pub(crate) fn order(self) -> Option<Order> {
+        match self {
+            Self::Idle => Some(Order::Idle),
+            Self::Come => Some(Order::Come),
+            Self::Follow(leader) => Some(Order::Follow(leader)),
+            Self::Guard => Some(Order::Guard),
+            Self::Stay => Some(Order::Stay),
+            Self::Attack(victim) => Some(Order::Attack(victim)),
+            _ => None,
+        }
+    }
+}
+
+impl Order {
+    /// The standing order that it sets when freshly given.
+    pub(crate) fn standing(self) -> Option<StandingOrder> {
+        match self {
+            Self::Follow(leader) => Some(StandingOrder::Follow(leader)),
+            Self::Guard => Some(StandingOrder::Guard),
+            Self::Stay => Some(StandingOrder::Stay),
+            Self::Idle | Self::Come | Self::Attack(_) => None,
+        }
+    }
+}
+
+impl From<Order> for Command {
+    fn from(order: Order) -> Self {
+        match order {
+            Order::Idle => Self::Idle,
+            Order::Come => Self::Come,
+            Order::Follow(leader) => Self::Follow(leader),
+            Order::Guard => Self::Guard,
+            Order::Stay => Self::Stay,
+            Order::Attack(victim) => Self::Attack(victim),
+        }
+    }
+}
+
+impl From<StandingOrder> for Order {
+    fn from(standing: StandingOrder) -> Self {
+        match standing {
+            StandingOrder::Idle => Self::Idle,
+            StandingOrder::Follow(leader) => Self::Follow(leader),
+            StandingOrder::Guard => Self::Guard,
+            StandingOrder::Stay => Self::Stay,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Every creature, by serial and by master.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use swb_runtime::Serial;
+
+use crate::creature::Creature;
+
+/// A creature's place in the roster. It is used again after a removal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot(u32);
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    creatures: Vec<Option<Creature>>,
+    free: Vec<Slot>,
+    index: Index,
+}
+
+#[derive(Default)]
+struct Index {
+    slots: FxHashMap<Serial, Slot>,
+    /// Master, then follower.
+    followers: BTreeSet<(Serial, Serial)>,
+}
+
+impl Index {
+    fn followers_of(&self, master: Serial) -> impl Iterator<Item = Serial> {
+        self.followers.range((master, Serial(0))..=(master, Serial(u32::MAX))).map(|&(_, follower)| follower)
+    }
+}
+
+impl Roster {
+    /// For a wild creature whose serial is not in use.
+    pub fn insert(&mut self, creature: Creature) -> Slot {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.creatures.push(None);
+            Slot(self.creatures.len() as u32 - 1)
+        });
+        self.index.slots.insert(creature.serial, slot);
+        self.creatures[slot.0 as usize] = Some(creature);
+        slot
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        if let Some(creature) = self.creatures[slot.0 as usize].take() {
+            self.index.slots.remove(&creature.serial);
+            self.change_master(creature.serial, creature.master(), None);
+            self.free.push(slot);
+        }
+    }
+
+    pub fn change_master(&mut self, follower: Serial, old: Option<Serial>, new: Option<Serial>) {
+        if let Some(old) = old {
+            self.index.followers.remove(&(old, follower));
+        }
+        self.index.followers.extend(new.map(|new| (new, follower)));
+    }
+
+    pub fn followers_of(&self, master: Serial) -> impl Iterator<Item = Serial> {
+        self.index.followers_of(master)
+    }
+
+    pub fn slot(&self, serial: Serial) -> Option<Slot> {
+        self.index.slots.get(&serial).copied()
+    }
+
+    pub fn at(&self, slot: Slot) -> Option<&Creature> {
+        self.creatures[slot.0 as usize].as_ref()
+    }
+
+    pub fn get(&self, serial: Serial) -> Option<&Creature> {
+        self.at(self.slot(serial)?)
+    }
+
+    pub fn get_mut(&mut self, serial: Serial) -> Option<&mut Creature> {
+        let slot = self.slot(serial)?;
+        self.creatures[slot.0 as usize].as_mut()
+    }
+
+    /// One creature to change, and the rest to look at.
+    pub fn split(&mut self, slot: Slot) -> Option<(&mut Creature, Others<'_>)> {
+        let (before, rest) = self.creatures.split_at_mut(slot.0 as usize);
+        let (creature, after) = rest.split_first_mut()?;
+        Some((creature.as_mut()?, Others { before, after, index: &self.index }))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Others<'a> {
+    before: &'a [Option<Creature>],
+    after: &'a [Option<Creature>],
+    index: &'a Index,
+}
+
+impl<'a> Others<'a> {
+    pub fn get(self, serial: Serial) -> Option<&'a Creature> {
+        let place = self.index.slots.get(&serial)?.0 as usize;
+        self.before.get(place).or_else(|| self.after.get(place.checked_sub(self.before.len() + 1)?))?.as_ref()
+    }
+
+    pub fn followers_of(self, master: Serial) -> impl Iterator<Item = Serial> {
+        self.index.followers_of(master)
+    }
+}

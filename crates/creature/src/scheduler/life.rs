@@ -1,0 +1,85 @@
+//! Creatures coming and going.
+
+use std::sync::Arc;
+
+use swb_rules::Position;
+use swb_runtime::Serial;
+
+use super::Creatures;
+use crate::{Error, Familiar, Host, Profile, Spawner, creature::Creature, familiar::Bond};
+
+impl Creatures {
+    /// Where a spawner puts a new creature of some kind.
+    pub fn spawn_position(&mut self, host: &dyn Host, spawner: &Spawner, profile: &Profile) -> Position {
+        let shared = &mut self.shared;
+        let abilities = profile.abilities(shared.settings.era);
+        let world = host.world(spawner.map);
+        world.map_or(spawner.position, |world| spawner.place(world, &mut shared.query, abilities, &mut shared.dice))
+    }
+
+    /// Takes charge of a new wild creature, whose mobile the host has made. If it has a spawner, that gives it its home.
+    /// It does not scan for one rescan delay, unless it notices an enemy.
+    pub fn spawn(&mut self, host: &mut dyn Host, creature: Serial, profile: Arc<Profile>) -> Result<(), Error> {
+        self.enrol(host, creature, profile)?;
+        self.act(host, creature, |turn| {
+            turn.me.next_scan = turn.now + turn.me.profile.rescan_delay.into();
+            if let Some(spawner) = turn.local_spawner() {
+                turn.me.home = Some(if spawner.spawn_location_is_home { turn.me.position } else { spawner.position });
+                turn.me.home_range = spawner.creature_home_range();
+            }
+        })
+    }
+
+    /// Takes charge of a creature from a save. It is wild, has no home and may scan at once; go on with
+    /// [`set_home`](Self::set_home) or [`restore_pet`](Self::restore_pet).
+    pub fn restore(&mut self, host: &mut dyn Host, creature: Serial, profile: Arc<Profile>) -> Result<(), Error> {
+        self.enrol(host, creature, profile)?;
+        self.act(host, creature, |_| ())
+    }
+
+    /// Makes a creature a caster's familiar.
+    pub fn bind_familiar(
+        &mut self,
+        host: &mut dyn Host,
+        creature: Serial,
+        kind: Familiar,
+        caster: Serial,
+    ) -> Result<(), Error> {
+        self.act(host, creature, |turn| turn.become_familiar(Bond { kind, caster }))
+    }
+
+    /// Replaces a creature's behaviour, and with it its speeds and its schedule.
+    pub fn set_profile(&mut self, host: &mut dyn Host, creature: Serial, profile: Arc<Profile>) -> Result<(), Error> {
+        self.act(host, creature, |turn| {
+            let me = &mut *turn.me;
+            if !me.is_familiar() {
+                me.speeds = if me.is_paragon { profile.speeds.as_paragon() } else { profile.speeds };
+            }
+            me.profile = profile;
+            me.pursuit.clear();
+            me.schedule.stop();
+        })
+    }
+
+    /// Forgets a creature or a player that the host deletes.
+    pub fn remove(&mut self, host: &mut dyn Host, mobile: Serial) {
+        self.read_clock(host);
+        if let Some(slot) = self.roster.slot(mobile) {
+            self.roster.remove(slot);
+        }
+        self.place_player(host, mobile, None);
+    }
+
+    fn enrol(&mut self, host: &dyn Host, creature: Serial, profile: Arc<Profile>) -> Result<(), Error> {
+        if self.roster.slot(creature).is_some() {
+            return Err(Error::SerialInUse(creature));
+        }
+        if let Some(map) = host.status(creature).ok_or(Error::UnknownMobile(creature))?.map
+            && host.world(map).is_some_and(|world| world.scene().mobile(creature).is_none())
+        {
+            return Err(Error::NotInScene(creature, map));
+        }
+        self.roster.insert(Creature::new(creature, profile));
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! The scheduler: the one handle that a host holds.
+#![allow(clippy::redundant_closure_for_method_calls, reason = "a path to a method of `Turn` fixes its lifetime")]
+
+mod controls;
+mod life;
+mod news;
+mod pets;
+
+use std::{fmt, mem};
+
+use swb_runtime::{Query, Serial};
+
+use crate::{
+    Counters, Error, Event, Host, Settings, State, Time,
+    clock::{Clock, Millis, Moment},
+    dice::Dice,
+    planner::Planner,
+    roster::{Roster, Slot},
+    sectors::Sectors,
+    turn::{Shared, Turn},
+    wheel::{Wake, Wheel},
+};
+
+/// Every creature of a shard, on all its maps, and the schedule that wakes them.
+pub struct Creatures {
+    roster: Roster,
+    wheel: Wheel,
+    shared: Shared,
+    due: Vec<Wake>,
+    bystanders: Vec<Serial>,
+}
+
+impl Creatures {
+    /// A scheduler with no creatures. All its chance comes from the seed.
+    pub fn new(settings: Settings, seed: u64) -> Self {
+        let shared = Shared {
+            settings,
+            clock: Clock::default(),
+            dice: Dice::new(seed),
+            query: Query::new(),
+            planner: Planner::default(),
+            sectors: Sectors::default(),
+            events: Vec::new(),
+            counters: Counters::default(),
+        };
+        Self { roster: Roster::default(), wheel: Wheel::new(), shared, due: Vec::new(), bystanders: Vec::new() }
+    }
+
+    /// Wakes every creature that is due: the longest overdue first, and then by serial.
+    pub fn tick(&mut self, host: &mut dyn Host) {
+        self.read_clock(host);
+        self.shared.planner.begin_tick();
+        while let Some(serial) = self.shared.planner.call_next(&self.shared.settings) {
+            if let Some(slot) = self.roster.slot(serial) {
+                self.take_turn(host, slot, |turn| turn.carry_on());
+            }
+        }
+        let mut due = mem::take(&mut self.due);
+        loop {
+            self.wheel.take_due(self.shared.clock.now, &mut due);
+            if due.is_empty() {
+                break;
+            }
+            for wake in &due {
+                let creature = self.roster.at(wake.slot);
+                if creature.is_some_and(|it| it.serial == wake.serial && it.schedule.booked == wake.due) {
+                    self.take_turn(host, wake.slot, |turn| turn.wake());
+                }
+            }
+        }
+        self.due = due;
+    }
+
+    /// No tick before this time has anything to do, unless another call is made first. `None` if all creatures sleep.
+    pub fn next_wake(&self) -> Option<Time> {
+        let clock = &self.shared.clock;
+        let for_searches = self.shared.planner.has_queue().then_some(clock.now + Millis(1));
+        self.wheel.earliest().into_iter().chain(for_searches).min().map(|wake| clock.time_of(wake.max(clock.now)))
+    }
+
+    /// Hands over what has happened since the last drain, in order. Events pile up until they are drained.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.shared.events.drain(..)
+    }
+
+    /// How a creature is doing.
+    pub fn state(&self, creature: Serial) -> Option<State> {
+        self.roster.get(creature).map(|creature| State::of(creature, &self.shared.clock))
+    }
+
+    /// How much work has been done.
+    pub fn counters(&self) -> Counters {
+        self.shared.counters
+    }
+
+    /// The settings, which can be changed at any time.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.shared.settings
+    }
+
+    /// The query that all creatures use. The host may use it for its own questions, or put another in its place.
+    pub fn query_mut(&mut self) -> &mut Query {
+        &mut self.shared.query
+    }
+
+    fn read_clock(&mut self, host: &dyn Host) {
+        self.shared.clock.advance(host.now());
+    }
+
+    /// A turn at the host's request.
+    fn act<R>(&mut self, host: &mut dyn Host, creature: Serial, act: impl FnOnce(&mut Turn) -> R) -> Result<R, Error> {
+        self.read_clock(host);
+        let slot = self.roster.slot(creature).ok_or(Error::UnknownCreature(creature))?;
+        self.take_turn(host, slot, act).ok_or(Error::UnknownMobile(creature))
+    }
+
+    /// Every change to a creature goes through here, so that its schedule always suits it. `None` if the host has deleted
+    /// the creature, which is then forgotten.
+    #[inline]
+    fn take_turn<R>(&mut self, host: &mut dyn Host, slot: Slot, act: impl FnOnce(&mut Turn) -> R) -> Option<R> {
+        let (me, others) = self.roster.split(slot)?;
+        let (serial, old_master) = (me.serial, me.master());
+        let Some(mut turn) = Turn::begin(me, others, host, &mut self.shared) else {
+            self.roster.remove(slot);
+            return None;
+        };
+        let result = act(&mut turn);
+        let due = turn.settle();
+        if mem::replace(&mut turn.me.schedule.booked, due) != due && due != Moment::NEVER {
+            self.wheel.book(Wake { due, serial, slot });
+        }
+        let (new_master, has_despawned) = (turn.me.master(), turn.has_despawned);
+        let moved_on = turn.me.map.filter(|_| turn.has_moved);
+        if new_master != old_master {
+            self.roster.change_master(serial, old_master, new_master);
+        }
+        if has_despawned {
+            self.roster.remove(slot);
+        } else if let Some(map) = moved_on {
+            self.spread_news_of_move(host, serial, map);
+        }
+        Some(result)
+    }
+}
+
+impl fmt::Debug for Creatures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Creatures").field("counters", &self.shared.counters).finish_non_exhaustive()
+    }
+}

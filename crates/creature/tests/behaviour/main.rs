@@ -1,0 +1,20 @@
+//! Creatures on the real scheduler, runtime and route search, over baked worlds. A test that begins with an id, such as
+//! `clk_1`, is that scenario of the specification.
+
+mod approach;
+mod chase;
+mod clocks;
+mod familiars;
+mod guarding;
+mod host_calls;
+mod orders;
+mod ownership;
+mod positioning;
+mod shard;
+mod sim;
+mod sleep;
+mod soak;
+mod spawners;
+mod steps;
+mod targets;
+mod wandering;

@@ -1,0 +1,132 @@
+//! Transfer, release, travel, login and death.
+
+use std::sync::Arc;
+
+use crate::{
+    orders::{FOLLOW, MASTER, befriend, household, silently},
+    sim::*,
+};
+
+#[test]
+fn own_1_a_transfer_is_refused_or_leaves_nothing_behind() {
+    let (mut sim, dog) = household(at(102, 100), Command::Guard);
+    let (friend, buyer, foe) = (befriend(&mut sim, dog), sim.player(at(100, 108)), sim.foe(at(90, 90)));
+    assert_eq!(sim.command(dog, Command::Transfer(foe), MASTER), Err(Refusal::InvalidMobile));
+    assert_eq!(sim.order_changes(dog).last(), Some(&silently(Order::Guard)));
+
+    sim.tell(dog, Command::Transfer(buyer));
+    assert_eq!((sim.order(dog), sim.state(dog).mode), (Order::Stay, Mode::Passive));
+    sim.must(|creatures, shard| creatures.complete_transfer(shard, dog, buyer));
+    sim.run(1000);
+    assert_eq!((sim.order(dog), sim.range(dog, buyer), sim.state(dog).home), (Order::Follow(buyer), 2, None));
+    assert_eq!([friend, MASTER].map(|old| sim.command(dog, Command::Stay, old)), [Err(Refusal::NotAllowed); 2]);
+    assert_eq!(sim.creatures.travellers(&sim.shard, buyer), [dog]);
+}
+
+#[test]
+fn a_pet_fresh_from_a_fight_cannot_be_transferred() {
+    let (mut sim, dog) = household(at(102, 100), Command::Guard);
+    let buyer = sim.player(at(100, 108));
+    sim.status(dog).condition = Condition::SWING_PENDING;
+    assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Refusal::InCombat));
+    sim.status(dog).condition = Condition::empty();
+    sim.shard.aggression.push(Aggression { attacker: dog, victim: OBSERVER });
+    assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Refusal::InCombat));
+}
+
+#[test]
+fn own_2_a_released_pet_is_wild_where_it_stands() {
+    for issuer in [Some(MASTER), None] {
+        let (mut sim, dog) = household(at(102, 100), Command::Stay);
+        befriend(&mut sim, dog);
+        sim.put(dog, at(130, 100));
+        sim.put(MASTER, at(131, 100));
+        sim.must(|creatures, shard| creatures.command(shard, dog, Command::Release, issuer));
+        let state = sim.state(dog);
+        assert_eq!((state.activity, state.master, state.home), (Activity::Wandering, None, Some(at(130, 100))));
+        assert_eq!((sim.creatures.save_pet(dog), sim.events(dog).last()), (None, Some(&EventKind::Released)));
+        sim.must(|creatures, shard| creatures.control(shard, dog, MASTER));
+        assert_eq!(sim.creatures.save_pet(dog), Some(SavedPet::new(MASTER, Command::Come)));
+
+        sim.must(|creatures, shard| creatures.set_summoner(shard, dog, Some(MASTER)));
+        sim.must(|creatures, shard| creatures.command(shard, dog, Command::Release, issuer));
+        assert_eq!((sim.creatures.state(dog), sim.events(dog).last()), (None, Some(&EventKind::Despawned)));
+    }
+}
+
+#[test]
+fn a_released_pet_with_a_spawner_belongs_there_again() {
+    let (mut sim, dog) = household(at(102, 100), Command::Stay);
+    let mut spawner = Spawner::new(MAP, at(80, 80));
+    spawner.set_home_range(3);
+    spawner.walking_range = 6;
+    sim.shard.spawners.insert(dog, spawner);
+    sim.tell(dog, Command::Release);
+    assert!(spawner.contains(sim.state(dog).home.unwrap()));
+    assert_eq!((sim.state(dog).home_range, sim.position(dog)), (6, at(100, 100)));
+}
+
+#[test]
+fn own_3_only_pets_at_heel_travel() {
+    let (mut sim, guard) = household(at(102, 100), Command::Guard);
+    let foe = sim.foe(at(99, 100));
+    sim.attack(foe, MASTER);
+    sim.run(0);
+    sim.pet(at(103, 100), MASTER, Command::Stay);
+    sim.pet(at(106, 100), MASTER, FOLLOW);
+    assert_eq!((sim.target(guard), sim.creatures.travellers(&sim.shard, MASTER)), (Some(foe), vec![guard]));
+}
+
+fn restore(sim: &mut Sim, position: Position, saved: SavedPet) -> Serial {
+    let pet = sim.mobile(position);
+    sim.must(|creatures, shard| creatures.restore(shard, pet, Arc::default()));
+    sim.must(|creatures, shard| creatures.restore_pet(shard, pet, saved));
+    pet
+}
+
+#[test]
+fn own_4_login_gives_every_pet_a_job() {
+    let mut sim = Sim::open();
+    let master = sim.player(at(100, 100));
+    sim.send(master, None, at(0, 0));
+    let cases = [(103, Command::Stay), (112, Command::Idle), (113, Command::Idle), (105, Command::Transfer(OBSERVER))];
+    let pets = cases.map(|(x, order)| {
+        let mut saved = SavedPet::new(master, order);
+        saved.home = Some(at(90, 90));
+        restore(&mut sim, at(x, 100), saved)
+    });
+    sim.rehouse(master, Some(MAP), at(100, 100));
+    sim.call(|creatures, shard| creatures.logged_in(shard, master));
+    let follow = Order::Follow(master);
+    assert_eq!(pets.map(|pet| sim.order(pet)), [Order::Stay, follow, Order::Stay, follow]);
+    assert_eq!(pets.map(|pet| sim.state(pet).home), [Some(at(90, 90)), None, Some(at(113, 100)), None]);
+    assert_eq!(sim.creatures.save_pet(pets[0]).unwrap().standing, StandingOrder::Stay);
+    assert!(sim.log.iter().all(|event| matches!(event.kind, EventKind::OrderChanged { silent: true, .. })));
+}
+
+#[test]
+fn a_saved_pet_is_restored_as_it_was() {
+    let (mut sim, dog) = household(at(102, 100), Command::Stay);
+    let (friend, foe) = (befriend(&mut sim, dog), sim.foe(at(106, 100)));
+    sim.tell(dog, Command::Attack(foe));
+    let saved = sim.creatures.save_pet(dog).unwrap();
+    sim.delete(dog);
+    let dog = restore(&mut sim, at(103, 101), saved.clone());
+    assert_eq!((sim.creatures.save_pet(dog), sim.target(dog)), (Some(saved), Some(foe)));
+    assert_eq!(sim.command(dog, Command::Stop, friend), Ok(()));
+    sim.run(6000);
+    assert_eq!((sim.order(dog), sim.position(dog)), (Order::Stay, at(100, 100)));
+}
+
+#[test]
+fn a_pet_that_dies_follows_its_master_through_doors_unslowed() {
+    let mut sim = Sim::walled(&[line((104, 90), (104, 99)), line((104, 101), (104, 110))]);
+    let (master, door) = (sim.player(at(110, 100)), sim.item(Item::fixed(tiles::DOOR, at(104, 100))));
+    let dog = sim.pet(at(100, 100), master, Command::Stay);
+    sim.kill(dog);
+    sim.set_health(dog, 0);
+    sim.must(|creatures, shard| creatures.died(shard, dog));
+    sim.run(1000);
+    assert_gaps(&sim.step_times(dog), 100, 7);
+    assert!(sim.order(dog) == Order::Follow(master) && sim.scene().item(door).is_some());
+}
