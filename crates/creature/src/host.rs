@@ -21,7 +21,8 @@ pub trait Host {
     /// How a player or a creature is doing; `None` once it is deleted.
     fn status(&self, mobile: Serial) -> Option<Status>;
 
-    /// What a creature thinks of another mobile. This is asked often: keep it cheap.
+    /// What a creature thinks of another mobile. Keep it cheap: after every step it is asked of each mobile near by, even
+    /// of one that is no creature, for which any answer will do.
     fn regard(&self, creature: Serial, other: Serial) -> Regard;
 
     /// Whether it is lawful for a creature to harm another mobile, and the host has no other objection.

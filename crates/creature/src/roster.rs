@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use swb_runtime::Serial;
 
-use crate::creature::Creature;
+use crate::{Profile, Quirks, creature::Creature};
 
 /// A creature's place in the roster. It is used again after a removal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,8 @@ pub(crate) struct Roster {
     creatures: Vec<Option<Creature>>,
     free: Vec<Slot>,
     index: Index,
+    /// Those that rescan on any movement.
+    jumpy: FxHashSet<Serial>,
 }
 
 #[derive(Default)]
@@ -33,19 +35,32 @@ impl Index {
 
 impl Roster {
     /// For a wild creature whose serial is not in use.
-    pub fn insert(&mut self, creature: Creature) -> Slot {
+    pub fn insert(&mut self, creature: Creature) {
+        self.note_profile(creature.serial, &creature.profile);
         let slot = self.free.pop().unwrap_or_else(|| {
             self.creatures.push(None);
             Slot(self.creatures.len() as u32 - 1)
         });
         self.index.slots.insert(creature.serial, slot);
         self.creatures[slot.0 as usize] = Some(creature);
-        slot
+    }
+
+    pub fn note_profile(&mut self, serial: Serial, profile: &Profile) {
+        if profile.has(Quirks::RESCANS_ON_MOVEMENT) {
+            self.jumpy.insert(serial);
+        } else {
+            self.jumpy.remove(&serial);
+        }
+    }
+
+    pub fn rescans_on_movement(&self, serial: Serial) -> bool {
+        self.jumpy.contains(&serial)
     }
 
     pub fn remove(&mut self, slot: Slot) {
         if let Some(creature) = self.creatures[slot.0 as usize].take() {
             self.index.slots.remove(&creature.serial);
+            self.jumpy.remove(&creature.serial);
             self.change_master(creature.serial, creature.master(), None);
             self.free.push(slot);
         }

@@ -49,6 +49,9 @@ pub struct Settings {
     /// The expansions that all searches of one tick may use: twice the default of one. A search waits for a later tick
     /// unless it is the first of this one, or its whole budget fits in what is left.
     pub tick_budget: u32,
+    /// After a pause, a tick that has served 1,000 wakes stops at those that fell due this much later than its first:
+    /// 50 ms. It should be no shorter than the host's time between ticks.
+    pub tick_span: Duration,
     /// Creatures notice movement within this range: 10.
     pub notice_range: u32,
     /// Two heights that differ by no more than this are on one floor: 15.
@@ -78,6 +81,7 @@ impl Default for Settings {
             search_range: 38,
             search_budget: swb_route::DEFAULT_BUDGET,
             tick_budget: 2 * swb_route::DEFAULT_BUDGET,
+            tick_span: Duration::from_millis(50),
             notice_range: 10,
             same_floor: 15,
             crowd_margin: 2,

@@ -3,7 +3,11 @@
 //! Nothing is ever taken off it early. A wake that was moved stays behind, and is known by its creature's having booked
 //! another time.
 
-use std::{cmp::Reverse, collections::BinaryHeap, mem};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+    mem,
+};
 
 use swb_runtime::Serial;
 
@@ -58,9 +62,9 @@ impl Wheel {
         on_spokes.into_iter().chain(self.others.peek().map(|wake| wake.0.due)).min()
     }
 
-    /// Replaces the content of `due` with all that is due by now, in order.
-    pub fn take_due(&mut self, now: Moment, due: &mut Vec<Wake>) {
-        due.clear();
+    /// Appends all that is due by now, in order.
+    pub fn take_due(&mut self, now: Moment, due: &mut VecDeque<Wake>) {
+        let earlier = due.len();
         for ahead in 1..=(now - self.cursor).0.min(SPOKES) {
             if self.on_spokes == 0 {
                 break;
@@ -80,7 +84,7 @@ impl Wheel {
             due.extend(self.others.pop().map(|wake| wake.0));
         }
         if due.len() > from_spokes {
-            due.sort();
+            due.make_contiguous()[earlier..].sort();
         }
     }
 }

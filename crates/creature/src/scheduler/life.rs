@@ -50,6 +50,9 @@ impl Creatures {
 
     /// Replaces a creature's behaviour, and with it its speeds and its schedule.
     pub fn set_profile(&mut self, host: &mut dyn Host, creature: Serial, profile: Arc<Profile>) -> Result<(), Error> {
+        if self.roster.slot(creature).is_some() {
+            self.roster.note_profile(creature, &profile);
+        }
         self.act(host, creature, |turn| {
             let me = &mut *turn.me;
             if !me.is_familiar() {

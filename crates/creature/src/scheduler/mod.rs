@@ -5,14 +5,15 @@ mod controls;
 mod life;
 mod news;
 mod pets;
+mod tick;
 
-use std::{fmt, mem};
+use std::{collections::VecDeque, fmt, mem};
 
 use swb_runtime::{Query, Serial};
 
 use crate::{
-    Counters, Error, Event, Host, Settings, State, Time,
-    clock::{Clock, Millis, Moment},
+    Counters, Error, Event, Host, Settings, State,
+    clock::{Clock, Moment},
     dice::Dice,
     planner::Planner,
     roster::{Roster, Slot},
@@ -26,7 +27,8 @@ pub struct Creatures {
     roster: Roster,
     wheel: Wheel,
     shared: Shared,
-    due: Vec<Wake>,
+    /// Wakes that are due and not yet served.
+    due: VecDeque<Wake>,
     bystanders: Vec<Serial>,
 }
 
@@ -43,39 +45,7 @@ impl Creatures {
             events: Vec::new(),
             counters: Counters::default(),
         };
-        Self { roster: Roster::default(), wheel: Wheel::new(), shared, due: Vec::new(), bystanders: Vec::new() }
-    }
-
-    /// Wakes every creature that is due: the longest overdue first, and then by serial.
-    pub fn tick(&mut self, host: &mut dyn Host) {
-        self.read_clock(host);
-        self.shared.planner.begin_tick();
-        while let Some(serial) = self.shared.planner.call_next(&self.shared.settings) {
-            if let Some(slot) = self.roster.slot(serial) {
-                self.take_turn(host, slot, |turn| turn.carry_on());
-            }
-        }
-        let mut due = mem::take(&mut self.due);
-        loop {
-            self.wheel.take_due(self.shared.clock.now, &mut due);
-            if due.is_empty() {
-                break;
-            }
-            for wake in &due {
-                let creature = self.roster.at(wake.slot);
-                if creature.is_some_and(|it| it.serial == wake.serial && it.schedule.booked == wake.due) {
-                    self.take_turn(host, wake.slot, |turn| turn.wake());
-                }
-            }
-        }
-        self.due = due;
-    }
-
-    /// No tick before this time has anything to do, unless another call is made first. `None` if all creatures sleep.
-    pub fn next_wake(&self) -> Option<Time> {
-        let clock = &self.shared.clock;
-        let for_searches = self.shared.planner.has_queue().then_some(clock.now + Millis(1));
-        self.wheel.earliest().into_iter().chain(for_searches).min().map(|wake| clock.time_of(wake.max(clock.now)))
+        Self { roster: Roster::default(), wheel: Wheel::new(), shared, due: VecDeque::new(), bystanders: Vec::new() }
     }
 
     /// Hands over what has happened since the last drain, in order. Events pile up until they are drained.

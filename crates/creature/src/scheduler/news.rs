@@ -6,7 +6,7 @@ use swb_rules::MapId;
 use swb_runtime::Serial;
 
 use super::Creatures;
-use crate::{Condition, Host, Hostility, creature::Role, sectors::Sector, wild::Noticing};
+use crate::{Condition, Host, Hostility, Regard, creature::Role, sectors::Sector, wild::Noticing};
 
 impl Creatures {
     /// Reports that the host has moved a mobile in any way: a step, a teleport, onto a map or off it. Call it after the
@@ -63,9 +63,14 @@ impl Creatures {
         let (now, is_exposed) = (self.shared.clock.now, !mobile.dead && !mobile.hidden);
         let mut startled = mem::take(&mut self.bystanders);
         scene.mobiles_within(mobile.position.cell(), self.shared.settings.notice_range).for_each(|(serial, _)| {
-            if let Some(creature) = self.roster.get_mut(serial).filter(|_| serial != mover) {
+            // Most bystanders are no enemy, and are never looked up.
+            let is_enemy = is_exposed && serial != mover && host.regard(serial, mover) != Regard::Neutral;
+            let is_jumpy = self.roster.rescans_on_movement(serial) && serial != mover;
+            if (is_enemy || is_jumpy)
+                && let Some(creature) = self.roster.get_mut(serial)
+            {
                 creature.notice_any_movement();
-                if is_exposed && creature.notice(host, mover, now) == Noticing::AtOnce {
+                if is_enemy && creature.notice_enemy(host, mover, now) == Noticing::AtOnce {
                     startled.push(serial);
                 }
             }

@@ -4,7 +4,7 @@ use swb_runtime::Serial;
 
 use super::Mood;
 use crate::{
-    Condition, FightMode, Host, Quirks, Regard,
+    Condition, FightMode, Host, Quirks,
     clock::{Millis, Moment},
     creature::Creature,
     turn::Turn,
@@ -24,13 +24,12 @@ impl Creature {
         }
     }
 
-    /// For a living, visible mover.
-    pub fn notice(&mut self, host: &dyn Host, mover: Serial, now: Moment) -> Noticing {
+    /// For an enemy that is alive and visible.
+    pub fn notice_enemy(&mut self, host: &dyn Host, mover: Serial, now: Moment) -> Noticing {
         let is_alert = self.is_wild()
             && self.target.is_none()
             && self.ties().summoner.is_none()
             && self.profile.fight_mode != FightMode::Aggressor
-            && host.regard(self.serial, mover) != Regard::Neutral
             && host.may_harm(self.serial, mover)
             && host.status(self.serial).is_some_and(|status| !status.is(Condition::PACIFIED));
         if !is_alert {

@@ -221,7 +221,9 @@ fn half_of_the_animals_back_off() {
     sim.player(at(95, 95));
     let shy = profile(|it| it.style = Style::Animal);
     let herd: Vec<_> = line((100, 100), (109, 109)).iter().map(|cell| sim.restored(cell.at(0), shy.clone())).collect();
-    herd.iter().for_each(|&deer| sim.prod(deer));
+    for &deer in &herd {
+        sim.prod(deer);
+    }
     sim.run(0);
     let count = |activity| herd.iter().filter(|&&deer| sim.is(deer, activity)).count();
     assert!((35..=65).contains(&count(Activity::BackingOff)));

@@ -163,7 +163,9 @@ fn bud_2_a_late_step_earns_no_credit() {
 fn bud_3_several_tries_make_one_step() {
     // Fences leave it sight of the target, so it tries straight on, then 45 degrees, then 90.
     let mut terrain = flat();
-    line((101, 99), (101, 101)).into_iter().for_each(|cell| terrain.add_static(cell, tiles::FENCE, 0));
+    for cell in line((101, 99), (101, 101)) {
+        terrain.add_static(cell, tiles::FENCE, 0);
+    }
     let mut sim = Sim::on(terrain);
     let (orc, _) = sim.chase(Profile::default(), at(110, 100));
     sim.run(0);
@@ -321,7 +323,9 @@ fn jit_2_only_passive_thinks_are_jittered() {
 fn jit_3_idlers_drift_apart() {
     let mut sim = Sim::open();
     let pair = [at(100, 100), at(110, 110)].map(|position| sim.monster(position, Profile::default()));
-    pair.into_iter().for_each(|idler| sim.prod(idler));
+    for idler in pair {
+        sim.prod(idler);
+    }
     sim.run(60_000);
     let [one, other] = pair.map(|idler| sim.thinks(idler));
     assert_eq!([one[0], other[0]], [0, 0]);

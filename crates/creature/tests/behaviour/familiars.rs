@@ -124,7 +124,9 @@ fn keep_2_walks_a_route_that_there_is() {
 fn sealed_room(radius: u32) -> Sim {
     let mut terrain = flat();
     Area::around(Cell::new(106, 100), radius).cells().for_each(|cell| terrain.add_static(cell, tiles::FLOOR, 20));
-    ring(106, 100, radius + 1).into_iter().for_each(|cell| terrain.add_static(cell, tiles::WALL, 20));
+    for cell in ring(106, 100, radius + 1) {
+        terrain.add_static(cell, tiles::WALL, 20);
+    }
     Sim::on(terrain)
 }
 

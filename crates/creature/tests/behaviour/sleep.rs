@@ -25,7 +25,9 @@ fn sec_2_no_map_stops_any_schedule() {
     let mut sim = Sim::open();
     let pair = [sim.monster(at(100, 100), Profile::default()), sim.pet(at(102, 100), OBSERVER, Command::Stay)];
     sim.run(1000);
-    pair.into_iter().for_each(|creature| sim.rehouse(creature, None, at(0, 0)));
+    for creature in pair {
+        sim.rehouse(creature, None, at(0, 0));
+    }
     let thinks = sim.creatures.counters().thinks;
     sim.shard.world_lookups.set(0);
     sim.run(5000);

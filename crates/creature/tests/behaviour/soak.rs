@@ -235,8 +235,12 @@ impl Soak {
     fn copy_mobiles(&mut self) {
         let everywhere = |scene: &Scene| scene.mobiles_within(Cell::new(0, 0), 1000).collect::<Vec<_>>();
         let scene = self.mirror.scene_mut();
-        everywhere(scene).into_iter().for_each(|(serial, _)| _ = scene.remove_mobile(serial));
-        everywhere(self.sim.scene()).into_iter().for_each(|(serial, body)| scene.add_mobile(serial, body).unwrap());
+        for (serial, _) in everywhere(scene) {
+            scene.remove_mobile(serial).unwrap();
+        }
+        for (serial, body) in everywhere(self.sim.scene()) {
+            scene.add_mobile(serial, body).unwrap();
+        }
     }
 
     fn states(&self) -> BTreeMap<Serial, State> {

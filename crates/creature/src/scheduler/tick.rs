@@ -1,0 +1,82 @@
+//! Serving the wakes that are due.
+
+use std::hint::black_box;
+
+use super::Creatures;
+use crate::{Host, Time, clock::Millis, wheel::Wake};
+
+/// A tick serves so many wakes however far apart they fell due.
+const LEAST_WAKES: usize = 1000;
+
+/// The creatures whose memory is fetched together.
+const BATCH: usize = 32;
+
+impl Creatures {
+    /// Wakes the creatures that are due: the longest overdue first, and then by serial. After a pause, some searches and
+    /// wakes are left for the next ticks: see [`tick_budget`](crate::Settings::tick_budget) and
+    /// [`tick_span`](crate::Settings::tick_span).
+    pub fn tick(&mut self, host: &mut dyn Host) {
+        self.read_clock(host);
+        self.shared.planner.begin_tick();
+        while let Some(serial) = self.shared.planner.call_next(&self.shared.settings) {
+            if let Some(slot) = self.roster.slot(serial) {
+                self.take_turn(host, slot, |turn| turn.carry_on());
+            }
+        }
+
+        self.wheel.take_due(self.shared.clock.now, &mut self.due);
+        let Some(horizon) = self.due.front().map(|first| first.due + self.shared.settings.tick_span.into()) else {
+            return;
+        };
+        let mut served = 0;
+        while let Some(wake) = self.due.pop_front_if(|wake| served < LEAST_WAKES || wake.due <= horizon) {
+            if served.is_multiple_of(BATCH) {
+                self.fetch_ahead(host);
+            }
+            self.serve(host, wake);
+            served += 1;
+            if self.due.is_empty() {
+                // Those that this tick has prodded.
+                self.wheel.take_due(self.shared.clock.now, &mut self.due);
+            }
+        }
+    }
+
+    /// No tick before this time has anything to do, unless another call is made first. `None` if all creatures sleep.
+    pub fn next_wake(&self) -> Option<Time> {
+        let clock = &self.shared.clock;
+        let is_behind = self.shared.planner.has_queue() || !self.due.is_empty();
+        let wakes = self.wheel.earliest().into_iter().chain(is_behind.then_some(clock.now + Millis(1)));
+        wakes.min().map(|wake| clock.time_of(wake.max(clock.now)))
+    }
+
+    fn serve(&mut self, host: &mut dyn Host, wake: Wake) {
+        if self.roster.at(wake.slot).is_some_and(|it| it.serial == wake.serial && it.schedule.booked == wake.due) {
+            self.take_turn(host, wake.slot, |turn| turn.wake());
+        }
+    }
+
+    /// Reads what the next turns will read. Here the cache misses overlap; in the turns they would come one by one.
+    fn fetch_ahead(&self, host: &dyn Host) {
+        let creatures = || self.due.iter().take(BATCH).filter_map(|wake| self.roster.at(wake.slot));
+        for it in creatures() {
+            black_box((
+                it.serial,
+                it.schedule.booked,
+                it.position,
+                it.next_scan,
+                it.home,
+                it.mode,
+                it.pursuit.latest,
+                it.speeds,
+                it.map,
+            ));
+        }
+        for wake in self.due.iter().take(BATCH) {
+            black_box(host.status(wake.serial));
+        }
+        for it in creatures() {
+            black_box(it.map.and_then(|map| host.world(map)?.scene().mobile(it.serial)));
+        }
+    }
+}
