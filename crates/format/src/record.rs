@@ -2,9 +2,10 @@
 
 use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
-use crate::{Fault, body::MAX_BODY_BYTES, cursor::Cursor, sparse};
+use crate::{Fault, body::MAX_BODY_BYTES, cursor::Cursor};
 
-/// How hard to compress, as libdeflate counts it. The content is the same at every level.
+/// How hard to compress, as libdeflate counts it. Up to the default, bodies that gain little get less effort.
+/// The content is the same at every level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Level(u8);
 
@@ -25,35 +26,43 @@ impl Level {
     }
 }
 
+/// Whether a body repays a longer search for repeats. One of a few long runs is small at any level, and one of rough
+/// ground has few repeats to find.
+fn repays_effort(body: &[u8]) -> bool {
+    const FEW_RUNS: usize = 64;
+    // A count that fits a byte compiles to vector instructions.
+    let count = |(left, right): (&[u8], &[u8])| left.iter().zip(right).map(|(a, b)| u8::from(a != b)).sum::<u8>();
+    let pieces = body.chunks(128).zip(body.get(1..).unwrap_or_default().chunks(128));
+    let runs: usize = pieces.map(count).map(usize::from).sum();
+    runs > FEW_RUNS && runs * 5 < body.len() * 2
+}
+
 /// Turns bodies into records.
 pub struct Packer {
     level: Level,
     compressor: Compressor,
+    quickest: Compressor,
     stream: Vec<u8>,
 }
 
 impl Packer {
     /// A packer for one thread.
     pub fn new(level: Level) -> Self {
-        let compressor = Compressor::new(CompressionLvl::new(level.0.into()).unwrap_or_default());
-        Self { level, compressor, stream: Vec::new() }
+        let at = |level: u8| Compressor::new(CompressionLvl::new(level.into()).unwrap_or_default());
+        Self { level, compressor: at(level.0), quickest: at(1), stream: Vec::new() }
     }
 
     /// Appends the record of `body` to `out`.
     pub fn pack(&mut self, body: &[u8], out: &mut Vec<u8>) {
+        let is_hurried = self.level.0 <= Level::DEFAULT.0 && !repays_effort(body);
+        let compressor = if is_hurried { &mut self.quickest } else { &mut self.compressor };
+        self.stream.resize(self.stream.len().max(body.len()), 0);
+        let payload = match compressor.zlib_compress(body, &mut self.stream[..body.len()]) {
+            Ok(length) if length < body.len() => &self.stream[..length],
+            _ => body,
+        };
         out.extend_from_slice(&(body.len() as u32).to_le_bytes());
-        let start = out.len();
-        if self.level.0 > Level::DEFAULT.0 || !sparse::try_compress(body, out) {
-            if self.stream.len() < body.len() {
-                self.stream.resize(body.len(), 0);
-            }
-            let length = self.compressor.zlib_compress(body, &mut self.stream[..body.len()]);
-            out.extend_from_slice(length.map_or(body, |length| &self.stream[..length]));
-        }
-        if out.len() - start >= body.len() {
-            out.truncate(start);
-            out.extend_from_slice(body);
-        }
+        out.extend_from_slice(payload);
     }
 }
 

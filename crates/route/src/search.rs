@@ -12,7 +12,7 @@ use crate::{
     straight,
 };
 
-/// A search that has reached this many positions gives up, whatever its budget. By then it holds about 1 GB.
+/// A search that has reached this many positions gives up, whatever its budget. It then holds under 1 GB.
 pub const MAX_POSITIONS: u32 = 16_000_000;
 
 /// The flood's turn comes after so many expansions.
@@ -152,7 +152,7 @@ impl Search {
         }
         loop {
             while self.flood.finding == Finding::NotYet
-                && self.flood.work < self.flood_allowance()
+                && self.flood.work() < self.flood_allowance()
                 && self.expanded < end
             {
                 self.flood.advance(&mut Context { world, query, request, target, reached: &self.forward.table });
@@ -195,7 +195,7 @@ impl Search {
     }
 
     fn is_full(&self) -> bool {
-        self.forward.table.len() + self.flood.work * 4 >= MAX_POSITIONS
+        self.forward.table.len() + self.flood.work() * 4 >= MAX_POSITIONS
     }
 
     /// Brings a paused search up to date, unless too much has changed.
