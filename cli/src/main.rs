@@ -10,6 +10,7 @@ mod questions;
 mod recording;
 mod scene_file;
 mod signals;
+mod sim;
 mod stage;
 mod world;
 

@@ -11,6 +11,7 @@ mod replay;
 mod route;
 mod sample;
 mod sight;
+mod sim;
 mod stats;
 mod step;
 mod verify;
@@ -52,6 +53,7 @@ enum Command {
     Sight(sight::Args),
     Route(route::Args),
     Replay(replay::Args),
+    Sim(sim::Args),
     Sample(sample::Args),
     Completions(completions::Args),
 }
@@ -71,6 +73,7 @@ impl Cli {
             Command::Sight(args) => args.run(console),
             Command::Route(args) => args.run(console),
             Command::Replay(args) => args.run(console),
+            Command::Sim(args) => args.run(console),
             Command::Sample(args) => args.run(console),
             Command::Completions(args) => Ok(args.run(console)),
         }

@@ -107,3 +107,19 @@ fn extreme_values_neither_panic_nor_hang() {
         [player, pet, familiar, stroller].into_iter().chain(pack).for_each(|mobile| sim.delete(mobile));
     }
 }
+
+#[test]
+fn the_rush_after_a_pause_is_spread_over_ticks() {
+    let mut sim = Sim::open();
+    let herd: Vec<_> =
+        line((70, 70), (139, 139)).iter().map(|cell| sim.monster(cell.at(0), Profile::default())).collect();
+    let thinks_in_tick = |sim: &mut Sim, wait| {
+        let before = sim.creatures.counters().thinks;
+        sim.shard.now += wait;
+        sim.call(|creatures, shard| creatures.tick(shard));
+        sim.creatures.counters().thinks - before
+    };
+    let rush = [5000, 8, 8, 8, 8, 8].map(|wait| thinks_in_tick(&mut sim, wait));
+    assert!(rush.iter().all(|&thinks| thinks < 1200), "{rush:?}");
+    assert!(herd.iter().all(|&deer| sim.state(deer).last_think.is_some()));
+}

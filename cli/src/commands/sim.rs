@@ -1,0 +1,87 @@
+//! `swb sim`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    Status,
+    console::{Console, note},
+    sim::{Log, Page, Play, Scenario, Simulation, print_summary},
+    stage::{StageArgs, warn_of_damage},
+};
+
+/// Run creatures on a map, and write a page that plays the run back
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  swb sim --sample                  A pet, a pack and a familiar; then open swb-sim.html
+  swb sim --sample --print-scenario > mine.json
+  swb sim --map Trammel mine.json --seed 2 --log events.jsonl --html run.html
+
+formats/scenario.md describes the scenario and the log. An earlier page or log is replaced, and no other file is.")]
+pub struct Args {
+    /// A JSON file of players, creatures and a script [default with --sample: a built-in one]
+    #[arg(required_unless_present = "sample")]
+    scenario: Option<PathBuf>,
+    /// Where to write the page
+    #[arg(long, value_name = "FILE", default_value = "swb-sim.html")]
+    html: PathBuf,
+    /// Write no page
+    #[arg(long, conflicts_with = "html")]
+    no_html: bool,
+    /// Write every event as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// The seed, in place of the scenario's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print the built-in scenario, to start your own from, and run nothing
+    #[arg(long, conflicts_with_all = ["scenario", "html", "log", "seed"])]
+    print_scenario: bool,
+    #[command(flatten)]
+    stage: StageArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        if self.print_scenario {
+            console.raw(Scenario::SAMPLE.as_bytes());
+            return Ok(Status::Success);
+        }
+        let (name, scenario) = match &self.scenario {
+            Some(path) => (path.display().to_string(), swb_client::config::read_json(path)?),
+            None => ("the sample scenario".into(), Scenario::sample()?),
+        };
+        let world = self.stage.load(console)?;
+        let mut play = Play::new(scenario, &world).context(name.clone())?;
+        play.seed = self.seed.unwrap_or(play.seed);
+
+        let html = Some(&self.html).filter(|_| !self.no_html);
+        ensure!(html.is_none() || html != self.log.as_ref(), "--html and --log name the same file; give each its own");
+        let mut page = html.map(|path| Page::new(path)).transpose()?;
+        let mut log = self.log.as_deref().map(Log::create).transpose()?;
+
+        let mut simulation = Simulation::new(world, play)?;
+        while let Some(reports) = simulation.advance()? {
+            if let Some(log) = &mut log {
+                log.write(&simulation, &reports)?;
+            }
+            if let Some(page) = &mut page {
+                page.record(&simulation, &reports);
+            }
+        }
+        log.map(Log::finish).transpose()?;
+        for warning in simulation.warnings() {
+            console.warn(format_args!("{name}: {warning}"));
+        }
+        warn_of_damage(&self.stage, simulation.world_and_query().1, console);
+        print_summary(&simulation, console);
+        console.flush();
+        if let Some(page) = page {
+            page.save(&name, &mut simulation, console)?;
+            note(format_args!("wrote {}; open it in a browser", self.html.display()));
+        }
+        Ok(Status::Success)
+    }
+}

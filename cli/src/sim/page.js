@@ -1,0 +1,249 @@
+"use strict";
+// Text from the scenario reaches the page only through textContent and fillText.
+const byId = (id) => document.getElementById(id);
+const run = JSON.parse(byId("run").textContent);
+const canvas = byId("map");
+const pen = canvas.getContext("2d");
+
+const COLOURS = {
+  player: "#4db8ff", pet: "#ffe14d", familiar: "#d98cff", wild: "#ff5c4d",
+  ground: "#7aa862", floor: "#b9a58a", upstairs: "#e8d3ac", water: "#568cc4", blocked: "#302c2e",
+  door: "#c2561c", obstacle: "#6b5a48",
+};
+const GLIDE_MS = 100;
+const TRAIL_MS = 4000;
+const HEADROOM = 15;
+
+const view = { time: 0, isPlaying: true, x: 0, y: 0, scale: 10, followed: null, isFitted: true };
+
+/** The place of the last entry that begins at or before a time, or -1. */
+function latest(entries, time) {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (entries[middle][0] <= time) low = middle + 1; else high = middle;
+  }
+  return low - 1;
+}
+
+const isStep = (from, to) => from && to && Math.abs(from[0] - to[0]) <= 1 && Math.abs(from[1] - to[1]) <= 1;
+
+function poseOf({ track }) {
+  const index = Math.max(0, latest(track, view.time));
+  const [since, pose] = track[index];
+  if (!pose) return null;
+  const [x, y, z, label, target, isFaint] = pose;
+  const before = track[index - 1]?.[1];
+  const lag = view.isPlaying && isStep(before, pose) ? Math.max(0, 1 - (view.time - since) / GLIDE_MS) : 0;
+  const shown = lag ? [x + (before[0] - x) * lag, y + (before[1] - y) * lag] : [x, y];
+  return { index, x, y, z, shown, label: run.labels[label], target, isFaint };
+}
+
+/** The surface of a cell that is seen from a height: the highest in reach, or else the lowest. */
+function surfaceOf({ surfaces }, eye) {
+  return surfaces.findLast(([z]) => z <= eye + HEADROOM) ?? surfaces[0];
+}
+
+function pictureOf(patch, eye) {
+  if (patch.eye === eye) return patch.picture;
+  const { side, looks } = run.terrain;
+  patch.eye = eye;
+  patch.picture ??= Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const brush = patch.picture.getContext("2d");
+  patch.cells.forEach((place, number) => {
+    const look = looks[place];
+    const surface = surfaceOf(look, eye);
+    const fill = (colour) => { brush.fillStyle = colour; brush.fillRect(number % side, Math.floor(number / side), 1, 1); };
+    if (!surface) return fill(look.water ? COLOURS.water : COLOURS.blocked);
+    const [z, isBuilt] = surface;
+    fill(!isBuilt ? COLOURS.ground : surface === look.surfaces[0] ? COLOURS.floor : COLOURS.upstairs);
+    fill(`rgba(255, 255, 255, ${Math.min(0.6, Math.max(0, z / (isBuilt ? 60 : 130)))})`);
+  });
+  return patch.picture;
+}
+
+function fit() {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [, pose] of run.mobiles.flatMap((mobile) => mobile.track)) {
+    if (!pose) continue;
+    [left, top] = [Math.min(left, pose[0]), Math.min(top, pose[1])];
+    [right, bottom] = [Math.max(right, pose[0]), Math.max(bottom, pose[1])];
+  }
+  if (left > right) return;
+  view.x = (left + right) / 2;
+  view.y = (top + bottom) / 2;
+  view.scale = Math.min(32, canvas.clientWidth / (right - left + 10), canvas.clientHeight / (bottom - top + 10));
+}
+
+const toScreen = (x, y) =>
+  [canvas.clientWidth / 2 + (x - view.x) * view.scale, canvas.clientHeight / 2 + (y - view.y) * view.scale];
+
+function drawMap(eye) {
+  const side = run.terrain.side;
+  for (const patch of run.terrain.patches) {
+    const [left, top] = toScreen(patch.x - 0.5, patch.y - 0.5).map(Math.round);
+    const [right, bottom] = toScreen(patch.x + side - 0.5, patch.y + side - 0.5).map(Math.round);
+    if (right < 0 || bottom < 0 || left > canvas.clientWidth || top > canvas.clientHeight) continue;
+    pen.drawImage(pictureOf(patch, eye), left, top, right - left, bottom - top);
+  }
+  for (const item of run.items) {
+    const isThere = item.changes.filter((time) => time <= view.time).length % 2 === 0;
+    const square = [...toScreen(item.x - 0.4, item.y - 0.4), view.scale * 0.8, view.scale * 0.8];
+    pen.fillStyle = pen.strokeStyle = COLOURS[item.kind];
+    pen.lineWidth = 1;
+    if (isThere) pen.fillRect(...square); else if (item.kind === "door") pen.strokeRect(...square);
+  }
+}
+
+function drawLine(points, colour, dashes) {
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...toScreen(...point));
+  pen.setLineDash(dashes);
+  pen.strokeStyle = colour;
+  pen.lineWidth = 2;
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+function drawLines({ track, kind }, pose, poses) {
+  const trail = [pose.shown];
+  for (let index = pose.index; track[index][0] > view.time - TRAIL_MS; index--) {
+    if (!isStep(track[index - 1]?.[1], track[index][1])) break;
+    trail.push(track[index - 1][1]);
+  }
+  drawLine(trail, COLOURS[kind] + "90", []);
+  if (poses[pose.target]) drawLine([pose.shown, poses[pose.target].shown], "#7a0f08", [3, 4]);
+}
+
+function drawDot(mobile, pose) {
+  pen.globalAlpha = pose.isFaint ? 0.45 : 1;
+  pen.beginPath();
+  pen.arc(...toScreen(...pose.shown), Math.max(3, view.scale * 0.42), 0, 2 * Math.PI);
+  pen.fillStyle = COLOURS[mobile.kind];
+  pen.strokeStyle = mobile === view.followed ? "#fff" : "#111";
+  pen.lineWidth = 1.5;
+  pen.fill();
+  pen.stroke();
+  pen.globalAlpha = 1;
+}
+
+/** Above the dot, or else below it, unless other names are in both places. */
+function drawName(mobile, pose, taken) {
+  const [x, y] = toScreen(...pose.shown);
+  if (x < 0 || y < 0 || x > canvas.clientWidth || y > canvas.clientHeight) return;
+  const [half, gap] = [pen.measureText(mobile.name).width / 2, Math.max(3, view.scale * 0.42) + 9];
+  const isFree = (row) => taken.every((other) => Math.abs(other.row - row) > 13 || Math.abs(other.x - x) > other.half + half);
+  const row = [y - gap, y + gap].find(isFree);
+  if (row === undefined) return;
+  taken.push({ x, row, half });
+  [pen.strokeStyle, pen.fillStyle, pen.lineWidth] = ["#111", "#fff", 3];
+  pen.strokeText(mobile.name, x, row);
+  pen.fillText(mobile.name, x, row);
+}
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+const seconds = (time) => (time / 1000).toFixed(1);
+
+function showStates(poses) {
+  run.mobiles.forEach((mobile, number) => {
+    const pose = poses[number];
+    setText(mobile.state, pose ? `${pose.label} \u00b7 ${pose.x}, ${pose.y}, ${pose.z}` : "gone");
+    mobile.button.setAttribute("aria-pressed", mobile === view.followed);
+  });
+  const last = latest(run.notes, view.time);
+  [...byId("notes").children].forEach((line, age) => {
+    const note = run.notes[last - age];
+    setText(line, note ? `${seconds(note[0])} s \u2003${note[1]}` : "");
+  });
+  setText(byId("clock"), `${seconds(view.time)} / ${seconds(run.length)} s`);
+  setText(byId("play"), view.isPlaying ? "Pause" : "Play");
+  byId("time").value = view.time;
+}
+
+function draw() {
+  const poses = run.mobiles.map(poseOf);
+  const followed = poses[run.mobiles.indexOf(view.followed)];
+  if (followed) [view.x, view.y] = followed.shown;
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { imageSmoothingEnabled: false, font: "12px system-ui, sans-serif" });
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  drawMap(followed?.z ?? -Infinity);
+  const present = run.mobiles.map((mobile, number) => [mobile, poses[number]]).filter(([, pose]) => pose);
+  for (const [mobile, pose] of present) drawLines(mobile, pose, poses);
+  for (const [mobile, pose] of present) drawDot(mobile, pose);
+  const taken = [];
+  for (const [mobile, pose] of present) drawName(mobile, pose, taken);
+  showStates(poses);
+}
+
+function change(changes) {
+  Object.assign(view, changes);
+  view.time = Math.min(run.length, Math.max(0, view.time));
+  if (view.isFitted) fit();
+  draw();
+}
+
+function add(parent, tag, text = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }));
+}
+
+function addKey(parent, kind, text) {
+  add(parent, "i").style.background = COLOURS[kind];
+  add(parent, "bdi", text);
+}
+
+function togglePlay() {
+  const isOver = !view.isPlaying && view.time >= run.length;
+  change({ isPlaying: !view.isPlaying, time: isOver ? 0 : view.time });
+}
+
+document.title = byId("title").textContent = `swb sim: ${run.title}`;
+for (const kind in COLOURS) addKey(add(byId("legend"), "span"), kind, kind);
+for (let line = 0; line < 8; line++) add(byId("notes"), "li");
+for (const mobile of run.mobiles) {
+  mobile.button = add(add(byId("mobiles"), "li"), "button");
+  addKey(mobile.button, mobile.kind, mobile.name);
+  mobile.state = add(mobile.button, "small");
+  mobile.button.onclick = () =>
+    change({ followed: view.followed === mobile ? null : mobile, isFitted: false, scale: Math.max(view.scale, 24) });
+}
+byId("time").max = run.length;
+byId("time").oninput = (event) => change({ time: Number(event.target.value), isPlaying: false });
+byId("play").onclick = togglePlay;
+byId("fit").onclick = () => change({ followed: null, isFitted: true });
+canvas.onpointermove = ({ buttons, movementX, movementY }) => {
+  if (buttons !== 1) return;
+  change({ x: view.x - movementX / view.scale, y: view.y - movementY / view.scale, followed: null, isFitted: false });
+};
+canvas.onwheel = (event) => {
+  event.preventDefault();
+  change({ scale: Math.min(64, Math.max(0.01, view.scale * 0.999 ** event.deltaY)), isFitted: false });
+};
+onkeydown = (event) => {
+  const jump = { ArrowLeft: -1000, ArrowRight: 1000 }[event.key];
+  if (!jump && event.key !== " ") return;
+  event.preventDefault();
+  if (jump) change({ time: view.time + jump }); else togglePlay();
+};
+onresize = () => change({});
+
+let lastFrame;
+function animate(now) {
+  if (view.isPlaying) {
+    view.time = Math.min(run.length, view.time + Math.min(250, now - (lastFrame ?? now)) * Number(byId("speed").value));
+    view.isPlaying = view.time < run.length;
+    draw();
+  }
+  lastFrame = now;
+  requestAnimationFrame(animate);
+}
+
+// A link that ends in #t=12.5 opens paused at that second.
+const linked = /^#t=([\d.]+)$/.exec(location.hash);
+change(linked ? { time: Number(linked[1]) * 1000 || 0, isPlaying: false } : {});
+requestAnimationFrame(animate);

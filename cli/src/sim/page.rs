@@ -1,0 +1,156 @@
+//! The page that plays a run back.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use swb_creature::{EventKind, Outcome};
+use swb_rules::{Cell, Origin, Traits};
+use swb_runtime::{Item, Serial};
+
+use super::{
+    Simulation,
+    output::{cannot_write, check_replaceable},
+    report::{Happening, Report},
+    simulation::BEAT_MS,
+    terrain::Terrain,
+};
+use crate::console::Console;
+
+const START: &str = "<!DOCTYPE html><!-- swb sim -->";
+
+/// Of frames and notes together.
+const MAX_RECORDS: usize = 500_000;
+
+/// The time, x, y, z, what it is doing (a place in the list of labels), its target, and whether it is hidden or dead.
+/// A mobile that is gone has a time alone.
+type Frame = (i64, Option<(i32, i32, i16, usize, Option<u32>, bool)>);
+
+#[derive(Default)]
+pub struct Page {
+    path: PathBuf,
+    /// By serial.
+    tracks: Vec<Vec<Frame>>,
+    labels: BTreeMap<String, usize>,
+    notes: Vec<(i64, String)>,
+    /// The times at which each item goes or comes back.
+    item_changes: BTreeMap<Serial, Vec<i64>>,
+    records: usize,
+    end: i64,
+}
+
+impl Page {
+    pub fn new(path: &Path) -> Result<Self> {
+        check_replaceable(path, START, "--html")?;
+        Ok(Self { path: path.into(), ..Self::default() })
+    }
+
+    pub fn record(&mut self, simulation: &Simulation, reports: &[Report]) {
+        let now = simulation.shard.now;
+        if self.records >= MAX_RECORDS {
+            return;
+        }
+        self.end = now;
+        self.tracks.resize_with(simulation.play.cast.len(), Vec::new);
+        for &report in reports {
+            self.add_note(simulation, report);
+        }
+        // Some changes of activity have no event.
+        let everyone = simulation.serials().take_while(|_| now % BEAT_MS == 0);
+        for mobile in reports.iter().filter_map(|report| report.who).chain(everyone) {
+            self.add_frame(simulation, mobile);
+        }
+    }
+
+    fn add_frame(&mut self, simulation: &Simulation, mobile: Serial) {
+        let pose = simulation.shard.body(mobile).map(|body| {
+            let hindrance = match simulation.creatures.state(mobile).map(|state| (state.outcome, state.has_intent)) {
+                Some((Some(Outcome::Routing), true)) => " (routing)",
+                Some((Some(Outcome::Blocked), _)) => " (blocked)",
+                Some((Some(Outcome::GaveUp), _)) => " (gave up)",
+                _ => "",
+            };
+            let unused = self.labels.len();
+            let label = *self.labels.entry(simulation.doing(mobile) + hindrance).or_insert(unused);
+            let (at, target) = (body.position, simulation.target_of(mobile).map(|target| target.0));
+            (at.x, at.y, at.z, label, target, body.hidden || body.dead)
+        });
+        let track = &mut self.tracks[mobile.0 as usize];
+        if track.last().is_none_or(|last| last.1 != pose) {
+            track.push((simulation.shard.now, pose));
+            self.records += 1;
+        }
+    }
+
+    fn add_note(&mut self, simulation: &Simulation, report: Report) {
+        match report.what {
+            Happening::Event(
+                EventKind::Stepped { .. } | EventKind::Turned(_) | EventKind::WarMode(_) | EventKind::Stuck(_),
+            ) => return,
+            Happening::Event(EventKind::OpenedDoor(item) | EventKind::DestroyedObstacle(item))
+            | Happening::DoorClosed(item) => self.item_changes.entry(item).or_default().push(simulation.shard.now),
+            _ => {}
+        }
+        let entry = simulation.entry(report);
+        let event = entry.event.replace('_', " ");
+        let words: Vec<_> = [entry.who, Some(&event), entry.order, entry.target].into_iter().flatten().collect();
+        self.notes.push((entry.time, words.join(" ")));
+        self.records += 1;
+    }
+
+    pub fn save(self, title: &str, simulation: &mut Simulation, console: &mut Console) -> Result<()> {
+        let name = self.path.display().to_string();
+        if self.end < simulation.play.length {
+            let seconds = self.end / 1000;
+            console.warn(format_args!("{name}: is full after {seconds} s of the run; --log has no such limit"));
+        }
+        let visited = self.tracks.iter().flatten().filter_map(|frame| frame.1).map(|(x, y, ..)| Cell::new(x, y));
+        let (world, query) = simulation.world_and_query();
+        let terrain = Terrain::round(visited, world, query);
+        if !terrain.is_whole {
+            console.warn(format_args!("{name}: the run covers too much of the map, and a part is left blank"));
+        }
+
+        let mut labels: Vec<_> = self.labels.iter().collect();
+        labels.sort_by_key(|&(_, place)| place);
+        let labels: Vec<_> = labels.into_iter().map(|(label, _)| label.clone()).collect();
+        let items = self.items_json(simulation, &terrain);
+        let mobiles: Vec<_> = (simulation.serials().zip(&self.tracks))
+            .map(|(serial, track)| json!({ "name": simulation.name(serial), "kind": simulation.kind_of(serial), "track": track }))
+            .collect();
+        let run = json!({
+            "title": title, "length": self.end, "terrain": terrain, "items": items, "mobiles": mobiles, "labels": labels,
+            "notes": self.notes,
+        });
+        // With no `<`, no text can end the script element or open a comment in it.
+        let data = run.to_string().replace('<', "\\u003c");
+        let (head, style, script) = (include_str!("page.html"), include_str!("page.css"), include_str!("page.js"));
+        let page = format!(
+            "{START}\n{head}<style>\n{style}</style>\n\
+             <script type=\"application/json\" id=\"run\">{data}</script>\n<script>\n{script}</script>\n"
+        );
+        check_replaceable(&self.path, START, "--html")?;
+        fs::write(&self.path, page).with_context(|| cannot_write(&self.path, "--html"))
+    }
+
+    /// Doors and clutter, and the mobiles of a scene file.
+    fn items_json(&self, simulation: &Simulation, terrain: &Terrain) -> Vec<serde_json::Value> {
+        let world = &simulation.shard.world;
+        let mut items = simulation.shard.removed.clone();
+        items.extend(terrain.cells().flat_map(|cell| world.scene().items_at(cell)));
+        let items = items.into_iter().filter_map(|(serial, Item { id, position, movable, visible, .. })| {
+            let tile = world.tiles().tile(id, position.z, Origin::Item { movable, visible });
+            let kind = if tile.is_door() { "door" } else { tile.is(Traits::IMPASSABLE).then_some("obstacle")? };
+            Some((kind, position, self.item_changes.get(&serial).map_or(&[][..], Vec::as_slice)))
+        });
+        let extras = world.scene().mobiles_within(Cell::default(), u16::MAX.into());
+        let extras = extras.filter(|&(serial, _)| simulation.shard.member(serial).is_none());
+        let all = items.chain(extras.map(|(_, body)| ("obstacle", body.position, &[][..])));
+        all.map(|(kind, at, changes)| json!({ "kind": kind, "x": at.x, "y": at.y, "z": at.z, "changes": changes }))
+            .collect()
+    }
+}

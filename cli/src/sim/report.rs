@@ -1,0 +1,155 @@
+//! What happens in a run, and the words for it.
+
+use serde::Serialize;
+use swb_creature::{Activity, Command, EventKind};
+use swb_rules::Position;
+use swb_runtime::Serial;
+
+use super::Simulation;
+
+#[derive(Clone, Copy)]
+pub struct Report {
+    pub who: Option<Serial>,
+    pub what: Happening,
+}
+
+#[derive(Clone, Copy)]
+pub enum Happening {
+    /// A player's doings take the same form as a creature's.
+    Event(EventKind),
+    Died,
+    Resurrected,
+    DoorClosed(Serial),
+}
+
+/// A line of the log.
+#[derive(Serialize, Default)]
+pub struct Entry<'a> {
+    pub time: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<&'a str>,
+    pub event: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub direction: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<[i32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub silent: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<u64>,
+}
+
+impl Simulation {
+    pub fn entry(&self, report: Report) -> Entry<'_> {
+        let name = |serial| Some(self.name(serial));
+        let numbers = |at: Position| Some([at.x, at.y, at.z.into()]);
+        let plain = |event| Entry { time: self.shard.now, who: report.who.and_then(name), event, ..Entry::default() };
+        let aimed = |event, target| Entry { target: name(target), ..plain(event) };
+        let with_item = |event, item: Serial| Entry { item: Some(item.0), ..plain(event) };
+        let ordered = |event, command, issuer: Option<Serial>| {
+            let (order, target) = words_for(command);
+            Entry { order: Some(order), target: target.and_then(name), issuer: issuer.and_then(name), ..plain(event) }
+        };
+        let kind = match report.what {
+            Happening::Event(kind) => kind,
+            Happening::Died => return plain("died"),
+            Happening::Resurrected => return plain("resurrected"),
+            Happening::DoorClosed(door) => return with_item("door_closed", door),
+        };
+        match kind {
+            EventKind::Stepped { direction, to, run } => {
+                Entry { direction: Some(direction.to_string()), to: numbers(to), run: Some(run), ..plain("stepped") }
+            }
+            EventKind::Turned(direction) => Entry { direction: Some(direction.to_string()), ..plain("turned") },
+            EventKind::OpenedDoor(door) => with_item("opened_door", door),
+            EventKind::DestroyedObstacle(item) => with_item("destroyed_obstacle", item),
+            EventKind::Teleported(to) => Entry { to: numbers(to), ..plain("teleported") },
+            EventKind::TargetAcquired(target) => aimed("took_target", target),
+            EventKind::TargetDropped(target) => aimed("dropped_target", target),
+            EventKind::Attacked(target) => aimed("attacked", target),
+            EventKind::Stuck(target) => aimed("stuck", target),
+            EventKind::WarMode(true) => plain("entered_war_mode"),
+            EventKind::WarMode(false) => plain("left_war_mode"),
+            EventKind::Hid => plain("hid"),
+            EventKind::Revealed => plain("revealed"),
+            EventKind::OrderChanged { order, issuer, silent } => {
+                Entry { silent: Some(silent), ..ordered("took_order", order.into(), issuer) }
+            }
+            EventKind::CommandAccepted { command, issuer } => ordered("accepted", command, issuer),
+            EventKind::CommandRefused { command, issuer, reason } => {
+                Entry { reason: Some(reason.to_string()), ..ordered("refused", command, issuer) }
+            }
+            EventKind::RestStarted(rest) => Entry { seconds: Some(rest.as_secs()), ..plain("rested") },
+            EventKind::HerdingFinished => plain("reached_herding_point"),
+            EventKind::Released => plain("released"),
+            EventKind::DroppedPack => plain("dropped_pack"),
+            EventKind::Despawned => plain("despawned"),
+            _ => plain("other"),
+        }
+    }
+
+    pub fn kind_of(&self, mobile: Serial) -> &'static str {
+        match &self.actor(mobile).creature {
+            None => "player",
+            Some(creature) if creature.familiar.is_some() => "familiar",
+            Some(creature) if creature.master.is_some() => "pet",
+            Some(_) => "wild",
+        }
+    }
+
+    /// What a mobile is about, in a few words.
+    pub fn doing(&self, mobile: Serial) -> String {
+        let Some(body) = self.shard.body(mobile) else { return "gone".into() };
+        let (target, state) = (self.target_of(mobile), self.creatures.state(mobile));
+        let is_on_its_way = self.itineraries.get(&mobile).is_some_and(|itinerary| itinerary.next_step().is_some());
+        let (verb, object) = match state.map(|state| (state, state.activity)) {
+            None if target.is_some() => ("fighting", target),
+            None => (if is_on_its_way { "on the move" } else { "standing" }, None),
+            Some((state, _)) if state.next_wake.is_none() => ("asleep", None),
+            Some((_, Activity::Fleeing)) => ("fleeing from", target),
+            Some(_) if target.is_some() => ("fighting", target),
+            Some((state, _)) if state.herding_point.is_some() => ("herded", None),
+            Some((state, _)) if self.kind_of(mobile) == "familiar" => ("at heel of", state.master),
+            Some((_, Activity::Obeying(order))) => words_for(order.into()),
+            Some((_, Activity::Investigating)) => ("investigating", None),
+            Some((_, Activity::Watching)) => ("watching", None),
+            Some((_, Activity::BackingOff)) => ("backing off", None),
+            Some(_) => ("wandering", None),
+        };
+        let object = object.map_or(String::new(), |object| format!(" {}", self.name(object)));
+        format!("{verb}{object}{}{}", if body.hidden { ", hidden" } else { "" }, if body.dead { ", dead" } else { "" })
+    }
+}
+
+/// As a scenario spells it, and the mobile that it names.
+fn words_for(command: Command) -> (&'static str, Option<Serial>) {
+    match command {
+        Command::Idle => ("idle", None),
+        Command::Come => ("come", None),
+        Command::Follow(leader) => ("follow", Some(leader)),
+        Command::Guard => ("guard", None),
+        Command::Stay => ("stay", None),
+        Command::Attack(victim) => ("attack", Some(victim)),
+        Command::Stop => ("stop", None),
+        Command::Drop => ("drop", None),
+        Command::Friend(player) => ("friend", Some(player)),
+        Command::Unfriend(player) => ("unfriend", Some(player)),
+        Command::Rename => ("rename", None),
+        Command::Transfer(player) => ("transfer", Some(player)),
+        Command::Release => ("release", None),
+        Command::Patrol => ("patrol", None),
+        _ => ("other", None),
+    }
+}
