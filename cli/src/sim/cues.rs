@@ -44,7 +44,7 @@ impl Simulation {
                 self.report(who, Happening::Event(if hidden { EventKind::Hid } else { EventKind::Revealed }));
             }
             Action::SetFrozen(frozen) => {
-                shard.change_member(who, |it| it.status.condition.set(Condition::FROZEN, frozen))
+                shard.change_member(who, |it| it.status.condition.set(Condition::FROZEN, frozen));
             }
             Action::Health(percent) => shard.change_member(who, |it| {
                 (it.status.health, it.status.stamina) = (Vital::percent(percent), Vital::percent(percent));

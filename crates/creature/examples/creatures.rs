@@ -87,7 +87,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let name = if event.creature == DOG { "dog" } else { "orc" };
             match event.kind {
                 EventKind::Stepped { direction, to, .. } => {
-                    println!("{milliseconds:>5} {name} steps {direction} to {to}")
+                    println!("{milliseconds:>5} {name} steps {direction} to {to}");
                 }
                 kind => println!("{milliseconds:>5} {name} {kind:?}"),
             }

@@ -11,7 +11,6 @@ use crate::{
     familiar::Bond,
     motion::Pursuit,
     pet::Pet,
-    turn::Schedule,
     wild::{Mood, Patrol, Sighting},
 };
 
@@ -19,7 +18,7 @@ pub(crate) struct Creature {
     pub serial: Serial,
     pub profile: Arc<Profile>,
     pub role: Role,
-    pub schedule: Schedule,
+
     /// Where it was when the library last looked. The scene has the truth.
     pub map: Option<MapId>,
     pub position: Position,
@@ -52,19 +51,20 @@ pub(crate) enum Role {
 #[derive(Default)]
 pub(crate) struct Ties {
     pub herding_point: Option<Position>,
+    pub focus: Option<Serial>,
     pub summoner: Option<Serial>,
     pub patrol: Option<Patrol>,
     pub region: Option<Arc<Region>>,
 }
 
-static NO_TIES: Ties = Ties { herding_point: None, summoner: None, patrol: None, region: None };
+static NO_TIES: Ties = Ties { herding_point: None, focus: None, summoner: None, patrol: None, region: None };
 
 impl Creature {
     pub fn new(serial: Serial, profile: Arc<Profile>) -> Self {
         Self {
             serial,
             role: Role::Wild(Mood::Wandering),
-            schedule: Schedule::STOPPED,
+
             map: None,
             position: Position::default(),
             facing: Direction::North,
@@ -90,6 +90,10 @@ impl Creature {
 
     pub fn ties(&self) -> &Ties {
         self.ties.as_deref().unwrap_or(&NO_TIES)
+    }
+
+    pub fn has_had_ties(&self) -> bool {
+        self.ties.is_some()
     }
 
     pub fn ties_mut(&mut self) -> &mut Ties {

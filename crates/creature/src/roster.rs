@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swb_runtime::Serial;
 
-use crate::{Profile, Quirks, creature::Creature};
+use crate::{Profile, Quirks, creature::Creature, turn::Schedule};
 
 /// A creature's place in the roster. It is used again after a removal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,8 @@ pub(crate) struct Slot(u32);
 #[derive(Default)]
 pub(crate) struct Roster {
     creatures: Vec<Option<Creature>>,
+    /// Kept apart, and small, because most thinks read nothing else.
+    schedules: Vec<Schedule>,
     free: Vec<Slot>,
     index: Index,
     /// Those that rescan on any movement.
@@ -39,6 +41,7 @@ impl Roster {
         self.note_profile(creature.serial, &creature.profile);
         let slot = self.free.pop().unwrap_or_else(|| {
             self.creatures.push(None);
+            self.schedules.push(Schedule::STOPPED);
             Slot(self.creatures.len() as u32 - 1)
         });
         self.index.slots.insert(creature.serial, slot);
@@ -62,6 +65,7 @@ impl Roster {
             self.index.slots.remove(&creature.serial);
             self.jumpy.remove(&creature.serial);
             self.change_master(creature.serial, creature.master(), None);
+            self.schedules[slot.0 as usize] = Schedule::STOPPED;
             self.free.push(slot);
         }
     }
@@ -89,16 +93,26 @@ impl Roster {
         self.at(self.slot(serial)?)
     }
 
+    pub fn schedule(&self, slot: Slot) -> &Schedule {
+        &self.schedules[slot.0 as usize]
+    }
+
+    pub fn schedule_mut(&mut self, slot: Slot) -> &mut Schedule {
+        &mut self.schedules[slot.0 as usize]
+    }
+
+    /// For a change outside a turn, after which its next think may have something to do.
     pub fn get_mut(&mut self, serial: Serial) -> Option<&mut Creature> {
         let slot = self.slot(serial)?;
+        self.schedule_mut(slot).end_lull();
         self.creatures[slot.0 as usize].as_mut()
     }
 
     /// One creature to change, and the rest to look at.
-    pub fn split(&mut self, slot: Slot) -> Option<(&mut Creature, Others<'_>)> {
+    pub fn split(&mut self, slot: Slot) -> Option<(&mut Creature, &mut Schedule, Others<'_>)> {
         let (before, rest) = self.creatures.split_at_mut(slot.0 as usize);
         let (creature, after) = rest.split_first_mut()?;
-        Some((creature.as_mut()?, Others { before, after, index: &self.index }))
+        Some((creature.as_mut()?, &mut self.schedules[slot.0 as usize], Others { before, after, index: &self.index }))
     }
 }
 

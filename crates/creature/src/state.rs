@@ -7,6 +7,7 @@ use crate::{
     Mode, Order, Outcome, Speeds, Time,
     clock::{Clock, Moment},
     creature::{Creature, Role},
+    turn::Schedule,
 };
 
 /// What a creature is about.
@@ -68,8 +69,7 @@ pub struct State {
 }
 
 impl State {
-    pub(crate) fn of(creature: &Creature, clock: &Clock) -> Self {
-        let schedule = &creature.schedule;
+    pub(crate) fn of(creature: &Creature, schedule: &Schedule, clock: &Clock) -> Self {
         let time_if = |holds: bool, moment| holds.then(|| clock.time_of(moment));
         Self {
             activity: match &creature.role {

@@ -17,8 +17,7 @@ pub struct Status {
     pub strength: u32,
     /// Whom it is fighting. Not read for the library's own creatures, whose targets it holds.
     pub target: Option<Serial>,
-    /// Whom a wild creature was provoked against, or must otherwise fight.
-    pub focus: Option<Serial>,
+
     /// All that is either so or not.
     pub condition: Condition,
 }
@@ -31,7 +30,7 @@ impl Status {
         stamina: Vital::FULL,
         strength: 0,
         target: None,
-        focus: None,
+
         condition: Condition::empty(),
     };
 

@@ -34,6 +34,7 @@ fn main() {
     let districts = districts(&new_world(), 100_000 / CREATURES_IN_DISTRICT);
     let tenth: Vec<_> = districts.iter().copied().step_by(10).collect();
     println!("One thread, a tick every {TICK_MS} ms, default settings. Times include the host's own work.");
+    println!("The cache's limit is the default for 10,000 creatures, and ten times that for 100,000.");
 
     let mut runs = [&tenth, &districts].map(|districts| Run::new(new_world(), districts));
     *runs[1].creatures.query_mut() = Query::with_cache_limit(10 * Query::DEFAULT_CACHE_LIMIT);
@@ -65,6 +66,11 @@ fn main() {
         println!("  all asleep           {share:.4}% of one core, {} thinks", run.creatures.counters().thinks - thinks);
     }
     println!("\nTen times the creatures cost {:.1} times as much.", medians[1] / medians[0]);
+
+    drop(runs);
+    let mut starved = Run::new(new_world(), &districts);
+    ticks(&mut starved, 5);
+    println!("With only the default cache, 100,000 take {:.0}% of one core.", share_of_core(&ticks(&mut starved, 10)));
 }
 
 fn unpack(into: &Path) -> PathBuf {

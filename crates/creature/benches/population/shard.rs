@@ -23,8 +23,8 @@ const STEPS_BETWEEN_BLOWS: u32 = 8;
 /// Districts that are at least half open ground, from all over the map.
 pub fn districts(world: &World, count: usize) -> Vec<Area> {
     let mut query = Query::new();
-    let (size, side) = (world.size(), i32::from(DISTRICT_SIDE));
-    let all = MapSize::new(size.width / DISTRICT_SIDE, size.height / DISTRICT_SIDE).cells().map(|place| {
+    let (map, side) = (world.size(), i32::from(DISTRICT_SIDE));
+    let all = MapSize::new(map.width / DISTRICT_SIDE, map.height / DISTRICT_SIDE).cells().map(|place| {
         let first = Cell::new(place.x * side, place.y * side);
         Area { first, last: first.offset(side - 1, side - 1) }
     });

@@ -18,6 +18,9 @@ const ALLY_RANGE: u32 = 8;
 /// A creature claims no cell further off than its fight range and this.
 const CLAIM_MARGIN: u32 = 3;
 
+const VIEW_BONUS: f64 = 10.0;
+const MOST_LUCK: i32 = 5;
+
 /// Eighths of a turn, in the order in which they are tried.
 const FAN: [i32; 7] = [0, 1, -1, 2, -2, 3, -3];
 
@@ -78,13 +81,15 @@ impl Turn<'_> {
         let (mut best, mut best_score) = (None, -1.0);
         for cell in diamond(target.cell(), fight_range as i32) {
             let (spot, distance) = (cell.at(target.z), Distance::between(self.cell(), cell));
-            if !(allowed.contains(&distance) && self.fits(spot) && self.is_vacant(spot)) {
+            let cost = 2.0 * distance.cells() + crowd.press_on(cell);
+            let could_win = VIEW_BONUS + f64::from(MOST_LUCK) - cost > best_score;
+            if !(could_win && allowed.contains(&distance) && self.fits(spot) && self.is_vacant(spot)) {
                 continue;
             }
             let (world, query) = self.world_and_query()?;
-            let view = if query.has_sight(world, eyes(spot), eyes(target)) { 10.0 } else { 0.0 };
-            let luck = f64::from(self.shared.dice.among(0..=5));
-            let score = view + luck - 2.0 * distance.cells() - crowd.press_on(cell);
+            let view = if query.has_sight(world, eyes(spot), eyes(target)) { VIEW_BONUS } else { 0.0 };
+            let luck = f64::from(self.shared.dice.among(0..=MOST_LUCK));
+            let score = view + luck - cost;
             if score > best_score {
                 (best, best_score) = (Some(cell), score);
             }

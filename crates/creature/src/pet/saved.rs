@@ -50,7 +50,7 @@ impl Turn<'_> {
         }
         self.enter(order, Source::Silent);
         // A whole shard is restored at once, so its pets start spread out like any other creature.
-        self.me.schedule.stop();
+        self.schedule.stop();
     }
 
     pub fn greet_master(&mut self) {

@@ -73,6 +73,11 @@ impl Creatures {
         self.act(host, creature, |turn| turn.me.ties_mut().summoner = summoner)
     }
 
+    /// Pins a wild creature on a mobile, as provocation does, or lets it choose again. It takes its focus without a scan.
+    pub fn set_focus(&mut self, host: &mut dyn Host, creature: Serial, focus: Option<Serial>) -> Result<(), Error> {
+        self.act(host, creature, |turn| turn.me.ties_mut().focus = focus)
+    }
+
     /// Gives a creature a herding point, or takes it away.
     pub fn herd(&mut self, host: &mut dyn Host, creature: Serial, point: Option<Position>) -> Result<(), Error> {
         self.act(host, creature, |turn| {

@@ -6,7 +6,7 @@ use swb_rules::Position;
 use swb_runtime::Serial;
 
 use super::Creatures;
-use crate::{Error, Familiar, Host, Profile, Spawner, creature::Creature, familiar::Bond};
+use crate::{Error, Familiar, Host, Profile, Refusal, Spawner, creature::Creature, familiar::Bond};
 
 impl Creatures {
     /// Where a spawner puts a new creature of some kind.
@@ -45,6 +45,9 @@ impl Creatures {
         kind: Familiar,
         caster: Serial,
     ) -> Result<(), Error> {
+        if caster == creature {
+            return Err(Error::Refused(creature, Refusal::InvalidMobile));
+        }
         self.act(host, creature, |turn| turn.become_familiar(Bond { kind, caster }))
     }
 
@@ -60,7 +63,7 @@ impl Creatures {
             }
             me.profile = profile;
             me.pursuit.clear();
-            me.schedule.stop();
+            turn.schedule.stop();
         })
     }
 

@@ -55,7 +55,8 @@ impl Creatures {
 
     /// How a creature is doing.
     pub fn state(&self, creature: Serial) -> Option<State> {
-        self.roster.get(creature).map(|creature| State::of(creature, &self.shared.clock))
+        let slot = self.roster.slot(creature)?;
+        Some(State::of(self.roster.at(slot)?, self.roster.schedule(slot), &self.shared.clock))
     }
 
     /// How much work has been done.
@@ -88,15 +89,15 @@ impl Creatures {
     /// the creature, which is then forgotten.
     #[inline]
     fn take_turn<R>(&mut self, host: &mut dyn Host, slot: Slot, act: impl FnOnce(&mut Turn) -> R) -> Option<R> {
-        let (me, others) = self.roster.split(slot)?;
+        let (me, schedule, others) = self.roster.split(slot)?;
         let (serial, old_master) = (me.serial, me.master());
-        let Some(mut turn) = Turn::begin(me, others, host, &mut self.shared) else {
+        let Some(mut turn) = Turn::begin(me, schedule, others, host, &mut self.shared) else {
             self.roster.remove(slot);
             return None;
         };
         let result = act(&mut turn);
         let due = turn.settle();
-        if mem::replace(&mut turn.me.schedule.booked, due) != due && due != Moment::NEVER {
+        if mem::replace(&mut turn.schedule.booked, due) != due && due != Moment::NEVER {
             self.wheel.book(Wake { due, serial, slot });
         }
         let (new_master, has_despawned) = (turn.me.master(), turn.has_despawned);

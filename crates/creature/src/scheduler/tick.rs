@@ -2,6 +2,8 @@
 
 use std::hint::black_box;
 
+use swb_runtime::World;
+
 use super::Creatures;
 use crate::{Host, Time, clock::Millis, wheel::Wake};
 
@@ -9,7 +11,7 @@ use crate::{Host, Time, clock::Millis, wheel::Wake};
 const LEAST_WAKES: usize = 1000;
 
 /// The creatures whose memory is fetched together.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 impl Creatures {
     /// Wakes the creatures that are due: the longest overdue first, and then by serial. After a pause, some searches and
@@ -51,32 +53,37 @@ impl Creatures {
     }
 
     fn serve(&mut self, host: &mut dyn Host, wake: Wake) {
-        if self.roster.at(wake.slot).is_some_and(|it| it.serial == wake.serial && it.schedule.booked == wake.due) {
+        let (now, schedule) = (self.shared.clock.now, self.roster.schedule_mut(wake.slot));
+        if schedule.booked != wake.due {
+            return;
+        }
+        if schedule.is_in_lull(now) {
+            self.shared.counters.thinks += 1;
+            schedule.think_of_nothing(now, &mut self.shared.dice);
+            self.wheel.book(Wake { due: schedule.booked, ..wake });
+        } else {
             self.take_turn(host, wake.slot, |turn| turn.wake());
         }
     }
 
     /// Reads what the next turns will read. Here the cache misses overlap; in the turns they would come one by one.
     fn fetch_ahead(&self, host: &dyn Host) {
-        let creatures = || self.due.iter().take(BATCH).filter_map(|wake| self.roster.at(wake.slot));
-        for it in creatures() {
-            black_box((
-                it.serial,
-                it.schedule.booked,
-                it.position,
-                it.next_scan,
-                it.home,
-                it.mode,
-                it.pursuit.latest,
-                it.speeds,
-                it.map,
-            ));
-        }
+        let mut busy = [None; BATCH];
+        let mut count = 0;
         for wake in self.due.iter().take(BATCH) {
-            black_box(host.status(wake.serial));
+            busy[count] = Some(wake.slot);
+            count += usize::from(!self.roster.schedule(wake.slot).is_in_lull(self.shared.clock.now));
+        }
+        let creatures = || busy[..count].iter().filter_map(|&slot| self.roster.at(slot?));
+        for it in creatures() {
+            black_box((it.serial, it.position, it.next_scan, it.home, it.mode, it.pursuit.latest, it.speeds, it.map));
         }
         for it in creatures() {
-            black_box(it.map.and_then(|map| host.world(map)?.scene().mobile(it.serial)));
+            black_box(host.status(it.serial));
+        }
+        for it in creatures() {
+            let Some(scene) = it.map.and_then(|map| host.world(map)).map(World::scene) else { continue };
+            black_box((scene.mobile(it.serial), it.target.map(|target| scene.mobile(target))));
         }
     }
 }

@@ -32,6 +32,7 @@ pub(crate) struct Shared {
 
 pub(crate) struct Turn<'a> {
     pub me: &'a mut Creature,
+    pub schedule: &'a mut Schedule,
     pub others: Others<'a>,
     pub host: &'a mut dyn Host,
     pub shared: &'a mut Shared,
@@ -49,6 +50,7 @@ impl<'a> Turn<'a> {
     #[inline]
     pub fn begin(
         me: &'a mut Creature,
+        schedule: &'a mut Schedule,
         others: Others<'a>,
         host: &'a mut dyn Host,
         shared: &'a mut Shared,
@@ -64,6 +66,7 @@ impl<'a> Turn<'a> {
             has_despawned: false,
             sight: None,
             me,
+            schedule,
             others,
             host,
             shared,

@@ -13,7 +13,7 @@ use crate::{
 
 const WATCH: Millis = Millis::seconds(10);
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Sighting {
     target: Serial,
     position: Position,
@@ -21,8 +21,9 @@ pub(crate) struct Sighting {
 
 impl Turn<'_> {
     pub(super) fn keep_in_mind(&mut self, target: Seen) {
-        if self.sees(target) {
-            self.me.sighting = Some(Sighting { target: target.serial, position: target.position });
+        let sighting = Some(Sighting { target: target.serial, position: target.position });
+        if sighting != self.me.sighting && self.sees(target) {
+            self.me.sighting = sighting;
         }
     }
 

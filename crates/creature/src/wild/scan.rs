@@ -38,7 +38,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn focus(&self) -> Option<Seen> {
-        let focus = self.status.focus.filter(|_| !self.status.is(Condition::PACIFIED))?;
+        let focus = self.me.ties().focus.filter(|_| !self.status.is(Condition::PACIFIED))?;
         self.quarry(focus).filter(|focus| self.range_to(focus.position) <= self.me.profile.leash())
     }
 

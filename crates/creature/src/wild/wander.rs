@@ -3,7 +3,13 @@
 use swb_rules::Cell;
 
 use super::Mood;
-use crate::{Mode, Quirks, motion::Goal, turn::Turn};
+use crate::{
+    FightMode, Mode, Quirks,
+    clock::Moment,
+    creature::{Creature, Role},
+    motion::Goal,
+    turn::Turn,
+};
 
 /// Cells that a wild creature walks to in turn, each in a straight line.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,6 +45,23 @@ impl Patrol {
             }
         }
         self.cells.get(self.current).copied()
+    }
+}
+
+impl Creature {
+    /// Until this moment [`Turn::wander`] would do nothing, whatever the host said, so the host need not be asked.
+    pub fn end_of_lull(&self, now: Moment) -> Moment {
+        let only_scans_and_strolls = matches!(self.role, Role::Wild(Mood::Wandering))
+            && self.mode == Mode::Passive
+            && !self.has_had_ties()
+            && !self.profile.has(Quirks::SEEKS_HOME);
+        let next_stroll = self.next_stroll.max(self.next_step);
+        match self.profile.fight_mode {
+            _ if !only_scans_and_strolls => Moment::LONG_AGO,
+            FightMode::None => next_stroll,
+            _ if self.may_scan(now) => Moment::LONG_AGO,
+            _ => next_stroll.min(self.next_scan),
+        }
     }
 }
 

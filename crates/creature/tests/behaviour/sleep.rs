@@ -25,11 +25,11 @@ fn sec_2_no_map_stops_any_schedule() {
     let mut sim = Sim::open();
     let pair = [sim.monster(at(100, 100), Profile::default()), sim.pet(at(102, 100), OBSERVER, Command::Stay)];
     sim.run(1000);
-    for creature in pair {
-        sim.rehouse(creature, None, at(0, 0));
-    }
-    let thinks = sim.creatures.counters().thinks;
     sim.shard.world_lookups.set(0);
+    sim.send(pair[0], None, at(0, 0));
+    // The library is not told of this one.
+    sim.rehouse(pair[1], None, at(0, 0));
+    let thinks = sim.creatures.counters().thinks;
     sim.run(5000);
     assert_eq!(pair.map(|creature| sim.state(creature).next_wake), [None, None]);
     assert_eq!((sim.creatures.counters().thinks, sim.shard.world_lookups.get()), (thinks, 0));

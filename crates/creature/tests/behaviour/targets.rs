@@ -90,7 +90,7 @@ fn aggressor_and_evil_modes_need_a_reason() {
 fn a_focus_needs_no_scan_and_the_pacified_take_nobody() {
     let mut sim = Sim::open();
     let (orc, friend) = (sim.monster(at(100, 100), Profile::default()), sim.foe(at(110, 100)));
-    sim.status(orc).focus = Some(friend);
+    sim.must(|creatures, shard| creatures.set_focus(shard, orc, Some(friend)));
     sim.think(orc, 1);
     assert_eq!((sim.target(orc), sim.creatures.counters().scans), (Some(friend), 0));
 

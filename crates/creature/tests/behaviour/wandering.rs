@@ -89,3 +89,29 @@ fn a_homeless_creature_finds_its_region_and_stays_in_it() {
     sim.run(3_600_000);
     assert!(sim.steps(deer).len() > 100 && sim.steps(deer).iter().all(|step| pen.contains(step.to.cell())));
 }
+
+/// Thinks that can do nothing are served without the host, except for a creature that has ever been herded.
+#[test]
+fn skipping_empty_thinks_changes_no_event() {
+    for seed in 0..4 {
+        let [(quick, few_lookups), (plain, lookups)] = [false, true].map(|was_herded| {
+            let (mut sim, mut rng) = (Sim::open().seeded(seed), fastrand::Rng::with_seed(seed));
+            let mut anywhere = || at(rng.i32(70..140), rng.i32(70..140));
+            for mode in [FightMode::Closest, FightMode::Aggressor, FightMode::None].repeat(10) {
+                let creature = sim.monster(anywhere(), profile(|it| it.fight_mode = mode));
+                if was_herded {
+                    sim.must(|creatures, shard| creatures.herd(shard, creature, None));
+                }
+            }
+            let player = sim.player(anywhere());
+            for round in 0..30 {
+                sim.hide(player, round % 5 != 0);
+                sim.put(player, anywhere());
+                sim.run(9000);
+            }
+            ((sim.log, sim.creatures.counters()), sim.shard.world_lookups.get())
+        });
+        assert!(quick == plain && quick.0.len() > 1000, "seed {seed}");
+        assert!(few_lookups < lookups, "{few_lookups} {lookups}");
+    }
+}
