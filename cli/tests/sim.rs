@@ -79,8 +79,7 @@ fn the_sample_shows_a_pet_a_pack_and_a_familiar() {
 fn the_seed_decides_the_run_and_a_bake_does_not() {
     let folder = tempdir().unwrap();
     swb(&folder, "bake --sample --out bakes").run().exits(0);
-    fs::write(folder.path().join("s.json"), swb(&folder, "sim --sample --print-scenario").run().exits(0).stdout)
-        .unwrap();
+    fs::write(folder.path().join("s.json"), swb(&folder, "sim --print-scenario").run().exits(0).stdout).unwrap();
     let log = |options| {
         swb(&folder, &format!("sim --sample --strict --no-html --log log.jsonl {options}")).run().exits(0);
         log_in(&folder)

@@ -16,13 +16,13 @@ use crate::{
 #[command(after_help = "\
 Examples:
   swb sim --sample                  A pet, a pack and a familiar; then open swb-sim.html
-  swb sim --sample --print-scenario > mine.json
+  swb sim --print-scenario > mine.json
   swb sim --map Trammel mine.json --seed 2 --log events.jsonl --html run.html
 
 formats/scenario.md describes the scenario and the log. An earlier page or log is replaced, and no other file is.")]
 pub struct Args {
     /// A JSON file of players, creatures and a script [default with --sample: a built-in one]
-    #[arg(required_unless_present = "sample")]
+    #[arg(required_unless_present_any = ["sample", "print_scenario"])]
     scenario: Option<PathBuf>,
     /// Where to write the page
     #[arg(long, value_name = "FILE", default_value = "swb-sim.html")]

@@ -126,6 +126,7 @@ impl Simulation {
             Some((_, Activity::Investigating)) => ("investigating", None),
             Some((_, Activity::Watching)) => ("watching", None),
             Some((_, Activity::BackingOff)) => ("backing off", None),
+            Some(_) if body.dead => ("standing", None),
             Some(_) => ("wandering", None),
         };
         let object = object.map_or(String::new(), |object| format!(" {}", self.name(object)));

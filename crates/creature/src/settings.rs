@@ -56,6 +56,9 @@ pub struct Settings {
     pub notice_range: u32,
     /// Two heights that differ by no more than this are on one floor: 15.
     pub same_floor: u16,
+    /// An approach to this range or less must end on the goal's floor: 1. With 2, a pet on Follow never comes to rest
+    /// beneath its leader.
+    pub same_floor_range: u32,
     /// A creature steers round its allies once it is within its fight range and this of its target: 2.
     pub crowd_margin: u32,
     /// It does so if an ally is within its fight range and this of the target: 1.
@@ -84,6 +87,7 @@ impl Default for Settings {
             tick_span: Duration::from_millis(50),
             notice_range: 10,
             same_floor: 15,
+            same_floor_range: 1,
             crowd_margin: 2,
             ally_margin: 1,
             investigation_range: 1,

@@ -149,7 +149,8 @@ impl Turn<'_> {
     }
 
     fn has_arrived(&self, place: Position, range: u32) -> bool {
-        self.range_to(place) <= range && (range > 1 || self.is_same_floor(self.me.position, place))
+        self.range_to(place) <= range
+            && (range > self.shared.settings.same_floor_range || self.is_same_floor(self.me.position, place))
     }
 
     /// `None` hands over to the path follower.
