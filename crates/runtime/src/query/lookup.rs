@@ -62,9 +62,9 @@ impl Query {
         let handle = self.stored_page(bake, at.cell());
         let Page::Stored(page) = self.cache.page(handle) else { unreachable!("a bake owns no other kind of page") };
         match page.find(CellIndex::of(at.cell()), at.z) {
-            Ok(&entry) => {
+            Ok(entry) => {
                 self.lookups.hit += 1;
-                Lookup::Hit(entry)
+                Lookup::Hit(*entry)
             }
             Err(reason) => self.fall_through(reason),
         }
