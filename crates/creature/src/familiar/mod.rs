@@ -62,7 +62,7 @@ impl Turn<'_> {
                 return;
             }
         }
-        let may_fight = bond.kind.fights() && !caster.hidden;
+        let may_fight = bond.kind.fights() && !caster.hidden && !self.is_dead;
         if let Some(enemy) = may_fight.then(|| self.enemy_of_party(bond.caster, caster.position)).flatten() {
             self.take_target(enemy.serial);
             self.fails_to_pursue(enemy);

@@ -13,9 +13,14 @@ use crate::{
 
 const SEARCH_INTERVAL: Millis = Millis(2000);
 
+/// A search cannot tell a locked door from the rest, and would lead straight back to it.
+const DOORS_SHUNNED: Millis = Millis::seconds(10);
+
 #[derive(Default)]
 pub(super) struct Follower {
     plan: Option<Plan>,
+    /// Until then, routes go through no door.
+    shuns_doors: Option<Moment>,
 }
 
 /// The result of a search.
@@ -65,7 +70,7 @@ impl Turn<'_> {
         follower.keep_track(self.me.position);
         let mut is_fresh = false;
         if follower.wants_search(goal, self.now) {
-            match self.plan(goal, range) {
+            match self.plan(follower, goal, range) {
                 Some(plan) => (follower.plan, is_fresh) = (Some(plan), true),
                 None if follower.next().is_none() => return Outcome::Waiting,
                 None => {}
@@ -74,13 +79,13 @@ impl Turn<'_> {
         if self.has_moved {
             return Outcome::Routing;
         }
-        let mut attempt = self.step_toward(follower.next().unwrap_or(goal));
+        let mut attempt = self.step_along(follower, goal);
         if attempt == Attempt::Blocked && follower.next().is_some() && !is_fresh {
-            follower.plan = self.plan(goal, range);
+            follower.plan = self.plan(follower, goal, range);
             if follower.plan.is_none() {
                 return Outcome::Waiting;
             }
-            attempt = self.step_toward(follower.next().unwrap_or(goal));
+            attempt = self.step_along(follower, goal);
         }
         follower.keep_track(self.me.position);
         match attempt {
@@ -90,8 +95,17 @@ impl Turn<'_> {
         }
     }
 
+    fn step_along(&mut self, follower: &mut Follower, goal: Position) -> Attempt {
+        let next = follower.next();
+        let attempt = self.step_toward(next.unwrap_or(goal));
+        if matches!(attempt, Attempt::Sidestep | Attempt::Blocked) && next.is_some_and(|next| self.is_door_at(next)) {
+            follower.shuns_doors = Some(self.now + DOORS_SHUNNED);
+        }
+        attempt
+    }
+
     /// `None` if the search has to wait for a later tick.
-    fn plan(&mut self, goal: Position, range: u32) -> Option<Plan> {
+    fn plan(&mut self, follower: &Follower, goal: Position, range: u32) -> Option<Plan> {
         let from = self.me.position;
         let failed = Plan { made: self.now, goal, is_found: false, route: None, walked: 0, from };
         let settings = &self.shared.settings;
@@ -99,7 +113,7 @@ impl Turn<'_> {
         if !settings.pathfinding || is_beside || self.range_to(goal) > settings.search_range {
             return Some(failed);
         }
-        let request = self.request(goal, range);
+        let request = self.request(follower, goal, range);
         let shared = &mut *self.shared;
         match shared.planner.admit(self.me.serial, &shared.settings) {
             Admission::Granted => {}
@@ -121,9 +135,9 @@ impl Turn<'_> {
     }
 
     /// The route ends beside the goal even for a longer range, or it would lead to the outside of the goal's wall.
-    fn request(&self, goal: Position, range: u32) -> Request {
+    fn request(&self, follower: &Follower, goal: Position, range: u32) -> Request {
         let (profile, mut mover) = (&self.me.profile, self.mover());
-        if profile.opens_doors() {
+        if profile.opens_doors() && follower.shuns_doors.is_none_or(|until| until <= self.now) {
             mover = mover.with(Abilities::DOORS);
         }
         if profile.has(Quirks::DESTROYS_CLUTTER) {

@@ -1,6 +1,7 @@
 //! Opening doors and destroying clutter.
 
-use swb_rules::{Area, BODY_HEIGHT, Direction, Origin, Traits};
+use swb_rules::{Area, BODY_HEIGHT, Direction, Origin, Position, Tile, Traits};
+use swb_runtime::{Item, World};
 
 use crate::{Clearance, EventKind, Obstacle, Quirks, turn::Turn};
 
@@ -25,17 +26,22 @@ impl Turn<'_> {
         overall
     }
 
+    pub(super) fn is_door_at(&self, place: Position) -> bool {
+        self.world().is_some_and(|world| {
+            let mut tiles = world.scene().items_at(place.cell()).map(|(_, item)| tile_of(world, item));
+            tiles.any(|tile| tile.is_door() && is_level_with(tile, place))
+        })
+    }
+
     fn obstacles(&self, direction: Direction) -> Vec<Obstacle> {
         let (opens, destroys) = (self.me.profile.opens_doors(), self.me.profile.has(Quirks::DESTROYS_CLUTTER));
         let ahead = self.cell().neighbour(direction);
         let reach = Area::around(ahead, destroys.into()).overlap(Area::around(self.cell(), 1));
         let (Some(world), Some(reach)) = (self.world(), reach) else { return Vec::new() };
-        let feet = i32::from(self.me.position.z);
         let items = reach.cells().flat_map(|cell| world.scene().items_at(cell));
         let obstacles = items.filter_map(|(serial, item)| {
-            let origin = Origin::Item { movable: item.movable, visible: item.visible };
-            let tile = world.tiles().tile(item.id, item.position.z, origin);
-            if tile.top() <= feet || i32::from(tile.z) >= feet + BODY_HEIGHT {
+            let tile = tile_of(world, item);
+            if !is_level_with(tile, self.me.position) {
                 None
             } else if opens && tile.is_door() && item.position.cell() == ahead {
                 Some(Obstacle::Door(serial))
@@ -45,4 +51,12 @@ impl Turn<'_> {
         });
         obstacles.collect()
     }
+}
+
+fn tile_of(world: &World, item: Item) -> Tile {
+    world.tiles().tile(item.id, item.position.z, Origin::Item { movable: item.movable, visible: item.visible })
+}
+
+fn is_level_with(tile: Tile, feet: Position) -> bool {
+    tile.top() > feet.z.into() && i32::from(tile.z) < i32::from(feet.z) + BODY_HEIGHT
 }

@@ -12,7 +12,7 @@ const INJURIES: [(u32, u32); 3] = [(10, 150), (20, 100), (30, 50)];
 impl Turn<'_> {
     pub(super) fn pace(&self) -> Millis {
         let mut pace = self.me.speeds.pace_millis(self.me.mode);
-        if self.me.ties().herding_point.is_some() {
+        if self.me.ties().herding_point.is_some_and(|point| self.is_heading_for(Goal::Point(point))) {
             pace = pace.min(HERDED_PACE);
         }
         if self.shared.settings.era >= Era::Aos && self.is_closing_on_master() {
@@ -25,8 +25,12 @@ impl Turn<'_> {
         self.me.pet().is_some_and(|pet| {
             matches!(pet.order, Order::Follow(_) | Order::Guard)
                 && self.me.target.is_none()
-                && self.me.pursuit.intent.is_some_and(|intent| intent.goal == Goal::Mobile(pet.master))
+                && self.is_heading_for(Goal::Mobile(pet.master))
         })
+    }
+
+    fn is_heading_for(&self, goal: Goal) -> bool {
+        self.me.pursuit.intent.is_some_and(|intent| intent.goal == goal)
     }
 
     fn injury(&self) -> u32 {

@@ -22,14 +22,14 @@ impl Turn<'_> {
         }
     }
 
-    /// Leaves nothing of a former life: no target, home, waypoints, friends or standing order.
+    /// Leaves nothing of a former life: no target, focus, home, waypoints, friends or standing order.
     pub(super) fn belong_to(&mut self, master: Serial) {
         self.make_peace();
         let pet = Pet { master, order: Order::Idle, standing: StandingOrder::Idle, friends: Vec::new() };
         (self.me.role, self.me.home, self.me.sighting) = (Role::Pet(Box::new(pet)), None, None);
-        if self.me.ties().patrol.is_some() || self.me.ties().region.is_some() {
+        if self.me.has_had_ties() {
             let ties = self.me.ties_mut();
-            (ties.patrol, ties.region) = (None, None);
+            (ties.patrol, ties.region, ties.focus) = (None, None, None);
         }
     }
 

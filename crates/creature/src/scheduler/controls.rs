@@ -30,10 +30,10 @@ impl Creatures {
     pub fn set_paragon(&mut self, host: &mut dyn Host, creature: Serial, is_paragon: bool) -> Result<(), Error> {
         self.act(host, creature, |turn| {
             let me = &mut *turn.me;
-            if me.is_paragon != is_paragon {
+            if me.is_paragon != is_paragon && !me.is_familiar() {
                 me.speeds = if is_paragon { me.speeds.as_paragon() } else { me.speeds.as_ordinary() };
-                me.is_paragon = is_paragon;
             }
+            me.is_paragon = is_paragon;
         })
     }
 

@@ -63,7 +63,10 @@ impl Creatures {
             }
             me.profile = profile;
             me.pursuit.clear();
-            turn.schedule.stop();
+            // A sleeper may have its way home booked.
+            if turn.schedule.is_running() {
+                turn.schedule.stop();
+            }
         })
     }
 

@@ -81,6 +81,7 @@ impl<'a> Turn<'a> {
 
     pub fn decide(&mut self) {
         self.me.pursuit.intent = None;
+        self.drop_far_herding_point();
         match self.me.role {
             Role::Wild(mood) => self.think_wild(mood),
             Role::Pet(ref pet) => self.think_as_pet(pet.master, pet.order),

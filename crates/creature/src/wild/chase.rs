@@ -20,7 +20,8 @@ impl Turn<'_> {
     }
 
     pub(super) fn fight(&mut self) {
-        if let Some(focus) = self.focus() {
+        let focus = self.focus();
+        if let Some(focus) = focus {
             self.take_target(focus.serial);
         }
         let Some(target) = self.me.target.and_then(|target| self.quarry(target)) else { return self.end_chase() };
@@ -34,7 +35,9 @@ impl Turn<'_> {
         if self.loses_nerve() {
             return self.start_fleeing(None);
         }
-        if self.fails_to_pursue(target) && !self.switches_from(target) && self.is_too_far_to_wait_for(target) {
+        // A focus would only be taken again, with a new search each time.
+        let is_stuck = self.fails_to_pursue(target) && focus.is_none();
+        if is_stuck && !self.switches_from(target) && self.is_too_far_to_wait_for(target) {
             self.end_chase();
         }
     }

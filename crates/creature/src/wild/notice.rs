@@ -54,7 +54,8 @@ impl Turn<'_> {
         let target = self.me.target.and_then(|target| self.locate(target));
         let is_nearer =
             target.is_none_or(|target| self.distance_to(attacker.position) < self.distance_to(target.position));
-        if !is_nearer || self.is_dead || self.status.is(Condition::PACIFIED) {
+        let is_pinned = self.focus().is_some_and(|focus| focus.serial != attacker.serial);
+        if !is_nearer || is_pinned || self.is_dead || self.status.is(Condition::PACIFIED) {
             return;
         }
         if is_fleeing { self.take_target(attacker.serial) } else { self.start_fight(attacker.serial) }

@@ -7,6 +7,7 @@ mod clocks;
 mod familiars;
 mod guarding;
 mod host_calls;
+mod mixtures;
 mod orders;
 mod ownership;
 mod positioning;

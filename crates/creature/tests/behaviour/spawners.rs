@@ -88,6 +88,7 @@ fn spn_4_a_home_seeker_slips_home_unseen() {
         sim.put(OBSERVER, at(250, 100));
         sim.run(14_999);
         assert_eq!(sim.position(orc), at(x, 100));
+        sim.must(|creatures, shard| creatures.set_profile(shard, orc, seeker().into()));
         if does_player_return {
             sim.put(OBSERVER, at(100, 100));
         }
