@@ -211,3 +211,51 @@ fn a_scenario_runs_on_a_real_world_with_its_scene() {
     let end = *path_of(&log_in(&folder), "Rex").last().unwrap();
     assert_eq!((end[0] - ends[3]).abs().max((end[1] - ends[4]).abs()), 2);
 }
+
+#[test]
+fn another_programs_log_is_kept_and_one_file_is_not_given_both_outputs() {
+    let (folder, other) = (tempdir().unwrap(), r#"{"time":1767225600,"event":"boot"}"#);
+    fs::write(folder.path().join("other.jsonl"), other).unwrap();
+    swb(&folder, "sim --sample --log other.jsonl").run().exits(2).says("is not what --log writes");
+    assert_eq!(fs::read_to_string(folder.path().join("other.jsonl")).unwrap(), other);
+    swb(&folder, "sim --sample --html same --log ./same").run().exits(2).says("name the same file");
+    swb(&folder, "sim --sample --log -").run().exits(2).says("give --log a file");
+}
+
+#[test]
+fn a_second_attack_after_peace_starts_a_new_fight() {
+    let players = json!([{ "name": "Ann", "at": [100, 130] }, { "name": "Bob", "at": [106, 130] }]);
+    let attack = |time: u32| cue(time, "Bob", json!({ "attack": "Rex" }));
+    let script = json!([attack(1), cue(2, "Bob", "peace"), cue(3, "Rex", json!({ "order": "stop" })), attack(8)]);
+    let (folder, run) = run(&json!({ "era": "aos", "players": players, "script": script }), "--log log.jsonl");
+    run.exits(0);
+    assert_eq!(events(&log_in(&folder), "Rex", "took_target").len(), 2);
+}
+
+#[test]
+fn cues_that_can_do_nothing_are_warnings() {
+    let familiar = json!([{ "name": "Rex", "at": [101, 130], "master": "Ann", "familiar": "shadow_wisp" }]);
+    for (script, warning) in [
+        (json!([cue(1, "Rex", json!({ "herd": [120, 130] }))]), "more than 15"),
+        (json!([cue(1, "Ann", "resurrect")]), "is not dead"),
+        (json!([cue(1, "Ann", "die"), cue(2, "Ann", "die")]), "dead already"),
+        (json!([cue(1, "Rex", "delete"), cue(2, "Ann", json!({ "attack": "Rex" }))]), "dead or gone"),
+        (json!([cue(1, "Ann", "hide"), cue(2, "Rex", "reveal")]), "as long as its caster"),
+    ] {
+        run(&json!({ "creatures": familiar, "script": script }), "").1.exits(0).says(warning);
+    }
+}
+
+#[test]
+fn a_word_of_the_wrong_shape_or_a_misplaced_thing_is_explained() {
+    let script = |action: Value| json!({ "script": [cue(1, "Ann", action)] });
+    for (more, message) in [
+        (script(json!("walk")), "needs a value"),
+        (script(json!({ "hide": true })), "write the word alone"),
+        (script(json!(["hide"])), "expected one word in quotes"),
+        (json!({ "items": [{ "id": 7, "at": [102, 130], "locked": true }] }), "is not a door"),
+        (json!({ "creatures": [{ "name": "Orc", "at": [101, 130], "waypoints": [[0, 0]] }] }), "cannot stand"),
+    ] {
+        run(&more, "").1.exits(2).says(message).omits("not valid JSON");
+    }
+}

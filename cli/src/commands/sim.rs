@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::{
     Status,
     console::{Console, note},
-    sim::{Log, Page, Play, Scenario, Simulation, print_summary},
+    sim::{Log, Page, Play, Scenario, Simulation, is_same_file, print_summary},
     stage::{StageArgs, warn_of_damage},
 };
 
@@ -58,7 +58,10 @@ impl Args {
         play.seed = self.seed.unwrap_or(play.seed);
 
         let html = Some(&self.html).filter(|_| !self.no_html);
-        ensure!(html.is_none() || html != self.log.as_ref(), "--html and --log name the same file; give each its own");
+        ensure!(
+            !html.zip(self.log.as_ref()).is_some_and(|(html, log)| is_same_file(html, log)),
+            "--html and --log name the same file; give each its own"
+        );
         let mut page = html.map(|path| Page::new(path)).transpose()?;
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
 

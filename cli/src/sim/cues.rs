@@ -12,10 +12,12 @@ use super::{
     report::Happening,
 };
 
+const HERDING_REACH: i64 = 15;
+
 impl Simulation {
     pub(super) fn perform(&mut self, Cue { number, who, action, .. }: Cue) -> Result<()> {
-        if self.shard.member(who).is_none() {
-            self.warn(number, format!("{} is gone", self.name(who)));
+        if let Some(reason) = self.hindrance(who, &action) {
+            self.warn(number, format!("{} {reason}", self.name(who)));
             return Ok(());
         }
         let (state, shard) = (self.creatures.state(who), &mut self.shard);
@@ -72,6 +74,30 @@ impl Simulation {
             result => result?,
         }
         Ok(())
+    }
+
+    /// Why a cue cannot be carried out, where the library would not say.
+    fn hindrance(&self, who: Serial, action: &Action) -> Option<&'static str> {
+        let Some(body) = self.shard.body(who) else { return Some("is gone") };
+        let is_player = self.creatures.state(who).is_none();
+        let squared = |a: i32, b: i32| i64::from(a - b).pow(2);
+        Some(match *action {
+            Action::Attack(_) if is_player && body.dead => "is dead",
+            Action::Attack(victim) if is_player && self.shard.body(victim).is_none_or(|victim| victim.dead) => {
+                "cannot attack one who is dead or gone"
+            }
+            Action::SetDead(true) if body.dead => "is dead already",
+            Action::SetDead(false) if !body.dead => "is not dead",
+            Action::SetHidden(false) if !self.creatures.may_reveal(&self.shard, who) => {
+                "hides as long as its caster does"
+            }
+            Action::Herd(to)
+                if squared(to.x, body.position.x) + squared(to.y, body.position.y) > HERDING_REACH.pow(2) =>
+            {
+                "is more than 15 from the herding point"
+            }
+            _ => return None,
+        })
     }
 
     fn teleport(&mut self, mobile: Serial, to: Position) -> Result<()> {

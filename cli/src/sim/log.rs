@@ -21,7 +21,7 @@ pub struct Log {
 
 impl Log {
     pub fn create(path: &Path) -> Result<Self> {
-        check_replaceable(path, "{\"time\":", "--log")?;
+        check_replaceable(path, is_log, "--log")?;
         let file = File::create(path).with_context(|| cannot_write(path, "--log"))?;
         Ok(Self { path: path.into(), file: BufWriter::new(file) })
     }
@@ -45,4 +45,11 @@ impl Log {
             result => result.with_context(|| cannot_write(&self.path, "--log")),
         }
     }
+}
+
+/// Other programs' logs start with a time too.
+fn is_log(start: &[u8]) -> bool {
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    serde_json::from_slice::<serde_json::Value>(line)
+        .is_ok_and(|entry| entry["time"].is_u64() && entry.get("who").is_some() && entry["event"].is_string())
 }

@@ -14,6 +14,7 @@ mod summary;
 mod terrain;
 
 pub use log::Log;
+pub use output::is_same_file;
 pub use page::Page;
 pub use play::Play;
 pub use scenario::Scenario;

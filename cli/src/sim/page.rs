@@ -45,7 +45,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(path: &Path) -> Result<Self> {
-        check_replaceable(path, START, "--html")?;
+        check_replaceable(path, |old| old.starts_with(START.as_bytes()), "--html")?;
         Ok(Self { path: path.into(), ..Self::default() })
     }
 
@@ -133,7 +133,7 @@ impl Page {
             "{START}\n{head}<style>\n{style}</style>\n\
              <script type=\"application/json\" id=\"run\">{data}</script>\n<script>\n{script}</script>\n"
         );
-        check_replaceable(&self.path, START, "--html")?;
+        check_replaceable(&self.path, |old| old.starts_with(START.as_bytes()), "--html")?;
         fs::write(&self.path, page).with_context(|| cannot_write(&self.path, "--html"))
     }
 

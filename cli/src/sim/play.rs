@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use swb_creature::{Command, Era, Familiar, Profile, Quirks, Speeds, Style, Team};
-use swb_rules::{Abilities, Cell, ItemId, Position, Surroundings, step::resting_heights};
+use swb_rules::{Abilities, Cell, ItemId, Origin, Position, Surroundings, step::resting_heights};
 use swb_runtime::{Item, Serial, World};
 
 use super::scenario::{ActionEntry, CreatureEntry, CueEntry, OrderEntry, Place, Quirk, Scenario, StyleName};
@@ -88,6 +88,12 @@ impl Play {
                 Place(cell, Some(z)) => checker.on_map(cell)?.at(z),
                 place => checker.footing(place, Abilities::WALK)?,
             };
+            let tile = world.tiles().tile(ItemId(entry.id), position.z, Origin::Item { movable: false, visible: true });
+            ensure!(
+                !entry.locked || tile.is_door(),
+                "item {} is not a door, so it cannot be \"locked\"; check its id",
+                entry.id
+            );
             let make = if entry.movable { Item::movable } else { Item::fixed };
             Ok((make(ItemId(entry.id), position), entry.locked))
         })?;
@@ -189,7 +195,9 @@ impl Checker<'_> {
             master,
             familiar: entry.familiar.map(|kind| kind.0),
             is_paragon: entry.quirks.contains(&Quirk::Paragon),
-            waypoints: each("waypoints", &entry.waypoints, |_, place| self.on_map(place.0))?,
+            waypoints: each("waypoints", &entry.waypoints, |_, &place| {
+                Ok(self.footing(place, gaits(&profile))?.cell())
+            })?,
             profile,
         };
         let start = self.footing(entry.at, gaits(&creature.profile))?;

@@ -1,6 +1,10 @@
 //! Runs a play, stopping the clock wherever anything is due.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    sync::Arc,
+};
 
 use anyhow::Result;
 use swb_creature::{Command, Condition, Creatures, EventKind, Hostility, Settings, Status, Style, Waypoints};
@@ -29,6 +33,8 @@ pub struct Simulation {
     /// By serial.
     pub tallies: Vec<Tally>,
     pub(super) itineraries: BTreeMap<Serial, Itinerary>,
+    /// Those that have picked a target and not yet struck it.
+    opening: BTreeSet<Serial>,
     cues_done: usize,
     has_begun: bool,
     reports: Vec<Report>,
@@ -48,8 +54,19 @@ impl Simulation {
             bring_on(serial, actor, &mut shard, &mut creatures)?;
         }
         let tallies = vec![Tally::default(); play.cast.len()];
-        let (itineraries, reports, warnings) = (BTreeMap::new(), Vec::new(), Vec::new());
-        Ok(Self { play, shard, creatures, tallies, itineraries, cues_done: 0, has_begun: false, reports, warnings })
+        let (itineraries, opening, reports, warnings) = Default::default();
+        Ok(Self {
+            play,
+            shard,
+            creatures,
+            tallies,
+            itineraries,
+            opening,
+            cues_done: 0,
+            has_begun: false,
+            reports,
+            warnings,
+        })
     }
 
     /// Goes on to the next moment at which anything is due, and returns what happens then. `None` at the end.
@@ -105,8 +122,8 @@ impl Simulation {
     }
 
     pub(super) fn strike(&mut self, attacker: Serial, victim: Serial) {
-        let hostility =
-            if self.shard.record_blow(attacker, victim) { Hostility::Opening } else { Hostility::Continuing };
+        let is_first = self.shard.record_blow(attacker, victim) | self.opening.remove(&attacker);
+        let hostility = if is_first { Hostility::Opening } else { Hostility::Continuing };
         self.creatures.attacked(&mut self.shard, attacker, victim, hostility);
     }
 
@@ -140,6 +157,9 @@ impl Simulation {
     }
 
     pub(super) fn report(&mut self, who: Serial, what: Happening) {
+        if matches!(what, Happening::Event(EventKind::TargetAcquired(_))) {
+            self.opening.insert(who);
+        }
         self.tallies[who.0 as usize].count(what);
         self.reports.push(Report { who: Some(who), what });
     }

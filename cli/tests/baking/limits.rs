@@ -36,7 +36,7 @@ fn a_huge_file_is_refused_unread() {
         shard.stretch(name, 14 << 30);
         assert_refused(
             &shard,
-            if name.ends_with(".exe") { "" } else { "--client-version 5.0.9.1" },
+            if name == "Client/client.exe" { "" } else { "--client-version 5.0.9.1" },
             &format!("{name}: the file's length in bytes is 15032385536"),
         );
     }

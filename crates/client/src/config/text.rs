@@ -34,12 +34,27 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     if json.trim_ascii().is_empty() {
         return Err(file.error(Problem::Text("it is empty".into())));
     }
-    serde_json::from_slice(&json).map_err(|error| file.error(Problem::Text(explain_json_error(&error))))
+    serde_json::from_slice(&json).map_err(|error| {
+        // The parser reports a word of the wrong shape as a fault of syntax.
+        let is_misshapen = !error.is_data() && serde_json::from_slice::<serde_json::Value>(&json).is_ok();
+        file.error(Problem::Text(if is_misshapen {
+            let (line, column) = (error.line(), error.column());
+            format!("expected one word in quotes, or one {{\"word\": value}}, at line {line} column {column}")
+        } else {
+            explain_json_error(&error)
+        }))
+    })
 }
 
 /// The parser's message, for someone who knows neither JSON's grammar nor Rust's types.
 pub fn explain_json_error(error: &serde_json::Error) -> String {
-    let message = error.to_string();
+    let message = error
+        .to_string()
+        .replace(
+            "invalid type: unit variant, expected newtype variant",
+            "this word needs a value: write {\"word\": value}",
+        )
+        .replace("expected unit", "expected no value: write the word alone, in quotes,");
     if error.is_data() {
         let types = [
             ("i64", ""),
