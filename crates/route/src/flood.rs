@@ -89,9 +89,12 @@ impl Flood {
             let Some(known) = self.cells.get(&cell).cloned() else { continue };
             for number in self.survey(context, cell, known) {
                 let Floor { z, is_flooded } = self.floors[number as usize];
+                if is_flooded {
+                    continue;
+                }
                 let is_in_flood = |(direction, z): (Direction, i16)| self.contains(cell.neighbour(direction).at(z));
                 let mut steps = context.request.steps(context.world, context.query, cell.at(z)).iter();
-                if !is_flooded && (context.request.goal.is_met(cell.at(z)) || steps.any(is_in_flood)) {
+                if context.request.goal.is_met(cell.at(z)) || steps.any(is_in_flood) {
                     self.admit(context, cell, |_, at| at.z == z);
                 }
             }

@@ -15,13 +15,7 @@ use crate::{CacheCounters, owner::Owner, pages::Page};
 const OVERHEAD_BYTES: usize = 256;
 const HINTS: usize = 1 << 14;
 
-/// The first entries are working space for pages that are larger than the limit, one for each use.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Spare {
-    Stored,
-    Ground,
-    Answers,
-}
+/// The first entries are working space for pages that are larger than the limit, one for each kind of page.
 const SPARES: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -153,12 +147,17 @@ impl Cache {
     }
 
     /// Adds a page that is not there.
-    pub fn insert(&mut self, key: Key, page: Page, spare: Spare) -> Handle {
+    pub fn insert(&mut self, key: Key, page: Page) -> Handle {
         self.counters.misses += 1;
         let bytes = page.bytes() + OVERHEAD_BYTES;
         if bytes > self.limit {
+            let spare = match page {
+                Page::None | Page::Stored(_) => 0,
+                Page::Ground(_) => 1,
+                Page::Answers(_) => 2,
+            };
             self.entries[spare as usize] = Entry { key, page, used: 0 };
-            return Handle(spare as u32);
+            return Handle(spare);
         }
         self.make_room(bytes);
         self.clock += bytes as u64;

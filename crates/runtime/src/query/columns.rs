@@ -5,7 +5,7 @@ use swb_rules::{Cell, Column};
 
 use crate::{
     Query, World,
-    cache::{Cache, Handle, Key, Spare},
+    cache::{Cache, Handle, Key},
     pages::{GroundPage, Page, ground_off_map},
 };
 
@@ -37,7 +37,7 @@ impl Query {
     #[cold]
     fn load_ground_page(&mut self, world: &World, cell: Cell, key: Key) -> Handle {
         let page = GroundPage::new(&*world.terrain, ChunkPos::of(cell), &mut self.statics);
-        self.cache.insert(key, Page::Ground(page), Spare::Ground)
+        self.cache.insert(key, Page::Ground(page))
     }
 }
 

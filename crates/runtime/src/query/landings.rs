@@ -8,7 +8,7 @@ use swb_rules::{
 
 use crate::{
     Query, World,
-    cache::{Handle, Key, Spare},
+    cache::{Handle, Key},
     pages::{Answer, Answers, Page, copy_proven},
     scene::{Version, sectors_of},
 };
@@ -129,7 +129,7 @@ impl Query {
             {
                 copy_proven(&self.chunk, &*world.terrain, abilities, &mut self.statics, &mut page);
             }
-            return self.cache.insert(filing.key, Page::Answers(page), Spare::Answers);
+            return self.cache.insert(filing.key, Page::Answers(page));
         };
         if let Page::Answers(page) = self.cache.page_mut(handle)
             && page.version != filing.version

@@ -5,7 +5,7 @@ use swb_rules::{Area, Cell, MapSize, Position};
 
 use crate::{
     Bake, Query, World,
-    cache::{Handle, Key, Spare},
+    cache::{Handle, Key},
     pages::{Page, StoredPage},
     scene::sectors_of,
 };
@@ -85,7 +85,7 @@ impl Query {
     fn load_stored_page(&mut self, bake: &Bake, cell: Cell, key: Key) -> Handle {
         let page =
             self.decode(bake, ChunkPos::of(cell)).map_or_else(StoredPage::Absent, |()| StoredPage::new(&self.chunk));
-        self.cache.insert(key, Page::Stored(page), Spare::Stored)
+        self.cache.insert(key, Page::Stored(page))
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use swb_rules::{
 use super::columns::as_ground;
 use crate::{
     Query, World,
-    cache::{Key, Spare},
+    cache::Key,
     pages::{Answer, Answers, Page},
     scene::{Placement, Version},
 };
@@ -46,8 +46,7 @@ impl Query {
         let abilities = abilities & (Abilities::WALK | Abilities::SWIM);
         let key = Key::new(multi.shape.owner, abilities.bits(), within.cell());
         let handle = self.cache.find(key);
-        let handle = handle
-            .unwrap_or_else(|| self.cache.insert(key, Page::Answers(Answers::new(Version::default())), Spare::Answers));
+        let handle = handle.unwrap_or_else(|| self.cache.insert(key, Page::Answers(Answers::new(Version::default()))));
         let Page::Answers(page) = self.cache.page(handle) else { return None };
         let known = page.get(CellIndex::of(within.cell()), within.z).copied();
         let answer = known.or_else(|| {
