@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use swb_client::{Access, FileBytes};
 use swb_format::Reader;
-use swb_rules::Difference;
+use swb_rules::{Difference, MapId};
 
 pub type BakeReader = Reader<FileBytes>;
 
@@ -16,6 +16,11 @@ pub type BakeReader = Reader<FileBytes>;
 pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::Error>> {
     ensure!(!path.is_dir(), "{}: is a folder; name a .swb file", path.display());
     Ok(Reader::new(FileBytes::open(path, Access::Map)?))
+}
+
+/// Where the server looks for a map's bake.
+pub fn path_in(folder: &Path, map: MapId) -> PathBuf {
+    folder.join(format!("{map}.swb"))
 }
 
 pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> anyhow::Error {

@@ -4,6 +4,7 @@ mod bake_file;
 mod commands;
 mod console;
 mod lines;
+mod output;
 mod picture;
 mod progress;
 mod questions;

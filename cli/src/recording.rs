@@ -12,7 +12,7 @@ use swb_client::config::explain_json_error;
 use swb_route::{Goal, Request};
 use swb_rules::{Abilities, MapId, Mover, Position};
 
-use crate::{Status, console::Console, lines::Lines};
+use crate::{Status, console::Console, lines::Lines, output::cannot_write};
 
 const MAX_BAD_LINES: usize = 20;
 const MAX_SEARCHES: usize = 10_000_000;
@@ -87,16 +87,17 @@ pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status
 
 /// Opens a recording for more lines, but no other kind of file.
 pub fn open_to_append(path: &Path) -> Result<File> {
-    let old = if path.is_file() { fs::read(path).with_context(|| unwritable(path))? } else { Vec::new() };
+    let old = if path.is_file() { fs::read(path).with_context(|| cannot_write(path, "--record"))? } else { Vec::new() };
     let last = old.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     ensure!(
         last.is_empty() || parse(String::from_utf8_lossy(last).trim_start_matches('\u{FEFF}')).is_ok(),
         "{}: exists and is not a recording in UTF-8 that ends with a whole line; choose another name",
         path.display()
     );
-    let mut file = File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
+    let mut file =
+        File::options().append(true).create(true).open(path).with_context(|| cannot_write(path, "--record"))?;
     if old.last().is_some_and(|&byte| byte != b'\n') {
-        file.write_all(b"\n").with_context(|| unwritable(path))?;
+        file.write_all(b"\n").with_context(|| cannot_write(path, "--record"))?;
     }
     Ok(file)
 }
@@ -108,8 +109,4 @@ fn parse(text: &str) -> serde_json::Result<Line> {
     } else {
         serde_json::from_str(text)
     }
-}
-
-pub fn unwritable(path: &Path) -> String {
-    format!("{}: cannot be written; choose another --record", path.display())
 }

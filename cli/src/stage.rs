@@ -7,6 +7,7 @@ use swb_client::MapDefinition;
 use swb_runtime::{BakeError, BakeProblem, BakeUse, Query, World};
 
 use crate::{
+    bake_file,
     console::{Console, note},
     scene_file,
     world::{Plan, WorldArgs, label},
@@ -44,7 +45,7 @@ impl StageArgs {
             scene_file::load(path, &plan.client, &mut world, console)?;
         }
         let Some(given) = &self.bake else { return Ok(world) };
-        let path = if given.is_dir() { given.join(format!("{}.swb", map.id)) } else { given.clone() };
+        let path = if given.is_dir() { bake_file::path_in(given, map.id) } else { given.clone() };
         match world.open_bake(&path) {
             Ok(BakeUse::LookupsAndSteps) => {}
             Ok(BakeUse::LookupsOnly) => note(format_args!(

@@ -111,7 +111,7 @@ impl Args {
         maps.sort_by_key(|map| map.id);
         let mut reports = Vec::new();
         for map in maps {
-            let path = folder.join(format!("{}.swb", map.id));
+            let path = bake_file::path_in(folder, map.id);
             let outcome = if plan.skipped.contains(map) {
                 Outcome::Skipped { reason: "no land file in the client folders" }
             } else {

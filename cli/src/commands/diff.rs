@@ -13,7 +13,7 @@ use crate::{
     Status,
     bake_file::{BakeReader, in_file, list_differences, try_open},
     console::Console,
-    picture::{Canvas, Colour, Survey, chunk_area},
+    picture::{Canvas, Colour, Survey},
 };
 
 const LISTED_CELLS: usize = 9;
@@ -143,17 +143,17 @@ fn summarise(changes: &[(ChunkPos, Change)], chunks: usize) -> String {
 
 /// The part of the map that holds the changes, or all of it if there are none.
 fn draw(new: &Side<'_>, changes: &[(ChunkPos, Change)], summary: &str) -> Result<Canvas> {
-    let bounds = changes.iter().map(|&(position, _)| chunk_area(position)).reduce(Area::joined);
-    let whole = new.reader.extent().area().joined(bounds.unwrap_or(chunk_area(ChunkPos::default())));
+    let bounds = changes.iter().map(|&(position, _)| position.area()).reduce(Area::joined);
+    let whole = new.reader.extent().area().joined(bounds.unwrap_or(ChunkPos::default().area()));
     let area = bounds.and_then(|bounds| bounds.widened(MARGIN).overlap(whole)).unwrap_or(whole);
     let mut canvas = Canvas::new(area, None)?;
     let mut key = Survey::new(&new.reader, area)?.map_err(|damage| in_file(new.path, damage))?.paint(&mut canvas);
     for (position, change) in changes {
         match change {
-            Change::Added => chunk_area(*position).cells().for_each(|cell| canvas.tint(cell, ADDED, 0.6)),
-            Change::Removed => chunk_area(*position).cells().for_each(|cell| canvas.paint(cell, REMOVED)),
+            Change::Added => position.area().cells().for_each(|cell| canvas.tint(cell, ADDED, 0.6)),
+            Change::Removed => position.area().cells().for_each(|cell| canvas.paint(cell, REMOVED)),
             Change::Cells(cells) => {
-                canvas.frame(chunk_area(*position), CHANGED);
+                canvas.frame(position.area(), CHANGED);
                 for &cell in cells {
                     canvas.paint(position.cell(cell), CHANGED);
                 }

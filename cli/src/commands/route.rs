@@ -10,6 +10,7 @@ use swb_runtime::Query;
 use crate::{
     Status,
     console::{Console, note},
+    output::cannot_write,
     picture,
     questions::{Question, Questions, Words},
     recording,
@@ -75,7 +76,7 @@ impl Args {
             let request = Request::new(start, Goal::within(goal, self.within), mover);
             let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
             if let Some((path, file)) = &mut recording {
-                recorder.record(file, world.map(), &request).with_context(|| recording::unwritable(path))?;
+                recorder.record(file, world.map(), &request).with_context(|| cannot_write(path, "--record"))?;
             }
             let outcome = search.run(&world, &mut query, request);
             if !self.batch {

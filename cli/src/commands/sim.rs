@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use crate::{
     Status,
     console::{Console, note},
-    sim::{Log, Page, Play, Scenario, Simulation, is_same_file, print_summary},
+    output::is_same_file,
+    sim::{Log, Page, Play, Scenario, Simulation, print_summary},
     stage::{StageArgs, warn_of_damage},
 };
 

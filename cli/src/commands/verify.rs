@@ -68,7 +68,7 @@ impl Args {
             files.extend(bake_file::expand(path).map_err(|error| status = console.error(&error)).unwrap_or_default());
         }
         if let Some(plan) = plan.as_ref().filter(|_| self.paths.is_empty()) {
-            files.extend(plan.maps.iter().map(|map| plan.bake_folder.join(format!("{}.swb", map.id))));
+            files.extend(plan.maps.iter().map(|map| bake_file::path_in(&plan.bake_folder, map.id)));
         }
         for path in files {
             let (verdict, message) = match self.check(&path, plan.as_ref(), console) {

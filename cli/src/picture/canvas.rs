@@ -12,6 +12,8 @@ use embedded_graphics::{
 };
 use swb_rules::{Area, Cell};
 
+use crate::output::cannot_write;
+
 pub type Colour = Rgb888;
 
 /// For a picture's map, in pixels, and for the cells that it is worked out from.
@@ -90,9 +92,10 @@ impl Canvas {
 
     /// A dot that shows at any scale.
     pub fn dot(&mut self, cell: Cell, colour: Colour) {
-        for (extra, colour) in
-            [(4, INK), (0, colour)].into_iter().filter(|_| self.area.contains(cell)).collect::<Vec<_>>()
-        {
+        if !self.area.contains(cell) {
+            return;
+        }
+        for (extra, colour) in [(4, INK), (0, colour)] {
             let circle = Circle::with_center(self.middle(cell), self.scale.max(8) + extra);
             let Ok(()) = circle.into_styled(PrimitiveStyle::with_fill(colour)).draw(self);
         }
@@ -138,7 +141,7 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut file, self.width, self.size().height);
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header()?.write_image_data(self.pixels.as_flattened())?;
-        fs::write(path, file).with_context(|| format!("{name}: cannot be written; choose another --png"))
+        fs::write(path, file).with_context(|| cannot_write(path, "--png"))
     }
 
     fn text(&mut self, at: Point, text: &str) {

@@ -9,4 +9,4 @@ pub mod route;
 
 pub use canvas::{Canvas, Colour};
 pub use regions::Regions;
-pub use survey::{Survey, chunk_area};
+pub use survey::Survey;

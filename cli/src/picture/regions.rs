@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Unpacker};
-use swb_rules::{Cell, Direction};
+use swb_rules::{Cell, Direction, Mover};
 
 use super::{
     Canvas, Colour, Survey,
@@ -147,7 +147,5 @@ impl<'a> Regions<'a> {
 
 /// With a creature's corner rule, which the bake leaves out.
 fn landing(entry: &Entry, direction: Direction) -> Option<i8> {
-    let is_open = |direction| entry.walk.mask.contains(direction);
-    let clears_corner = !direction.is_diagonal() || is_open(direction.turned(-1)) || is_open(direction.turned(1));
-    (is_open(direction) && clears_corner).then_some(entry.walk.heights[direction.index()])
+    Mover::CREATURE.past_corners(entry.walk.mask).contains(direction).then_some(entry.walk.heights[direction.index()])
 }

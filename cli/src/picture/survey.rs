@@ -40,7 +40,7 @@ impl Survey {
         ensure!(cells <= MAX_PIXELS, "{cells} cells are past a picture's limit of {MAX_PIXELS}; draw a smaller area");
         let mut survey = Self { area, marks: vec![Mark::default(); cells as usize] };
         let (mut unpacker, mut chunk) = (Unpacker::default(), Chunk::default());
-        let is_near = |at: &ChunkPos| area.widened(1).overlap(chunk_area(*at)).is_some();
+        let is_near = |at: &ChunkPos| area.widened(1).overlap(at.area()).is_some();
         let read = reader.positions().filter(is_near).try_for_each(|position| {
             reader.read(position, &mut unpacker, &mut chunk)?;
             CellIndex::all().for_each(|cell| survey.add(&chunk, cell));
@@ -96,8 +96,4 @@ impl Survey {
     pub fn paint(&self, canvas: &mut Canvas) -> Vec<(Colour, String)> {
         look::paint(canvas, |cell| self.look(cell))
     }
-}
-
-pub fn chunk_area(chunk: ChunkPos) -> Area {
-    Area { first: chunk.origin(), last: chunk.cell(CellIndex(u8::MAX)) }
 }

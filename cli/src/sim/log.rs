@@ -8,11 +8,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{
-    Simulation,
-    output::{cannot_write, check_replaceable},
-    report::Report,
-};
+use super::{Simulation, report::Report};
+use crate::output::{cannot_write, check_replaceable};
 
 pub struct Log {
     path: PathBuf,

@@ -2,7 +2,6 @@
 
 mod cues;
 mod log;
-mod output;
 mod page;
 mod play;
 mod players;
@@ -14,7 +13,6 @@ mod summary;
 mod terrain;
 
 pub use log::Log;
-pub use output::is_same_file;
 pub use page::Page;
 pub use play::Play;
 pub use scenario::Scenario;

@@ -9,17 +9,19 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::json;
 use swb_creature::{EventKind, Outcome};
-use swb_rules::{Cell, Origin, Traits};
-use swb_runtime::{Item, Serial};
+use swb_rules::{Cell, Traits};
+use swb_runtime::Serial;
 
 use super::{
     Simulation,
-    output::{cannot_write, check_replaceable},
     report::{Happening, Report},
     simulation::BEAT_MS,
     terrain::Terrain,
 };
-use crate::console::Console;
+use crate::{
+    console::Console,
+    output::{cannot_write, check_replaceable},
+};
 
 const START: &str = "<!DOCTYPE html><!-- swb sim -->";
 
@@ -142,10 +144,10 @@ impl Page {
         let world = &simulation.shard.world;
         let mut items = simulation.shard.removed.clone();
         items.extend(terrain.cells().flat_map(|cell| world.scene().items_at(cell)));
-        let items = items.into_iter().filter_map(|(serial, Item { id, position, movable, visible, .. })| {
-            let tile = world.tiles().tile(id, position.z, Origin::Item { movable, visible });
+        let items = items.into_iter().filter_map(|(serial, item)| {
+            let tile = item.tile(world.tiles());
             let kind = if tile.is_door() { "door" } else { tile.is(Traits::IMPASSABLE).then_some("obstacle")? };
-            Some((kind, position, self.item_changes.get(&serial).map_or(&[][..], Vec::as_slice)))
+            Some((kind, item.position, self.item_changes.get(&serial).map_or(&[][..], Vec::as_slice)))
         });
         let extras = world.scene().mobiles_within(Cell::default(), u16::MAX.into());
         let extras = extras.filter(|&(serial, _)| simulation.shard.member(serial).is_none());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use swb_creature::{Command, Era, Familiar, Profile, Quirks, Speeds, Style, Team};
-use swb_rules::{Abilities, Cell, ItemId, Origin, Position, Surroundings, step::resting_heights};
+use swb_rules::{Abilities, Cell, ItemId, Position, Surroundings, step::resting_heights};
 use swb_runtime::{Item, Serial, World};
 
 use super::scenario::{ActionEntry, CreatureEntry, CueEntry, OrderEntry, Place, Quirk, Scenario, StyleName};
@@ -88,14 +88,14 @@ impl Play {
                 Place(cell, Some(z)) => checker.on_map(cell)?.at(z),
                 place => checker.footing(place, Abilities::WALK)?,
             };
-            let tile = world.tiles().tile(ItemId(entry.id), position.z, Origin::Item { movable: false, visible: true });
+            let make = if entry.movable { Item::movable } else { Item::fixed };
+            let item = make(ItemId(entry.id), position);
             ensure!(
-                !entry.locked || tile.is_door(),
+                !entry.locked || item.tile(world.tiles()).is_door(),
                 "item {} is not a door, so it cannot be \"locked\"; check its id",
                 entry.id
             );
-            let make = if entry.movable { Item::movable } else { Item::fixed };
-            Ok((make(ItemId(entry.id), position), entry.locked))
+            Ok((item, entry.locked))
         })?;
         let mut cast = each("players", &players, |_, player| {
             Ok(Actor { name: player.name.clone(), start: checker.footing(player.at, Abilities::WALK)?, creature: None })

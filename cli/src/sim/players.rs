@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 use swb_creature::{Condition, EventKind};
-use swb_route::{Goal, Outcome, Request, Search, Step};
-use swb_rules::{Area, BODY_HEIGHT, Mover, Origin, Position};
+use swb_route::{Goal, Outcome, Request, Step};
+use swb_rules::{Area, BODY_HEIGHT, Mover, Position};
 use swb_runtime::Serial;
 
 use super::{Simulation, report::Happening};
@@ -94,9 +94,8 @@ impl Simulation {
     fn plan(&mut self, player: Serial, from: Position, leg: Leg) -> VecDeque<Step> {
         let mut ghost = Mover::PLAYER;
         ghost.dead = true;
-        let (world, query) = self.world_and_query();
         let request = Request::new(from, Goal::at(leg.to), ghost).with_budget(SEARCH_BUDGET);
-        let remedy = match Search::new().run(world, query, request) {
+        let remedy = match self.search.run(&self.shard.world, self.creatures.query_mut(), request) {
             Outcome::Found(route) => return route.steps().iter().copied().collect(),
             Outcome::Unreachable => "there is no way; use \"teleport\"",
             Outcome::GaveUp(_) => "no way was found; go there in shorter legs",
@@ -111,7 +110,7 @@ impl Simulation {
         let cells = Area::around(from.cell(), 0).joined(Area::around(to.cell(), 0)).cells();
         let items = cells.flat_map(|cell| world.scene().items_at(cell));
         let doors = items.filter(|(_, item)| {
-            let tile = world.tiles().tile(item.id, item.position.z, Origin::Item { movable: false, visible: true });
+            let tile = item.tile(world.tiles());
             tile.is_door() && tile.top() > to.z.into() && i32::from(tile.z) < i32::from(to.z) + BODY_HEIGHT
         });
         let mut doors: Vec<_> = doors.map(|(serial, _)| serial).collect();

@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::Result;
 use swb_creature::{Command, Condition, Creatures, EventKind, Hostility, Settings, Status, Style, Waypoints};
+use swb_route::Search;
 use swb_runtime::{Mobile, Query, Serial, World};
 
 use super::{
@@ -33,6 +34,8 @@ pub struct Simulation {
     /// By serial.
     pub tallies: Vec<Tally>,
     pub(super) itineraries: BTreeMap<Serial, Itinerary>,
+    /// For the players' routes.
+    pub(super) search: Search,
     /// Those that have picked a target and not yet struck it.
     opening: BTreeSet<Serial>,
     cues_done: usize,
@@ -54,13 +57,14 @@ impl Simulation {
             bring_on(serial, actor, &mut shard, &mut creatures)?;
         }
         let tallies = vec![Tally::default(); play.cast.len()];
-        let (itineraries, opening, reports, warnings) = Default::default();
+        let (itineraries, search, opening, reports, warnings) = Default::default();
         Ok(Self {
             play,
             shard,
             creatures,
             tallies,
             itineraries,
+            search,
             opening,
             cues_done: 0,
             has_begun: false,

@@ -1,6 +1,6 @@
 //! A chunk's content by the plain rule: the definition that the fast builder is held to.
 
-use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Landings, SIDE, SwimEntry};
+use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Landings, MAX_SURFACES, SIDE, SwimEntry};
 use swb_rules::{
     Abilities, BODY_HEIGHT, Cell, Column, Ground, MapSize, Steps, Terrain, TerrainView, Tile, Traits,
     step::{self, Footing, Rule},
@@ -11,8 +11,6 @@ pub(crate) const SWIMMER: Abilities = Abilities::SWIM;
 
 /// Water no further than this from the main entry is served by it.
 pub(crate) const TOLERANCE: i32 = 2;
-
-pub(crate) const MAX_SURFACES: usize = 16;
 
 /// A chunk and the ring of cells round it.
 const SPAN: usize = SIDE + 2;

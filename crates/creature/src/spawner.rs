@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use swb_rules::{Abilities, Cell, MapId, Position, step::resting_heights};
-use swb_runtime::{Query, World};
 
-use crate::dice::Dice;
+use crate::{Host, turn::Shared};
 
 const PLACEMENT_TRIES: usize = 10;
 
@@ -107,8 +106,9 @@ impl Spawner {
     }
 
     /// Of a cell's floors within the bounds, the one nearest the spawner's height is taken.
-    pub(crate) fn place(&self, world: &World, query: &mut Query, abilities: Abilities, dice: &mut Dice) -> Position {
-        let Some(bounds @ Bounds { start, end }) = self.bounds else { return self.position };
+    pub(crate) fn place(&self, host: &dyn Host, shared: &mut Shared, abilities: Abilities) -> Position {
+        let Some((bounds, world)) = self.bounds.zip(host.world(self.map)) else { return self.position };
+        let (Bounds { start, end }, Shared { query, dice, .. }) = (bounds, shared);
         let try_a_cell = |_| {
             let (last_x, last_y) = (end.x.saturating_sub(1), end.y.saturating_sub(1));
             let cell = Cell::new(dice.among(start.x..=last_x), dice.among(start.y..=last_y));

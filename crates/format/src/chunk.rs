@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use swb_rules::{Cell, Direction, Directions, MapSize, Steps};
+use swb_rules::{Area, Cell, Direction, Directions, MapSize, Steps};
 
 /// Cells along a chunk's side.
 pub const SIDE: usize = 16;
 
 /// Cells in a chunk.
 pub const CELLS: usize = SIDE * SIDE;
+
+/// A bake weighs at most so many heights of a cell, the ground's among them.
+pub const MAX_SURFACES: usize = 16;
 
 /// The water height of a cell with no swim entry.
 pub const NO_WATER: i8 = i8::MIN;
@@ -55,6 +58,12 @@ impl ChunkPos {
     #[inline]
     pub const fn origin(self) -> Cell {
         Cell::new(self.x as i32 * SIDE as i32, self.y as i32 * SIDE as i32)
+    }
+
+    /// All its cells.
+    #[inline]
+    pub const fn area(self) -> Area {
+        Area { first: self.origin(), last: self.cell(CellIndex(u8::MAX)) }
     }
 
     /// One of its cells.

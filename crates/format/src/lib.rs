@@ -14,7 +14,7 @@ mod stamp;
 mod stats;
 mod writer;
 
-pub use chunk::{CELLS, CellIndex, Chunk, ChunkPos, Entry, Landings, Layer, NO_WATER, SIDE, SwimEntry};
+pub use chunk::{CELLS, CellIndex, Chunk, ChunkPos, Entry, Landings, Layer, MAX_SURFACES, NO_WATER, SIDE, SwimEntry};
 pub use error::{Error, Fault, Place};
 pub use header::{BakeTime, Header, VERSION};
 pub use reader::{Freshness, Reader};

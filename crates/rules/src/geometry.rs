@@ -180,7 +180,7 @@ impl MapSize {
 
     /// Every cell, row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..self.height.into()).flat_map(move |y| (0..self.width.into()).map(move |x| Cell::new(x, y)))
+        self.area().cells()
     }
 
     /// The number of whole blocks.

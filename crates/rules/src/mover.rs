@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{MapId, ParseError};
+use crate::{Directions, MapId, ParseError};
 
 bitflags::bitflags! {
     /// All about a mover that decides its footing and its landings.
@@ -97,6 +97,14 @@ impl Mover {
     #[inline]
     pub fn needs_both_corners(self) -> bool {
         self.kind == MoverKind::Player && !self.staff
+    }
+
+    /// Of the directions that have a landing, those that cut no corner.
+    #[inline(always)]
+    pub fn past_corners(self, open: Directions) -> Directions {
+        const STRAIGHT: u8 = 0b0101_0101;
+        let (left, right) = (open.0.rotate_left(1), open.0.rotate_right(1));
+        Directions(open.0 & (STRAIGHT | if self.needs_both_corners() { left & right } else { left | right }))
     }
 
     /// Whether the live rule lets other mobiles stop it.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use swb_format::NO_WATER;
+use swb_format::{MAX_SURFACES, NO_WATER};
 use swb_rules::{
     Abilities, Column, Ground, LandId, STEP_HEIGHT, Traits,
     step::{Footing, Rule},
@@ -125,7 +125,7 @@ impl Cells {
     fn add_statics(&mut self, column: Column<'_>, stack: &Stack, number: usize) {
         let at = usize::from(stack.place);
         self.walk_offers.set(at, column, WALKER);
-        let mut room = [0; plain::MAX_SURFACES];
+        let mut room = [0; MAX_SURFACES];
         let surfaces = plain::surfaces(column, &mut room);
         let source = surfaces.first().copied().unwrap_or(column.ground.mid);
         self.source[at] = source;

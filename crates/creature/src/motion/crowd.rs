@@ -2,7 +2,6 @@
 
 use swb_rules::{
     Cell, Position,
-    live::MOBILE_CLEARANCE,
     sight::{self, eyes},
     step::resting_heights,
 };
@@ -107,12 +106,7 @@ impl Turn<'_> {
     }
 
     fn is_vacant(&self, spot: Position) -> bool {
-        self.world().is_some_and(|world| {
-            let mut there = world.scene().mobiles_within(spot.cell(), 0).map(|(_, mobile)| mobile);
-            there.all(|other| {
-                other.dead || (other.hidden && other.staff) || other.position.z.abs_diff(spot.z) >= MOBILE_CLEARANCE
-            })
-        })
+        self.world().is_some_and(|world| !world.scene().is_occupied(spot, None))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Opening doors and destroying clutter.
 
-use swb_rules::{Area, BODY_HEIGHT, Direction, Origin, Position, Tile, Traits};
-use swb_runtime::{Item, World};
+use swb_rules::{Area, BODY_HEIGHT, Direction, Position, Tile, Traits};
 
 use crate::{Clearance, EventKind, Obstacle, Quirks, turn::Turn};
 
@@ -28,7 +27,7 @@ impl Turn<'_> {
 
     pub(super) fn is_door_at(&self, place: Position) -> bool {
         self.world().is_some_and(|world| {
-            let mut tiles = world.scene().items_at(place.cell()).map(|(_, item)| tile_of(world, item));
+            let mut tiles = world.scene().items_at(place.cell()).map(|(_, item)| item.tile(world.tiles()));
             tiles.any(|tile| tile.is_door() && is_level_with(tile, place))
         })
     }
@@ -40,7 +39,7 @@ impl Turn<'_> {
         let (Some(world), Some(reach)) = (self.world(), reach) else { return Vec::new() };
         let items = reach.cells().flat_map(|cell| world.scene().items_at(cell));
         let obstacles = items.filter_map(|(serial, item)| {
-            let tile = tile_of(world, item);
+            let tile = item.tile(world.tiles());
             if !is_level_with(tile, self.me.position) {
                 None
             } else if opens && tile.is_door() && item.position.cell() == ahead {
@@ -51,10 +50,6 @@ impl Turn<'_> {
         });
         obstacles.collect()
     }
-}
-
-fn tile_of(world: &World, item: Item) -> Tile {
-    world.tiles().tile(item.id, item.position.z, Origin::Item { movable: item.movable, visible: item.visible })
 }
 
 fn is_level_with(tile: Tile, feet: Position) -> bool {

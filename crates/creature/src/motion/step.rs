@@ -3,8 +3,7 @@
 use swb_rules::{Abilities, Direction, Mover, MoverKind, Position};
 
 use crate::{
-    Clearance, Condition, EventKind, Mode, Quirks, Region, clock::Millis, creature::Role, geometry::direction_toward,
-    turn::Turn,
+    Clearance, Condition, EventKind, Mode, Quirks, Region, clock::Millis, geometry::direction_toward, turn::Turn,
 };
 
 /// Turning sooner after a step looks like a snap.
@@ -102,7 +101,7 @@ impl Turn<'_> {
         self.shared.counters.steps += 1;
         let me = &mut *self.me;
         (me.facing, me.last_step, me.next_step) = (direction, self.now, self.now + pace);
-        if me.target.is_some() || matches!(me.role, Role::Wild(_)) {
+        if me.target.is_some() || me.is_wild() {
             me.mode = if me.war_mode || me.target.is_some() { Mode::Active } else { Mode::Passive };
         }
         true

@@ -11,10 +11,8 @@ use crate::{Error, Familiar, Host, Profile, Refusal, Spawner, creature::Creature
 impl Creatures {
     /// Where a spawner puts a new creature of some kind.
     pub fn spawn_position(&mut self, host: &dyn Host, spawner: &Spawner, profile: &Profile) -> Position {
-        let shared = &mut self.shared;
-        let abilities = profile.abilities(shared.settings.era);
-        let world = host.world(spawner.map);
-        world.map_or(spawner.position, |world| spawner.place(world, &mut shared.query, abilities, &mut shared.dice))
+        let abilities = profile.abilities(self.shared.settings.era);
+        spawner.place(host, &mut self.shared, abilities)
     }
 
     /// Takes charge of a new wild creature, whose mobile the host has made. If it has a spawner, that gives it its home.

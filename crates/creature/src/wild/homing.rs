@@ -19,9 +19,7 @@ impl Turn<'_> {
     }
 
     pub fn fresh_spawn_position(&mut self, spawner: &Spawner) -> Position {
-        let (abilities, shared) = (self.mover().abilities, &mut *self.shared);
-        let world = self.host.world(spawner.map);
-        world.map_or(spawner.position, |world| spawner.place(world, &mut shared.query, abilities, &mut shared.dice))
+        spawner.place(self.host, self.shared, self.mover().abilities)
     }
 
     /// As it falls asleep.

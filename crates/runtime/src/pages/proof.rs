@@ -4,16 +4,13 @@
 //! where it stands on something dry. The chunk alone cannot rule that out, since its surfaces are capped and clamped,
 //! its strata may not have fitted, and it ends at its edge. The statics can.
 
-use swb_format::{CellIndex, Chunk, ChunkPos, SIDE};
-use swb_rules::{Abilities, Area, BODY_HEIGHT, Cell, Static, Terrain, Tile, Traits};
+use swb_format::{CellIndex, Chunk, ChunkPos, MAX_SURFACES, SIDE};
+use swb_rules::{Abilities, BODY_HEIGHT, Cell, Static, Terrain, Tile, Traits};
 
 use super::{Answer, Answers};
 
 /// A chunk and the ring of cells round it.
 const SPAN: usize = SIDE + 2;
-
-/// A chunk lists at most so many heights for a cell, the ground's among them.
-const MAX_SURFACES: usize = 16;
 
 /// Fills an empty page with the entries of a chunk that the live rule would also give a mover that only walks or only
 /// swims.
@@ -100,7 +97,7 @@ fn for_each_static(
     mut visit: impl FnMut(Cell, Tile),
 ) {
     let (size, table, origin) = (terrain.size(), terrain.tiles(), chunk.origin());
-    let span = Area { first: origin, last: origin.offset(SIDE as i32 - 1, SIDE as i32 - 1) }.widened(1);
+    let span = chunk.area().widened(1);
     for block in (0..16).filter_map(|number| size.block_of(origin.offset(number / 4 * 8 - 8, number % 4 * 8 - 8))) {
         statics.clear();
         terrain.statics(block, statics);

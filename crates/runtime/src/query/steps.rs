@@ -25,7 +25,7 @@ impl Query {
         if world.scene().is_crowded(from.cell()) && mover.is_stopped_by_mobiles() {
             open.0 &= !self.in_the_way(world, from, mover, landings, None).minded.0;
         }
-        landings.only(past_corners(open, mover))
+        landings.only(mover.past_corners(open))
     }
 
     /// The height at which one step lands, or `None` if the live rule refuses it.
@@ -46,11 +46,11 @@ impl Query {
         own: Option<Serial>,
     ) -> Steps {
         let landings = self.landings(world, from, mover.abilities_on(world.map()), Next::Nearby);
-        let mut open = past_corners(landings.open(), mover);
+        let mut open = mover.past_corners(landings.open());
         if world.scene().is_crowded(from.cell()) && !mover.dead {
             let InTheWay { all, minded } = self.in_the_way(world, from, mover, landings, own);
             let onto_goal: Directions = open.iter().filter(|&way| from.cell().neighbour(way) == goal).collect();
-            open.0 = past_corners(Directions(landings.open().0 & !minded.0), mover).0 & !all.0 | onto_goal.0;
+            open.0 = mover.past_corners(Directions(landings.open().0 & !minded.0)).0 & !all.0 | onto_goal.0;
         }
         landings.only(open)
     }
@@ -77,12 +77,4 @@ impl Query {
         };
         InTheWay { all, minded: all.iter().filter(minds).collect() }
     }
-}
-
-/// Takes away the diagonals that would cut a corner.
-#[inline(always)]
-fn past_corners(open: Directions, mover: Mover) -> Directions {
-    const STRAIGHT: u8 = 0b0101_0101;
-    let (left, right) = (open.0.rotate_left(1), open.0.rotate_right(1));
-    Directions(open.0 & (STRAIGHT | if mover.needs_both_corners() { left & right } else { left | right }))
 }

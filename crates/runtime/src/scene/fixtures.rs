@@ -85,9 +85,7 @@ impl Fixtures {
         for (placement, _) in self.multis.iter().filter(|(_, mask)| mask.contains(cell)) {
             tiles.extend(placement.tiles(cell, placement.position.z, table));
         }
-        tiles.extend(self.items_at(cell).map(|&PlacedItem { item, .. }| {
-            table.tile(item.id, item.position.z, Origin::Item { movable: item.movable, visible: item.visible })
-        }));
+        tiles.extend(self.items_at(cell).map(|placed| placed.item.tile(table)));
     }
 
     pub(super) fn items_at(&self, cell: Cell) -> impl Iterator<Item = &PlacedItem> {

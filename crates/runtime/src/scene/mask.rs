@@ -15,8 +15,7 @@ impl Mask {
     }
 
     pub fn add(&mut self, area: Area, sector: ChunkPos) {
-        let whole = Area { first: sector.origin(), last: sector.origin().offset(15, 15) };
-        if let Some(Area { first, last }) = area.overlap(whole) {
+        if let Some(Area { first, last }) = area.overlap(sector.area()) {
             let bits = u16::MAX << (first.x & 15) & u16::MAX >> (15 - (last.x & 15));
             self.0[first.y as usize % SIDE..=last.y as usize % SIDE].iter_mut().for_each(|row| *row |= bits);
         }

@@ -53,7 +53,8 @@ impl Scene {
         self.crowd.taken_around(cell)
     }
 
-    pub(crate) fn is_occupied(&self, at: Position, except: Option<Serial>) -> bool {
+    /// Whether a mobile stands in the way of one that would be here. The dead and hidden staff do not.
+    pub fn is_occupied(&self, at: Position, except: Option<Serial>) -> bool {
         self.crowd.is_occupied(at, except)
     }
 

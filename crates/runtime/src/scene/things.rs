@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use swb_rules::{ItemId, MultiId, Position};
+use swb_rules::{ItemId, MultiId, Origin, Position, Tile, TileTable};
 
 /// The host's own number for a multi, an item or a mobile. The three kinds are numbered apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,6 +37,12 @@ impl Item {
     /// A visible item that can be picked up.
     pub const fn movable(id: ItemId, position: Position) -> Self {
         Self { movable: true, ..Self::fixed(id, position) }
+    }
+
+    /// The item as the rules see it.
+    #[inline]
+    pub fn tile(self, table: &TileTable) -> Tile {
+        table.tile(self.id, self.position.z, Origin::Item { movable: self.movable, visible: self.visible })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Files that a run writes.
+//! Files that a command writes besides bakes.
 
 use std::{fs::File, io::Read, path::Path};
 
