@@ -4,7 +4,10 @@ use std::{
     ffi::OsString,
     fs::{self, File, TryLockError},
     io,
+    panic::resume_unwind,
     path::{Path, PathBuf},
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
     time::Duration,
 };
 
@@ -13,6 +16,7 @@ use tempfile::TempPath;
 /// A scanner or a backup that has the old file open usually lets go within this many pauses.
 const RENAME_TRIES: u32 = 10;
 const RENAME_PAUSE: Duration = Duration::from_millis(200);
+const SYNC_PAUSE: Duration = Duration::from_millis(100);
 
 /// The step of a replacement that failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -125,6 +129,24 @@ impl Target {
     }
 }
 
+/// Syncs a file while it is written as well as after, so that little is left to wait for at the end.
+fn synced<T>(file: &File, write: impl FnOnce(&File) -> io::Result<T>) -> io::Result<T> {
+    thread::scope(|scope| {
+        let (writing, ended) = mpsc::channel::<()>();
+        let syncer = thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(SYNC_PAUSE) == Err(RecvTimeoutError::Timeout) {
+                file.sync_data()?;
+            }
+            io::Result::Ok(())
+        })?;
+        let written = write(file)?;
+        drop(writing);
+        // The system reports a lost write to one sync only.
+        syncer.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+        file.sync_all().map(|()| written)
+    })
+}
+
 /// The next content of a [`Target`]. Dropping it removes it.
 #[derive(Debug)]
 pub struct Draft {
@@ -136,9 +158,8 @@ pub struct Draft {
 
 impl Draft {
     /// Writes the content, and syncs it to the disk.
-    pub fn write<T>(&mut self, write: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, TargetError> {
-        let written = write(&mut self.file).and_then(|result| self.file.sync_all().map(|()| result));
-        written.map_err(|cause| self.target.error(Action::Write, cause))
+    pub fn write<T>(&mut self, write: impl FnOnce(&File) -> io::Result<T>) -> Result<T, TargetError> {
+        synced(&self.file, write).map_err(|cause| self.target.error(Action::Write, cause))
     }
 
     /// Puts the draft in the target's place.
@@ -188,11 +209,27 @@ mod tests {
         let path = folder.path().join("0.swb");
         fs::write(&path, "old").unwrap();
         let mut draft = Target::new(&path).begin(|| ()).unwrap();
-        let error = draft.write(|file| file.write_all(b"half").and(Err::<(), _>(io::ErrorKind::StorageFull.into())));
+        let error =
+            draft.write(|mut file| file.write_all(b"half").and(Err::<(), _>(io::ErrorKind::StorageFull.into())));
         drop(draft);
         assert!(error.unwrap_err().to_string().contains("free some space"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(names(folder.path()), ["0.swb"]);
+    }
+
+    #[test]
+    fn a_draft_that_is_synced_midway_is_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = Target::new(&folder.path().join("0.swb"));
+        let mut draft = target.begin(|| ()).unwrap();
+        let slowly = |mut file: &File| {
+            file.write_all(b"before, ")?;
+            thread::sleep(2 * SYNC_PAUSE);
+            file.write_all(b"after")
+        };
+        draft.write(slowly).unwrap();
+        draft.commit().unwrap();
+        assert_eq!(fs::read(&target.path).unwrap(), b"before, after");
     }
 
     #[test]
@@ -204,7 +241,7 @@ mod tests {
         assert!(names(folder.path()).is_empty());
 
         let mut draft = target.begin(|| ()).unwrap();
-        draft.write(|file| file.write_all(b"new")).unwrap();
+        draft.write(|mut file| file.write_all(b"new")).unwrap();
         Target::sweep(folder.path());
         draft.commit().unwrap();
         assert_eq!(fs::read(&target.path).unwrap(), b"new");
@@ -215,13 +252,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let target = Target::new(&folder.path().join("0.swb"));
         let mut first = target.begin(|| ()).unwrap();
-        first.write(|file| file.write_all(b"first")).unwrap();
+        first.write(|mut file| file.write_all(b"first")).unwrap();
         let (waits, is_waiting) = std::sync::mpsc::channel();
         std::thread::scope(|scope| {
             let second = scope.spawn(|| target.begin(|| waits.send(()).unwrap()).unwrap());
             is_waiting.recv().unwrap();
             first.commit().unwrap();
-            second.join().unwrap().write(|file| file.write_all(b"abandoned")).unwrap();
+            second.join().unwrap().write(|mut file| file.write_all(b"abandoned")).unwrap();
         });
         assert_eq!(fs::read(&target.path).unwrap(), b"first");
         assert_eq!(names(folder.path()), ["0.swb"]);
