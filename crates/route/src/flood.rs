@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use swb_rules::{Area, Cell, Direction, Position, step::resting_heights};
 use swb_runtime::{Query, World};
 
-use crate::{Request, forward::estimate, table::Table};
+use crate::{Request, forward::estimate, settled::Settled, table::Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Finding {
@@ -35,8 +35,11 @@ pub(crate) struct Flood {
     goal_cells_done: u32,
     cells: FxHashMap<Cell, Range<u32>>,
     floors: Vec<Floor>,
-    /// Nearest the start first, so that where there is a way the flood soon meets it and stops.
-    open: BinaryHeap<Reverse<(u32, Position)>>,
+    settled: Settled,
+    flooded: Vec<Position>,
+    /// The distance from the start, and below it the place in `flooded`. Nearest first, so that where there is a way
+    /// the flood soon meets it and stops.
+    open: BinaryHeap<Reverse<u64>>,
 }
 
 /// What a flood works on.
@@ -50,9 +53,13 @@ pub(crate) struct Context<'a> {
 
 impl Flood {
     pub fn reset(&mut self) {
+        if self.turns > 0 {
+            self.settled.clear();
+        }
         (self.finding, self.turns, self.bounds, self.goal_cells_done) = Default::default();
         self.cells.clear();
         self.floors.clear();
+        self.flooded.clear();
         self.open.clear();
     }
 
@@ -70,9 +77,9 @@ impl Flood {
         if cell.y <= last.y {
             self.goal_cells_done += 1;
             self.admit(context, cell, |context, at| context.request.goal.is_met(at));
-        } else if let Some(Reverse((_, to))) = self.open.pop() {
-            self.spread(context, to);
-        } else if self.finding == Finding::NotYet {
+        } else if let Some(Reverse(entry)) = self.open.pop() {
+            self.spread(context, self.flooded[entry as u32 as usize]);
+        } else {
             self.finding = Finding::Sealed;
         }
     }
@@ -87,6 +94,7 @@ impl Flood {
     pub fn mend(&mut self, context: &mut Context<'_>, area: Area) {
         for cell in area.cells() {
             let Some(known) = self.cells.get(&cell).cloned() else { continue };
+            self.settled.set(cell, false);
             for number in self.survey(context, cell, known) {
                 let Floor { z, is_flooded } = self.floors[number as usize];
                 if is_flooded {
@@ -108,9 +116,13 @@ impl Flood {
     }
 
     fn spread(&mut self, context: &mut Context<'_>, to: Position) {
-        for direction in Direction::ALL {
-            self.admit(context, to.cell().neighbour(direction.opposite()), |context, from| {
-                context.request.steps(context.world, context.query, from).landing(direction) == Some(to.z)
+        if context.reached.get(to).is_some() {
+            self.finding = Finding::Joined;
+            return;
+        }
+        for way in self.settled.lacks_around(to.cell()).iter() {
+            self.admit(context, to.cell().neighbour(way), |context, from| {
+                context.request.steps(context.world, context.query, from).landing(way.opposite()) == Some(to.z)
             });
         }
     }
@@ -124,16 +136,18 @@ impl Flood {
         mut passes: impl FnMut(&mut Context<'_>, Position) -> bool,
     ) {
         let floors = self.cells.get(&cell).cloned().unwrap_or_else(|| self.survey(context, cell, 0..0));
+        let mut is_settled = true;
         for floor in &mut self.floors[floors.start as usize..floors.end as usize] {
             let at = cell.at(floor.z);
             if !floor.is_flooded && passes(context, at) {
                 floor.is_flooded = true;
-                self.open.push(Reverse((estimate(cell, Area::around(context.request.start.cell(), 0)), at)));
-                if context.reached.get(at).is_some() {
-                    self.finding = Finding::Joined;
-                }
+                let distance = estimate(cell, Area::around(context.request.start.cell(), 0));
+                self.open.push(Reverse(u64::from(distance) << 32 | self.flooded.len() as u64));
+                self.flooded.push(at);
             }
+            is_settled &= floor.is_flooded;
         }
+        self.settled.set(cell, is_settled);
     }
 
     /// Lists the heights at which a route can be on a cell, after those that are `known` already.

@@ -23,6 +23,7 @@ mod record;
 mod request;
 mod route;
 mod search;
+mod settled;
 mod straight;
 mod table;
 

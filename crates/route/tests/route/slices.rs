@@ -1,7 +1,7 @@
 //! Searches that are advanced a little at a time, in a world that goes on changing.
 
 use swb_route::{Goal, Outcome, Request, Search};
-use swb_rules::{Cell, Land, Mover, Position};
+use swb_rules::{Area, Cell, Land, Mover, Position};
 use swb_runtime::{Item, Mobile, Query, Serial, World};
 use swb_sample::tiles;
 
@@ -174,6 +174,23 @@ fn a_floor_that_appears_beside_the_flood_is_taken_in() {
     let outcome = finish(&mut world, &mut search, 50, |world, number| {
         if number == 25 {
             world.scene_mut().add_item(Serial(1), Item::fixed(tiles::FLOOR, gap)).unwrap();
+        }
+    });
+    assert!(assert_true(&world, request, &outcome));
+}
+
+#[test]
+fn stairs_that_appear_along_the_flood_are_followed_down() {
+    let (goal, mut search, mut sample) = (Position::new(60, 60, 20), Search::new(), meadow(128));
+    Area::around(goal.cell(), 10).cells().for_each(|cell| sample.set_land(cell, Land { id: tiles::SEA, z: 0 }));
+    Area::around(goal.cell(), 9).cells().for_each(|cell| sample.add_static(cell, tiles::FLOOR, 20));
+    (1..128).for_each(|y| sample.add_static(Cell::new(45, y), tiles::WALL, 0));
+    let (mut world, request) = (unbaked(&sample), Request::new(Position::new(40, 60, 0), Goal::at(goal), Mover::PET));
+    search.start(request.with_budget(u32::MAX));
+    let outcome = finish(&mut world, &mut search, 50, |world, number| {
+        for stair in (0..10_u8).filter(|_| number == 25) {
+            let at = Position::new(50, 55 + i32::from(stair), 2 * i16::from(stair));
+            world.scene_mut().add_item(Serial(stair.into()), Item::fixed(tiles::FLOOR, at)).unwrap();
         }
     });
     assert!(assert_true(&world, request, &outcome));
