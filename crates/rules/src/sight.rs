@@ -39,6 +39,13 @@ impl Line {
     /// Whether `passes` holds at every sample. A line between identical points has none.
     #[inline]
     pub fn all(&self, mut passes: impl FnMut(Position) -> bool) -> bool {
+        let mut last = None;
+        self.all_with_repeats(|sample| last.replace(sample) == Some(sample) || passes(sample))
+    }
+
+    /// The same, but a sample may come several times running. A test that is cheap costs less than finding the repeats.
+    #[inline]
+    pub fn all_with_repeats(&self, mut passes: impl FnMut(Position) -> bool) -> bool {
         if self.low == self.high {
             return true;
         }
@@ -50,16 +57,15 @@ impl Line {
         let lower = [0, 1, 2].map(|axis| from[axis].min(to[axis]) - 0.5);
         let upper = [0, 1, 2].map(|axis| from[axis].max(to[axis]) + 0.5);
 
-        let (mut point, mut last) = (from, None);
+        let mut point = from;
         while (0..3).all(|axis| lower[axis] < point[axis] && point[axis] < upper[axis]) {
             let sample = Position::new(nearest(point[0]), nearest(point[1]), nearest(point[2]) as i16);
-            if last != Some(sample) && !passes(sample) {
+            if !passes(sample) {
                 return false;
             }
-            last = Some(sample);
             point = [0, 1, 2].map(|axis| point[axis] + stride[axis]);
         }
-        last == Some(self.high) || passes(self.high)
+        passes(self.high)
     }
 
     /// Whether what is on a sample's cell blocks the line there.

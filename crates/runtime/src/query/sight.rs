@@ -16,14 +16,20 @@ impl Query {
         // Every sample lies between the two ends, so on the map too.
         let mut sector = viewer.min(end).cell();
         let (mut page, mut fixtures) = (self.ground_page(world, sector), world.scene().fixtures(sector));
-        line.all(|sample| {
-            let cell = sample.cell();
-            if !is_same_sector(cell, sector) {
-                (sector, page, fixtures) = (cell, self.ground_page(world, cell), world.scene().fixtures(cell));
-            }
-            let is_open = as_ground(&self.cache, page).is_open_sky(CellIndex::of(cell), sample.z);
-            (is_open & !fixtures.is_near(cell)) || !self.is_blocked(world, &line, sample)
-        })
+        let mut passed = None;
+        line.all_with_repeats(
+            #[inline(always)]
+            |sample| {
+                let cell = sample.cell();
+                if !is_same_sector(cell, sector) {
+                    (sector, page, fixtures) = (cell, self.ground_page(world, cell), world.scene().fixtures(cell));
+                }
+                let is_open = as_ground(&self.cache, page).is_open_sky(CellIndex::of(cell), sample.z);
+                (is_open & !fixtures.is_near(cell))
+                    || passed.replace(sample) == Some(sample)
+                    || !self.is_blocked(world, &line, sample)
+            },
+        )
     }
 
     /// Reads only the sample's own page, so a handle to that stays good.
