@@ -152,6 +152,8 @@ fn a_bad_scenario_is_told_with_its_place_and_remedy() {
     for (more, message) in [
         (json!({ "seconds": 0 }), "give from 0.001 to 3600"),
         (json!({ "seconds": 1e300 }), "give from 0.001 to 3600"),
+        (json!({ "seconds": "35" }), "expected a number at line"),
+        (json!({ "seed": 1.5 }), "expected a whole number of 0 or more"),
         (json!({ "second": 5 }), "unknown field `second`"),
         (json!({ "era": "t2a" }), "expected one of `classic`"),
         (crowd(1000), "give from 1 to 1000"),

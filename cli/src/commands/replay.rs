@@ -163,8 +163,9 @@ impl Report {
     fn print(&self, console: &mut Console) {
         let Self { searches, found, unreachable, gave_up, skipped, .. } = self;
         let skipped = if *skipped > 0 { format!("; {skipped} skipped") } else { String::new() };
+        let noun = if *searches == 1 { "search" } else { "searches" };
         console.line(format_args!(
-            "{searches} searches: {found} found, {unreachable} unreachable, {gave_up} gave up{skipped}"
+            "{searches} {noun}: {found} found, {unreachable} unreachable, {gave_up} gave up{skipped}"
         ));
         let Times { mean, p50, p90, p99, max } = self.microseconds;
         console

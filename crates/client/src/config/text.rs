@@ -59,12 +59,15 @@ pub fn explain_json_error(error: &serde_json::Error) -> String {
         let types = [
             ("i64", ""),
             ("i32", ""),
+            ("u64", " of 0 or more"),
             ("u32", " of 0 or more"),
+            ("usize", " of 0 or more"),
             ("i16", " from -32768 to 32767"),
             ("u16", " from 0 to 65535"),
+            ("i8", " from -128 to 127"),
             ("u8", " from 0 to 255"),
         ];
-        types.into_iter().fold(message, |message, (name, range)| {
+        types.into_iter().fold(message.replace("expected f64", "expected a number"), |message, (name, range)| {
             message.replace(&format!("expected {name}"), &format!("expected a whole number{range}"))
         })
     } else if message.starts_with("invalid escape") {
