@@ -1,8 +1,8 @@
 //! The searches that a server records with `[PathRecord on`.
 
 use std::{
-    fs::{self, File},
-    io::Write,
+    fs::File,
+    io::{self, Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
@@ -87,7 +87,7 @@ pub fn read(path: &Path, console: &mut Console) -> Result<(Vec<Recorded>, Status
 
 /// Opens a recording for more lines, but no other kind of file.
 pub fn open_to_append(path: &Path) -> Result<File> {
-    let old = if path.is_file() { fs::read(path).with_context(|| cannot_write(path, "--record"))? } else { Vec::new() };
+    let old = if path.is_file() { read_end(path).with_context(|| cannot_write(path, "--record"))? } else { Vec::new() };
     let last = old.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     ensure!(
         last.is_empty() || parse(String::from_utf8_lossy(last).trim_start_matches('\u{FEFF}')).is_ok(),
@@ -100,6 +100,21 @@ pub fn open_to_append(path: &Path) -> Result<File> {
         file.write_all(b"\n").with_context(|| cannot_write(path, "--record"))?;
     }
     Ok(file)
+}
+
+/// Enough of a file's end to hold all of its last line that is not blank.
+fn read_end(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut window) = (File::open(path)?, 4096);
+    let length = file.metadata()?.len();
+    loop {
+        let mut end = Vec::new();
+        file.seek(SeekFrom::Start(length.saturating_sub(window)))?;
+        file.read_to_end(&mut end)?;
+        if window >= length || end.trim_ascii_end().contains(&b'\n') {
+            return Ok(end);
+        }
+        window *= 2;
+    }
 }
 
 /// Serde would also take a list of the fields' values.

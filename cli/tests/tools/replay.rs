@@ -72,3 +72,17 @@ fn a_recording_is_never_appended_to_another_kind_of_file() {
         .says("is not a recording");
     swb(&folder, "verify swb-sample/0.swb").run().exits(0);
 }
+
+#[test]
+fn a_long_recording_is_judged_by_all_of_its_last_line() {
+    let (many, padding) = (format!("{LINE}\n").repeat(200), " ".repeat(10_000));
+    for (end, status) in [
+        (LINE.replace("recorded", &padding), 0),
+        (format!("{LINE}\n{padding}\n"), 0),
+        (format!("junk{padding}{LINE}"), 2),
+        (format!("junk\n{padding}\n"), 2),
+    ] {
+        let folder = folder(&[("long.jsonl", &format!("{many}{end}"))]);
+        swb(&folder, "route --sample 100 130 0 102 130 0 --record long.jsonl").run().exits(status);
+    }
+}
