@@ -47,7 +47,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(path: &Path) -> Result<Self> {
-        check_replaceable(path, |old| old.starts_with(START.as_bytes()), "--html")?;
+        check_path(path)?;
         Ok(Self { path: path.into(), ..Self::default() })
     }
 
@@ -135,7 +135,7 @@ impl Page {
             "{START}\n{head}<style>\n{style}</style>\n\
              <script type=\"application/json\" id=\"run\">{data}</script>\n<script>\n{script}</script>\n"
         );
-        check_replaceable(&self.path, |old| old.starts_with(START.as_bytes()), "--html")?;
+        check_path(&self.path)?;
         fs::write(&self.path, page).with_context(|| cannot_write(&self.path, "--html"))
     }
 
@@ -155,4 +155,9 @@ impl Page {
         all.map(|(kind, at, changes)| json!({ "kind": kind, "x": at.x, "y": at.y, "z": at.z, "changes": changes }))
             .collect()
     }
+}
+
+/// Asked before the run, to fail early, and again before the page is written.
+fn check_path(path: &Path) -> Result<()> {
+    check_replaceable(path, |old| old.starts_with(START.as_bytes()), "--html")
 }

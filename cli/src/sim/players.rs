@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 use swb_creature::{Condition, EventKind};
 use swb_route::{Goal, Outcome, Request, Step};
-use swb_rules::{Area, BODY_HEIGHT, Mover, Position};
+use swb_rules::{Area, Mover, Position};
 use swb_runtime::Serial;
 
 use super::{Simulation, report::Happening};
@@ -111,7 +111,7 @@ impl Simulation {
         let items = cells.flat_map(|cell| world.scene().items_at(cell));
         let doors = items.filter(|(_, item)| {
             let tile = item.tile(world.tiles());
-            tile.is_door() && tile.top() > to.z.into() && i32::from(tile.z) < i32::from(to.z) + BODY_HEIGHT
+            tile.is_door() && tile.is_level_with(to.z)
         });
         let mut doors: Vec<_> = doors.map(|(serial, _)| serial).collect();
         doors.retain(|&door| self.shard.open_door(door));

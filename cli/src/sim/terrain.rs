@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use swb_format::ChunkPos;
 use swb_rules::{Abilities, Area, Cell, Column, step::resting_heights};
 use swb_runtime::{Query, World};
 
-const SIDE: i32 = 16;
+/// A patch is a chunk.
+const SIDE: i32 = swb_format::SIDE as i32;
 
 /// How many patches are shown on each side of a visited one, as far as there is room.
 const MARGIN: u32 = 2;
@@ -69,7 +71,7 @@ impl Terrain {
 }
 
 fn cells_from(first: Cell) -> impl Iterator<Item = Cell> {
-    Area { first, last: first.offset(SIDE - 1, SIDE - 1) }.cells()
+    ChunkPos::of(first).area().cells()
 }
 
 impl Look {

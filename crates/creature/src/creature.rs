@@ -88,6 +88,11 @@ impl Creature {
         }
     }
 
+    /// Its position, if it is on a map.
+    pub fn whereabouts(&self) -> Option<Position> {
+        self.map.map(|_| self.position)
+    }
+
     pub fn ties(&self) -> &Ties {
         self.ties.as_deref().unwrap_or(&NO_TIES)
     }

@@ -1,7 +1,7 @@
 //! The questions that the library asks.
 
 use swb_rules::MapId;
-use swb_runtime::{Serial, World};
+use swb_runtime::{Mobile, Serial, World};
 
 use crate::{Command, Spawner, Status, Time};
 
@@ -47,6 +47,12 @@ pub trait Host {
     fn spawner(&self, creature: Serial) -> Option<Spawner> {
         None
     }
+}
+
+/// A mobile as the scene of a map has it.
+#[inline]
+pub(crate) fn mobile_on(host: &dyn Host, map: Option<MapId>, mobile: Serial) -> Option<Mobile> {
+    host.world(map?)?.scene().mobile(mobile)
 }
 
 /// What a creature thinks of another mobile.

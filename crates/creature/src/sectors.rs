@@ -3,13 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use swb_rules::{Cell, MapId};
+use swb_rules::{Area, Cell, MapId};
 use swb_runtime::{Scene, Serial};
 
 const SIDE: i32 = 16;
 
 /// In sectors, along each axis.
-const PLAYER_REACH: i32 = 2;
+const PLAYER_REACH: u32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Sector {
@@ -30,8 +30,7 @@ impl Sector {
     }
 
     fn in_reach(self) -> impl Iterator<Item = Self> {
-        let offsets = || -PLAYER_REACH..=PLAYER_REACH;
-        offsets().flat_map(move |dy| offsets().map(move |dx| Self { x: self.x + dx, y: self.y + dy, ..self }))
+        Area::around(Cell::new(self.x, self.y), PLAYER_REACH).cells().map(move |Cell { x, y }| Self { x, y, ..self })
     }
 }
 

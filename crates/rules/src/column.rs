@@ -1,6 +1,6 @@
 //! All that is on one cell, as the rules see it.
 
-use crate::{Abilities, Cell, ItemId, LandId, MapId, MapSize, Position, Traits};
+use crate::{Abilities, BODY_HEIGHT, Cell, ItemId, LandId, MapId, MapSize, Position, Traits};
 
 /// A cell's land.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -86,6 +86,12 @@ impl Tile {
     #[inline]
     pub fn top(self) -> i32 {
         i32::from(self.z) + i32::from(self.height)
+    }
+
+    /// Whether it rises above feet at this height, and starts below the head.
+    #[inline]
+    pub fn is_level_with(self, feet: i16) -> bool {
+        self.top() > feet.into() && i32::from(self.z) < i32::from(feet) + BODY_HEIGHT
     }
 
     /// Where feet rest on it.

@@ -2,11 +2,11 @@
 
 use swb_runtime::Serial;
 
-use crate::{EventKind, Host, creature::Role, turn::Turn};
+use crate::{EventKind, Host, creature::Role, host::mobile_on, turn::Turn};
 
 /// `None` if the mobile is in no scene.
 pub(crate) fn is_hidden(host: &dyn Host, mobile: Serial) -> Option<bool> {
-    Some(host.world(host.status(mobile)?.map?)?.scene().mobile(mobile)?.hidden)
+    Some(mobile_on(host, host.status(mobile)?.map, mobile)?.hidden)
 }
 
 impl Turn<'_> {

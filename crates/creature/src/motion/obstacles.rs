@@ -1,6 +1,6 @@
 //! Opening doors and destroying clutter.
 
-use swb_rules::{Area, BODY_HEIGHT, Direction, Position, Tile, Traits};
+use swb_rules::{Area, Direction, Position, Traits};
 
 use crate::{Clearance, EventKind, Obstacle, Quirks, turn::Turn};
 
@@ -28,7 +28,7 @@ impl Turn<'_> {
     pub(super) fn is_door_at(&self, place: Position) -> bool {
         self.world().is_some_and(|world| {
             let mut tiles = world.scene().items_at(place.cell()).map(|(_, item)| item.tile(world.tiles()));
-            tiles.any(|tile| tile.is_door() && is_level_with(tile, place))
+            tiles.any(|tile| tile.is_door() && tile.is_level_with(place.z))
         })
     }
 
@@ -40,7 +40,7 @@ impl Turn<'_> {
         let items = reach.cells().flat_map(|cell| world.scene().items_at(cell));
         let obstacles = items.filter_map(|(serial, item)| {
             let tile = item.tile(world.tiles());
-            if !is_level_with(tile, self.me.position) {
+            if !tile.is_level_with(self.me.position.z) {
                 None
             } else if opens && tile.is_door() && item.position.cell() == ahead {
                 Some(Obstacle::Door(serial))
@@ -50,8 +50,4 @@ impl Turn<'_> {
         });
         obstacles.collect()
     }
-}
-
-fn is_level_with(tile: Tile, feet: Position) -> bool {
-    tile.top() > feet.z.into() && i32::from(tile.z) < i32::from(feet.z) + BODY_HEIGHT
 }

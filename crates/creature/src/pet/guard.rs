@@ -8,6 +8,9 @@ use crate::{
     turn::{Seen, Turn},
 };
 
+/// A guard that mills about picks a new direction for one step in so many.
+const GUARD_TURNS: u32 = 2;
+
 impl Turn<'_> {
     pub(super) fn guard(&mut self, master: Serial) {
         if let Some(threat) = self.nearest_threat(master) {
@@ -21,7 +24,8 @@ impl Turn<'_> {
         if self.distance_to(ward.position).whole() > range {
             self.approach(Goal::Mobile(master), range);
         } else {
-            self.mill_about();
+            self.me.pursuit.clear();
+            self.move_at_random(GUARD_TURNS, None);
         }
     }
 
@@ -36,14 +40,5 @@ impl Turn<'_> {
             let rank = (Distance::between(centre, seen.cell()), turn.me.target != Some(seen.serial));
             (is_threat && seen.serial != master).then_some(rank)
         })
-    }
-
-    fn mill_about(&mut self) {
-        self.me.pursuit.clear();
-        let dice = &mut self.shared.dice;
-        if dice.one_in(4) {
-            let direction = if dice.one_in(2) { dice.direction() } else { self.me.facing };
-            self.step(direction);
-        }
     }
 }

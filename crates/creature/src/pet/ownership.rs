@@ -42,7 +42,7 @@ impl Turn<'_> {
             self.me.home = Some(self.fresh_spawn_position(&spawner));
             self.me.home_range = spawner.creature_home_range();
         } else {
-            self.me.home = self.me.map.map(|_| self.me.position);
+            self.me.home = self.me.whereabouts();
         }
     }
 }

@@ -21,7 +21,7 @@ impl Turn<'_> {
     pub(super) fn issue(&mut self, order: Order, source: Source) {
         if let Some(standing) = order.standing() {
             self.set_standing(standing);
-            self.me.home = (order == Order::Stay).then_some(self.me.position).filter(|_| self.me.map.is_some());
+            self.me.home = self.me.whereabouts().filter(|_| order == Order::Stay);
         }
         self.enter(order, source);
     }
@@ -49,7 +49,7 @@ impl Turn<'_> {
     /// Cancels the standing order.
     pub(super) fn idle_here(&mut self, source: Source) {
         self.set_standing(StandingOrder::Idle);
-        self.me.home = self.me.map.map(|_| self.me.position);
+        self.me.home = self.me.whereabouts();
         self.enter(Order::Idle, source);
     }
 

@@ -6,7 +6,9 @@ use swb_rules::MapId;
 use swb_runtime::Serial;
 
 use super::Creatures;
-use crate::{Condition, Host, Hostility, Regard, creature::Role, sectors::Sector, wild::Noticing};
+use crate::{
+    Condition, Host, Hostility, Regard, creature::Role, host::mobile_on, sectors::Sector, turn::Seen, wild::Noticing,
+};
 
 impl Creatures {
     /// Reports that the host has moved a mobile in any way: a step, a teleport, onto a map or off it. Call it after the
@@ -18,7 +20,7 @@ impl Creatures {
         if let Some(slot) = self.roster.slot(mobile) {
             self.take_turn(host, slot, |_| ());
         } else {
-            let sector_on = |map| Some(Sector::of(map, host.world(map)?.scene().mobile(mobile)?.position.cell()));
+            let sector_on = |map| Some(Sector::of(map, mobile_on(host, Some(map), mobile)?.position.cell()));
             let sector = map.filter(|_| status.is_some_and(|status| status.is(Condition::PLAYER))).and_then(sector_on);
             self.place_player(host, mobile, sector);
         }
@@ -60,7 +62,7 @@ impl Creatures {
     pub(super) fn spread_news_of_move(&mut self, host: &mut dyn Host, mover: Serial, map: MapId) {
         let Some(scene) = host.world(map).map(swb_runtime::World::scene) else { return };
         let Some(mobile) = scene.mobile(mover) else { return };
-        let (now, is_exposed) = (self.shared.clock.now, !mobile.dead && !mobile.hidden);
+        let (now, is_exposed) = (self.shared.clock.now, Seen::if_exposed(mover, mobile).is_some());
         let mut startled = mem::take(&mut self.bystanders);
         scene.mobiles_within(mobile.position.cell(), self.shared.settings.notice_range).for_each(|(serial, _)| {
             // Most bystanders are no enemy, and are never looked up.

@@ -14,6 +14,7 @@ use crate::{
     clock::{Clock, Moment},
     creature::{Creature, Role},
     dice::Dice,
+    host::mobile_on,
     planner::Planner,
     roster::Others,
     sectors::{Sector, Sectors},
@@ -56,7 +57,7 @@ impl<'a> Turn<'a> {
         shared: &'a mut Shared,
     ) -> Option<Self> {
         let status = host.status(me.serial)?;
-        let mobile = status.map.and_then(|map| host.world(map)?.scene().mobile(me.serial));
+        let mobile = mobile_on(host, status.map, me.serial);
         let map = mobile.and(status.map);
         let position = mobile.map_or(me.position, |mobile| mobile.position);
         let mut turn = Self {

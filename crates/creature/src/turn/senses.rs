@@ -7,7 +7,7 @@ use swb_rules::{
 use swb_runtime::{Mobile, Serial};
 
 use super::Turn;
-use crate::{Aggression, Condition, geometry::Distance};
+use crate::{Aggression, Condition, geometry::Distance, host::mobile_on};
 
 /// Another mobile on the creature's map.
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +30,7 @@ impl Seen {
 impl Turn<'_> {
     /// A mobile on this creature's map.
     pub fn locate(&self, serial: Serial) -> Option<Mobile> {
-        self.world()?.scene().mobile(serial)
+        mobile_on(self.host, self.me.map, serial)
     }
 
     /// Another mobile that is on this creature's map, alive and visible.
@@ -44,7 +44,7 @@ impl Turn<'_> {
 
     pub fn is_dead_or_deleted(&self, serial: Serial) -> bool {
         let Some(status) = self.host.status(serial) else { return true };
-        status.map.and_then(|map| self.host.world(map)?.scene().mobile(serial)).is_some_and(|mobile| mobile.dead)
+        mobile_on(self.host, status.map, serial).is_some_and(|mobile| mobile.dead)
     }
 
     pub fn is_in(&self, serial: Serial, condition: Condition) -> bool {

@@ -9,6 +9,9 @@ const REST_PERCENT: u32 = 5;
 /// At the edge of its range, the chance of a random move and not a step home.
 const ROAM_PERCENT: u32 = 60;
 
+/// A stroller picks a new direction for one step in so many.
+const STROLLER_TURNS: u32 = 3;
+
 /// The ground that a creature with no home keeps to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Region {
@@ -39,9 +42,9 @@ impl Turn<'_> {
         }
         match (self.me.home, self.me.ties().region.clone()) {
             (Some(home), _) => self.stroll_round(home),
-            (None, Some(region)) if region.contains(self.cell()) => self.move_at_random(Some(&region)),
+            (None, Some(region)) if region.contains(self.cell()) => self.move_at_random(STROLLER_TURNS, Some(&region)),
             (None, Some(region)) if self.shared.dice.one_in(2) => _ = self.step_toward(region.entry.at(0)),
-            (None, _) => self.move_at_random(None),
+            (None, _) => self.move_at_random(STROLLER_TURNS, None),
         }
     }
 
@@ -50,16 +53,16 @@ impl Turn<'_> {
         let roams =
             range > 0 && distance <= range && (distance < range * 2 / 3 || self.shared.dice.percent(ROAM_PERCENT));
         if roams {
-            self.move_at_random(None);
+            self.move_at_random(STROLLER_TURNS, None);
         } else if distance > 0 {
             self.step_toward(home);
         }
     }
 
-    fn move_at_random(&mut self, region: Option<&Region>) {
+    pub fn move_at_random(&mut self, turns_one_in: u32, region: Option<&Region>) {
         let dice = &mut self.shared.dice;
         if dice.one_in(4) {
-            let direction = if dice.one_in(3) { dice.direction() } else { self.me.facing };
+            let direction = if dice.one_in(turns_one_in) { dice.direction() } else { self.me.facing };
             self.step_within(direction, region);
         }
     }
