@@ -22,6 +22,7 @@ impl Ground {
     #[inline(always)]
     pub fn new(id: LandId, traits: Traits, corners: [i8; 4]) -> Self {
         let [own, east, south, far] = corners;
+        // Feet rest halfway along the more level of the two diagonals, rounded down.
         let (a, b) = if own.abs_diff(far) > east.abs_diff(south) { (east, south) } else { (own, far) };
         Self {
             id,
@@ -88,7 +89,7 @@ impl Tile {
         i32::from(self.z) + i32::from(self.height)
     }
 
-    /// Whether it rises above feet at this height, and starts below the head.
+    /// Whether it overlaps a body whose feet are at this height.
     #[inline]
     pub fn is_level_with(self, feet: i16) -> bool {
         self.top() > feet.into() && i32::from(self.z) < i32::from(feet) + BODY_HEIGHT

@@ -88,7 +88,7 @@ pub struct Identity {
     pub map: MapId,
     /// Its size.
     pub size: MapSize,
-    /// What the server checks. It misses the size, the patches and the corrections.
+    /// The hash by which the server tells a stale bake. It does not cover the size, the patches or the corrections.
     pub fingerprint: Fingerprint,
     /// A hash of each input that is in use.
     pub inputs: BTreeMap<Input, u64>,

@@ -13,7 +13,7 @@ pub const MOBILE_CLEARANCE: u16 = 15;
 pub enum Blocked {
     /// The destination is not on the map.
     OffMap,
-    /// The destination makes no offer that the mover can take.
+    /// The destination has no height at which the mover can land.
     NoLanding,
     /// A mobile is in the way on the destination.
     Mobile,
@@ -49,6 +49,7 @@ pub fn footing(world: &mut impl Surroundings, from: Position, mover: Mover) -> F
     Footing::new(Rule::Live, world.column(from.cell()), abilities, from.z)
 }
 
+/// The step itself. `mobiles_block` says whether other mobiles can be in its way.
 fn judge(
     world: &mut impl Surroundings,
     from: Position,
@@ -71,6 +72,7 @@ fn judge(
     let z = land(direction)?;
     if direction.is_diagonal() {
         let (left, right) = (direction.turned(-1), direction.turned(1));
+        // The left side can settle it alone. Otherwise the right side must have a landing.
         match (land(left).is_ok(), mover.needs_both_corners()) {
             (true, false) => {}
             (false, true) => return Err(Blocked::Corner(left)),

@@ -80,7 +80,8 @@ impl Mover {
         self
     }
 
-    /// Its own abilities, and those that come of being dead or of being a player on that map.
+    /// Its abilities on a map: its own, passing doors if it is dead, and passing spell fields if it is a player outside
+    /// Felucca.
     #[inline]
     pub fn abilities_on(self, map: MapId) -> Abilities {
         let mut abilities = self.abilities;
@@ -99,7 +100,8 @@ impl Mover {
         self.kind == MoverKind::Player && !self.staff
     }
 
-    /// Of the directions that have a landing, those that cut no corner.
+    /// Applies the corner rule to the directions that have a landing: drops each diagonal that lacks the landings
+    /// beside it that this mover needs.
     #[inline(always)]
     pub fn past_corners(self, open: Directions) -> Directions {
         const STRAIGHT: u8 = 0b0101_0101;

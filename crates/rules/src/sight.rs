@@ -1,4 +1,7 @@
 //! Line of sight, quirks included: it must agree with the shard's own targeting.
+//!
+//! The server walks along the line in strides of length 1, and rounds each point to a position: a *sample*. Sight is
+//! blocked if, at any sample, the land or a tile flagged Window or NoShoot is at the sample's height.
 
 use crate::{Column, LandId, Origin, Position, Surroundings, Traits};
 
@@ -11,12 +14,12 @@ pub const EYE_HEIGHT: i16 = 14;
 /// The land that blocks sight wherever nothing stands on it.
 pub const VOID: LandId = LandId(0x244);
 
-/// Whether `end` can be seen from `viewer`. Both are taken as given: see [`eyes`].
+/// Whether `end` can be seen from `viewer`. Neither point is raised; for a mobile, pass its [`eyes`].
 pub fn is_clear(world: &mut impl Surroundings, viewer: Position, end: Position) -> bool {
     Line::new(viewer, end).is_some_and(|line| line.all(|sample| !line.is_blocked(sample, world.column(sample.cell()))))
 }
 
-/// The point that stands for a mobile at this position.
+/// The point from which a mobile at this position sees, and at which it is seen.
 pub fn eyes(mobile: Position) -> Position {
     Position { z: mobile.z.saturating_add(EYE_HEIGHT), ..mobile }
 }
@@ -24,13 +27,15 @@ pub fn eyes(mobile: Position) -> Position {
 /// The line between a viewer and an end point.
 #[derive(Debug, Clone, Copy)]
 pub struct Line {
+    /// The two ends, sorted by x, then y, then z. The line is always walked from `low`, whoever looks.
     low: Position,
     high: Position,
+    /// The end that is looked at.
     end: Position,
 }
 
 impl Line {
-    /// `None` when the end point is out of range.
+    /// The line from a viewer to an end point; `None` if that is out of range.
     #[inline]
     pub fn new(viewer: Position, end: Position) -> Option<Self> {
         (viewer.cell().range_to(end.cell()) <= RANGE).then(|| Self { low: viewer.min(end), high: viewer.max(end), end })
@@ -43,7 +48,8 @@ impl Line {
         self.all_with_repeats(|sample| last.replace(sample) == Some(sample) || passes(sample))
     }
 
-    /// The same, but a sample may come several times running. A test that is cheap costs less than finding the repeats.
+    /// Like [`Line::all`], but the same sample may come several times in a row. Use it when `passes` costs less than
+    /// looking for repeats would.
     #[inline]
     pub fn all_with_repeats(&self, mut passes: impl FnMut(Position) -> bool) -> bool {
         if self.low == self.high {
@@ -71,6 +77,7 @@ impl Line {
     /// Whether what is on a sample's cell blocks the line there.
     #[inline]
     pub fn is_blocked(&self, sample: Position, column: Column<'_>) -> bool {
+        // Something at the end point itself does not block, or a wall could never be targeted.
         let cuts = |bottom: i32, top: i32| {
             let touches = |point: Position| bottom <= i32::from(point.z) + 1 && top >= point.z.into();
             touches(sample) && !(sample.cell() == self.end.cell() && touches(self.end))
@@ -91,8 +98,9 @@ impl Line {
     }
 }
 
-/// Rounds to the nearest integer, halves to even. The sum has no bits left for a fraction, so the addition itself
-/// rounds; `f64::round_ties_even` is a library call on the x86-64 baseline.
+/// Rounds to the nearest integer, halves to even, as `f64::round_ties_even` does. That is a slow library call on plain
+/// x86-64. Adding a number so large that the sum has no bits left for a fraction makes the processor round in the same
+/// way, and leaves the integer in the low bits.
 #[inline]
 fn nearest(value: f64) -> i32 {
     const SHIFT: f64 = (3_u64 << 51) as f64;

@@ -1,4 +1,9 @@
-//! The core of a step, shared by the live rule and the baked one: the footing on one cell, and the landing on the next.
+//! The core of a step, shared by the live rule and the baked one.
+//!
+//! 1. The mover's [`Footing`] is what it stands on. That decides how high it can step.
+//! 2. The ground and each floor of the next cell make an [`Offer`] of a height. An offer is refused if it is too high,
+//!    is under the ground, or leaves no room for a body.
+//! 3. Of the offers that are left, the nearest in height is the [`Landing`].
 
 use crate::{Abilities, BODY_HEIGHT, Column, STEP_HEIGHT, Tile, Traits};
 
@@ -7,12 +12,12 @@ use crate::{Abilities, BODY_HEIGHT, Column, STEP_HEIGHT, Tile, Traits};
 pub enum Rule {
     /// What the server enforces on every real step.
     Live,
-    /// What the server stores in a bake. Its swimmer takes footing from dry surfaces, and of several offers it picks
-    /// the nearest to the footing's base, not to the mover.
+    /// What the server stores in a bake. It differs in two ways: a mover that cannot walk still takes its footing from
+    /// a dry surface, and of several offers the nearest to the footing's base wins, not the nearest to the mover.
     Baked,
 }
 
-/// A mover about to step.
+/// What a mover stands on as it starts a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Footing {
@@ -24,11 +29,11 @@ pub struct Footing {
     pub reference: i32,
     /// What it can do.
     pub abilities: Abilities,
-    /// Whether the ground or a tile bears it. If not, its own height stands in for both.
+    /// Whether it stands on the ground or a tile at all. If not, `base` and `reach` are its own height.
     pub is_borne: bool,
 }
 
-/// A height that a cell holds out to a mover.
+/// A height at which a mover might land on a cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Offer {
@@ -62,7 +67,8 @@ pub enum Refusal {
 pub struct Landing {
     /// The height.
     pub z: i16,
-    /// Whether the live rule looks for other mobiles here. The server does so only where it weighs the ground's offer.
+    /// Whether another mobile on the cell can block this step. The server looks for mobiles only where the ground could
+    /// carry the mover and is low enough to step onto, even if the landing is on a tile.
     pub minds_mobiles: bool,
 }
 
@@ -71,6 +77,7 @@ impl Footing {
     #[inline]
     pub fn new(rule: Rule, column: Column<'_>, abilities: Abilities, z: i16) -> Self {
         let (ground, z) = (column.ground, i32::from(z));
+        // The bottom of what it stands on, the height of its feet on that, and the top.
         let mut found = (ground.carries(abilities) && z >= ground.mid.into())
             .then(|| (i32::from(ground.low), i32::from(ground.mid), i32::from(ground.high)));
         for tile in counted(column, abilities) {
@@ -113,6 +120,7 @@ impl Footing {
         let ground = column.ground;
         let of_tiles = offering(column, self.abilities).map(move |tile| {
             let (height, mid) = (tile.stand(), i32::from(ground.mid));
+            // The tile lies below the middle of the ground, and a body on it would reach up into the ground.
             let buried = ground.is_present()
                 && i32::from(tile.z) + i32::from(tile.height).min(STEP_HEIGHT) < mid
                 && height < mid
@@ -126,6 +134,7 @@ impl Footing {
         of_tiles.chain(of_ground)
     }
 
+    /// The height up to which a landing must be clear. On a step down, the head stays as high as where it started.
     #[inline]
     fn headroom(self, height: i32) -> i32 {
         self.base.max(height) + BODY_HEIGHT
@@ -144,7 +153,7 @@ impl Footing {
     }
 }
 
-/// The first tile that keeps the span from `bottom` to `top` from being clear for such a mover.
+/// The first solid tile that is in such a mover's way between the heights `bottom` and `top`.
 #[inline]
 pub fn obstruction(column: Column<'_>, abilities: Abilities, bottom: i32, top: i32) -> Option<Tile> {
     counted(column, abilities).find(|&tile| {
@@ -165,7 +174,8 @@ pub fn resting_heights(column: Column<'_>, abilities: Abilities) -> impl Iterato
     hover.into_iter().chain(offered)
 }
 
-/// The tiles that exist for such a mover: all but some items.
+/// The tiles that the rule looks at. It leaves out items that are neither solid nor water to swim in, and movable
+/// obstacles for a mover that climbs over them.
 #[inline]
 fn counted(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Tile> {
     column.tiles.iter().copied().filter(move |&tile| {
@@ -179,6 +189,7 @@ fn counted(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Til
     })
 }
 
+/// The tiles that such a mover could land on.
 #[inline]
 fn offering(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Tile> {
     counted(column, abilities).filter(move |&tile| {
@@ -188,6 +199,7 @@ fn offering(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Ti
     })
 }
 
+/// For a mover in flight, the first tile named "hover over". It lands there whatever else is on the cell.
 #[inline]
 fn hover_tile(column: Column<'_>, abilities: Abilities) -> Option<Tile> {
     if !abilities.contains(Abilities::FLY) {
@@ -201,6 +213,7 @@ fn is_swum(tile: Tile, abilities: Abilities) -> bool {
     tile.is(Traits::WET) && abilities.contains(Abilities::SWIM)
 }
 
+/// Whether a solid tile is a door or a spell field that such a mover goes through.
 #[inline]
 fn is_passed(tile: Tile, abilities: Abilities) -> bool {
     let is_field = tile.is_item() && matches!(tile.id.0, 0x82 | 0x3946 | 0x3956);

@@ -80,7 +80,7 @@ pub trait Terrain: Send + Sync {
     fn statics(&self, block: BlockPos, out: &mut Vec<Static>);
 }
 
-/// Reads a [`Terrain`] a cell at a time, keeping the blocks round the last cell.
+/// Reads a [`Terrain`] a cell at a time, and keeps the last few blocks so as not to read them again.
 pub struct TerrainView<'a> {
     terrain: &'a dyn Terrain,
     size: MapSize,

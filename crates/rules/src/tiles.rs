@@ -9,7 +9,8 @@ use crate::{Origin, Tile};
 pub struct LandId(pub u16);
 
 impl LandId {
-    /// Whether this is a cave mouth or a void, where there is no ground. The id counts unmasked.
+    /// Whether this is a cave mouth or a void, where there is no ground. All 16 bits of the id are compared,
+    /// although the tile table looks only at the low 14.
     #[inline]
     pub const fn is_absent(self) -> bool {
         matches!(self.0, 2 | 0x1DB | 0x1AE..=0x1B5)
