@@ -9,11 +9,12 @@ use std::{
 use libdeflater::Decompressor;
 
 use crate::{
-    EntryFault, Problem, archive_name_hash,
-    file::{bytes_at, field},
+    EntryFault, Notice, Problem, archive_name_hash,
+    file::{File, bytes_at, field},
 };
 
 const MAGIC: u32 = 0x0050_594D;
+const SIGNATURE: u32 = 0xFD23_EC43;
 const TABLE_HEAD_BYTES: usize = 12;
 const ENTRY_BYTES: usize = 34;
 const MAX_ENTRIES: u64 = 1 << 20;
@@ -36,10 +37,18 @@ struct Entry {
 }
 
 impl<'a> Archive<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self, Problem> {
+    /// `version` is the one that the server demands of this kind of archive.
+    pub fn parse(file: &'a File, version: u32, notices: &mut Vec<Notice>) -> Result<Self, Problem> {
+        let bytes: &[u8] = file;
         let header: [u8; 20] = bytes_at(bytes, 0).ok_or_else(|| EntryFault::CutShort.at("the header"))?;
         if u32::from_le_bytes(field(&header, 0)) != MAGIC {
             return Err(EntryFault::NotAnArchive.at("the header"));
+        }
+        let [found, signature] = [4, 8].map(|at| u32::from_le_bytes(field(&header, at)));
+        if found != version {
+            notices.push(Notice::ArchiveVersion { path: file.path.clone(), found, expected: version });
+        } else if signature != SIGNATURE {
+            notices.push(Notice::ArchiveSignature { path: file.path.clone() });
         }
         let (mut entries, mut seen, mut slots) = (HashMap::new(), HashSet::new(), 0);
         let mut next = u64::from_le_bytes(field(&header, 12));
@@ -57,6 +66,10 @@ impl<'a> Archive<'a> {
             let table = bytes[offset + TABLE_HEAD_BYTES..].as_chunks().0.get(..count as usize);
             entries.extend(table.ok_or_else(|| EntryFault::CutShort.at(&place))?.iter().filter_map(parse_entry));
             next = u64::from_le_bytes(field(&head, 4));
+            // The server also ends the chain at an offset past the end of the file.
+            if next.cast_signed() >= bytes.len() as i64 {
+                break;
+            }
         }
         Ok(Self { bytes, entries })
     }
@@ -77,6 +90,16 @@ impl<'a> Archive<'a> {
         }
     }
 
+    /// Whether an entry is there, and is not compressed.
+    pub fn is_stored(&self, name: &str) -> bool {
+        self.entries.get(&archive_name_hash(name)).is_some_and(|entry| entry.method == STORED)
+    }
+
+    /// Whether an entry that is not compressed states one size for its content and another for its bytes in the file.
+    pub fn has_two_sizes(&self, name: &str) -> bool {
+        self.locate(name).is_ok_and(|(entry, range)| range.len() != entry.stored_size as usize)
+    }
+
     pub fn read(&self, name: &str, decompressor: &mut Decompressor) -> Result<Cow<'a, [u8]>, Problem> {
         let (entry, range) = self.locate(name)?;
         if entry.method == STORED {
@@ -92,7 +115,9 @@ impl<'a> Archive<'a> {
 
     fn locate(&self, name: &str) -> Result<(Entry, Range<usize>), Problem> {
         let entry = *self.entries.get(&archive_name_hash(name)).ok_or_else(|| fault_in(name, EntryFault::Missing))?;
-        let end = entry.start.saturating_add(entry.stored_size.into());
+        // The server takes the length of an entry that is not compressed from the size of its content.
+        let end =
+            entry.start.saturating_add(if entry.method == STORED { entry.size } else { entry.stored_size }.into());
         if !matches!(entry.method, STORED | ZLIB) {
             Err(fault_in(name, EntryFault::UnknownMethod(entry.method)))
         } else if end > self.bytes.len() as u64 {
@@ -112,5 +137,6 @@ fn parse_entry(bytes: &[u8; ENTRY_BYTES]) -> Option<(u64, Entry)> {
     let [header_size, stored_size, size] = [8, 12, 16].map(|at| u32::from_le_bytes(field(bytes, at)));
     let start = offset.saturating_add(header_size.into());
     let entry = Entry { start, stored_size, size, method: u16::from_le_bytes(field(bytes, 32)) };
-    (offset != 0 && stored_size != 0 && size != 0).then(|| (u64::from_le_bytes(field(bytes, 20)), entry))
+    (offset != 0 && stored_size.cast_signed() > 0 && size.cast_signed() > 0)
+        .then(|| (u64::from_le_bytes(field(bytes, 20)), entry))
 }

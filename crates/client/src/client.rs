@@ -22,6 +22,7 @@ use crate::{
 
 const FIRST_WITHOUT_LAND_PATCHES: ClientVersion = ClientVersion::new(6, 0, 0, 0);
 const FIRST_WITHOUT_STATICS_PATCHES: ClientVersion = ClientVersion::new(7, 0, 9, 0);
+const FIRST_WITH_LONG_MULTI_PARTS: ClientVersion = ClientVersion::new(7, 0, 9, 0);
 const TRAMMEL: MapId = MapId(1);
 
 /// How the server is set up to read its files. A switch left at `None` follows the version.
@@ -36,6 +37,8 @@ pub struct Options {
     pub land_patches: Option<bool>,
     /// Whether `stadif` applies.
     pub statics_patches: Option<bool>,
+    /// Whether a part in `multi.mul` has 16 bytes, and not 12. With no version either, the file's lengths decide.
+    pub long_multi_parts: Option<bool>,
     /// Changes to the tile table; the stock server's by default.
     pub corrections: Corrections,
     /// How to get at land and statics.
@@ -63,6 +66,11 @@ impl Client {
         let table = tiledata::parse(&file, notices)?;
         let tiles = Arc::new(Tiles::new(&file, table, &options.corrections));
         Ok(Self { folders, options, tiles })
+    }
+
+    /// The tile table, with the corrections applied.
+    pub fn tiles(&self) -> &swb_rules::TileTable {
+        &self.tiles.table
     }
 
     /// The tile table in use.
@@ -109,10 +117,12 @@ impl Client {
     pub fn multis(&self, notices: &mut Vec<Notice>) -> Result<BTreeMap<MultiId, Arc<Design>>, Error> {
         let open = |path: PathBuf| File::open(&path, Access::Read, MAX_SMALL_FILE_BYTES);
         if let Some(path) = self.folders.find("MultiCollection.uop", notices) {
-            return multis::from_archive(&open(path)?);
+            return multis::from_archive(&open(path)?, notices);
         }
         let index = open(self.folders.require("multi.idx", notices)?)?;
-        multis::from_mul(&index, &open(self.folders.require("multi.mul", notices)?)?)
+        let data = open(self.folders.require("multi.mul", notices)?)?;
+        let by_version = self.options.version.map(|version| version >= FIRST_WITH_LONG_MULTI_PARTS);
+        multis::from_mul(&index, &data, self.options.long_multi_parts.or(by_version), notices)
     }
 
     fn file_index(&self, definition: &MapDefinition) -> u32 {

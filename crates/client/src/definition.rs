@@ -1,5 +1,7 @@
 //! Which maps there are, and how large.
 
+use std::fmt;
+
 use swb_rules::{MapId, MapSize};
 
 const STOCK: [(&str, MapSize); 6] = [
@@ -20,6 +22,8 @@ const OLD_BRITANNIA: MapSize = MapSize::new(6144, 4096);
 pub struct MapDefinition {
     /// The id, which names its bake.
     pub id: MapId,
+    /// Its place in the server's list of maps, by which a shard's data files can name it. Most often it equals the id.
+    pub index: u32,
     /// The number in the names of its files.
     pub file_index: u32,
     /// Its name.
@@ -32,7 +36,7 @@ impl MapDefinition {
     /// A map that reads the files of its own id, with the stock name if there is one.
     pub fn new(id: MapId) -> Self {
         let name = STOCK.get(id.0 as usize).map_or("custom", |&(name, _)| name);
-        Self { id, file_index: id.0, name: name.into(), size: None }
+        Self { id, index: id.0, file_index: id.0, name: name.into(), size: None }
     }
 
     /// One of the six stock maps.
@@ -45,9 +49,26 @@ impl MapDefinition {
         (0..).map_while(|id| Self::stock(MapId(id))).collect()
     }
 
+    /// Whether it can have a bake of its own. The server checks `{id}.swb` against the map whose index equals that id.
+    pub fn can_be_baked(&self) -> bool {
+        self.index == self.id.0
+    }
+
+    /// The name of the file in which the server looks for its bake.
+    pub fn bake_name(&self) -> String {
+        format!("{}.swb", self.id)
+    }
+
     /// The same map with a stated size.
     pub fn with_size(self, size: MapSize) -> Self {
         Self { size: Some(size), ..self }
+    }
+}
+
+/// A map as messages name it, such as `map 1 (Trammel)`.
+impl fmt::Display for MapDefinition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "map {} ({})", self.index, self.name)
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Error {
     /// The file or folder; just a name when it was not found.
     pub path: PathBuf,
     /// What is wrong with it.
+    #[source]
     pub problem: Problem,
 }
 
@@ -23,8 +24,8 @@ pub struct Error {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Problem {
-    #[error("cannot be read ({0}); check that it is there, and that this user may read it")]
-    Io(io::Error),
+    #[error("cannot be read ({0}); {remedy}", remedy = read_remedy(.0))]
+    Io(#[source] io::Error),
     #[error("not found in {}; name the folder that holds the client's files", list(searched))]
     Missing { searched: Vec<PathBuf> },
     #[error("{what} is {found}, past the limit of {limit}; no real client comes near that, so restore the file")]
@@ -48,6 +49,14 @@ pub enum Problem {
     NotBooted,
     #[error("none of its client folders exists ({}); correct dataDirectories", tried_folders(tried))]
     NoClientFolder { tried: Vec<PathBuf> },
+    #[error("is a Git LFS pointer, and not the file itself; run `git lfs pull`, or in CI check out with LFS")]
+    LfsPointer,
+    #[error(
+        "{}, so the server finds no entry named for map {expected} and sees flat land; \
+         unpack it to map{expected}.mul, or pack it again for map {expected}",
+        found.map_or("is not an archive of this map".into(), |found| format!("is a renamed archive of map {found}"))
+    )]
+    ArchiveOfAnotherMap { expected: u32, found: Option<u32> },
 }
 
 /// What is wrong with a part of a UOP archive.
@@ -89,12 +98,50 @@ impl EntryFault {
     }
 }
 
+fn read_remedy(error: &io::Error) -> &'static str {
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    if cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION)) {
+        "another program holds it, such as a map editor or a client's patcher: close that, and try again"
+    } else {
+        "check that it is there, and that this user may read it"
+    }
+}
+
+/// Text from a file, with its middle left out if it is too long for a message.
+pub(crate) fn shortened(text: &str) -> String {
+    const HEAD_BYTES: usize = 100;
+    const TAIL_BYTES: usize = 400;
+    if text.len() <= HEAD_BYTES + TAIL_BYTES {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(HEAD_BYTES), text.ceil_char_boundary(text.len() - TAIL_BYTES));
+    format!("{}...{}", &text[..head], &text[tail..])
+}
+
+/// Explains a path such as `"C:\temp\new"`, in which JSON has turned a backslash and a letter into a control character.
+pub(crate) fn escapes_in(path: &Path) -> Option<String> {
+    let text = path.to_string_lossy();
+    let escapes = [('\t', r"\t"), ('\n', r"\n"), ('\r', r"\r"), ('\u{8}', r"\b"), ('\u{C}', r"\f")];
+    let found: Vec<_> =
+        escapes.into_iter().filter(|&(meant, _)| text.contains(meant)).map(|(_, as_typed)| as_typed).collect();
+    let were = if found.len() == 1 { "was read as an escape" } else { "were read as escapes" };
+    (!found.is_empty()).then(|| format!("{} {were}: in JSON, write each backslash twice", found.join(" and ")))
+}
+
 fn list(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 fn tried_folders(tried: &[PathBuf]) -> String {
-    if tried.is_empty() { "it lists none".into() } else { format!("tried {}", list(tried)) }
+    let explained = |path: &PathBuf| {
+        let name = shortened(&path.to_string_lossy());
+        escapes_in(path).map(|escapes| format!("{name}, in which {escapes}")).unwrap_or(name)
+    };
+    match tried.iter().map(explained).collect::<Vec<_>>() {
+        names if names.is_empty() => "it lists none".into(),
+        names => format!("tried {}", names.join(", ")),
+    }
 }
 
 fn unfit(stock: Option<MapSize>) -> String {

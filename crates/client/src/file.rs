@@ -9,6 +9,7 @@ use std::{
 };
 
 use memmap2::Mmap;
+use swb_rules::is_git_lfs_pointer;
 
 use crate::{Error, Problem};
 
@@ -18,8 +19,11 @@ pub enum Access {
     /// Copy them into memory. Nothing that happens to the files afterwards matters.
     #[default]
     Read,
-    /// Map them, which suits a short run. A mapped file that shrinks kills the process, and on Windows a mapped file
-    /// cannot be replaced.
+    /// Map them, which suits only a short run over files that nothing else is writing.
+    ///
+    /// **The caller vouches for that.** A mapped file that shrinks kills the process with `SIGBUS`, one that is rewritten
+    /// changes under the code that reads it, and on Windows it keeps an editor from saving. [`FileBytes::map`] and
+    /// `swb_shard::ShardOptions::map_files` offer the same as `unsafe` calls, and are the better way to ask.
     Map,
 }
 
@@ -76,7 +80,8 @@ impl File {
             check_length(bytes.len() as u64)?;
             Bytes::Read(bytes)
         };
-        Ok(Self { path: path.to_owned(), bytes, state })
+        let file = Self { path: path.to_owned(), bytes, state };
+        if is_git_lfs_pointer(&file) { Err(Problem::LfsPointer) } else { Ok(file) }
     }
 
     pub fn was_written_since(&self) -> bool {
@@ -92,7 +97,22 @@ impl File {
 pub struct FileBytes(File);
 
 impl FileBytes {
-    /// Opens an ordinary file, or reads a pipe to its end.
+    /// Copies a file into memory, or reads a pipe to its end.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::open(path, Access::Read)
+    }
+
+    /// Maps a file, or reads a pipe to its end.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may shrink or rewrite the file until the bytes are dropped: see [`Access::Map`].
+    #[allow(unsafe_code)]
+    pub unsafe fn map(path: &Path) -> Result<Self, Error> {
+        Self::open(path, Access::Map)
+    }
+
+    /// [`FileBytes::read`] or [`FileBytes::map`]. With [`Access::Map`], a file that shrinks kills the process.
     pub fn open(path: &Path, access: Access) -> Result<Self, Error> {
         const MAX_UNMAPPED_BYTES: u64 = 256 << 20;
         File::open(path, access, if path.is_file() { u64::MAX - 1 } else { MAX_UNMAPPED_BYTES }).map(Self)

@@ -35,6 +35,14 @@ impl Folders {
         })
     }
 
+    /// Everything in the folders whose name passes a test.
+    #[cfg(feature = "config")]
+    pub fn paths_where(&self, passes: fn(&str) -> bool) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().flat_map(move |Folder { path, names }| {
+            names.iter().filter(move |name| passes(name)).map(|name| path.join(name))
+        })
+    }
+
     pub fn require(&self, name: &str, notices: &mut Vec<Notice>) -> Result<PathBuf, Error> {
         self.find(name, notices).ok_or_else(|| self.missing(name))
     }

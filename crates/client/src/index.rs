@@ -18,12 +18,13 @@ pub(crate) const MAX_SMALL_FILE_BYTES: u64 = 128 << 20;
 /// The bytes that an entry points at, which may not all exist. `None` for an empty entry or one past the end.
 #[inline]
 pub(crate) fn entry(index: &[u8], number: usize) -> Option<Range<usize>> {
-    let entry: [u8; ENTRY_BYTES] = bytes_at(index, number * ENTRY_BYTES)?;
+    // The last four bytes of an entry are unused, so the server does not miss them.
+    let entry: [u8; 8] = bytes_at(index, number * ENTRY_BYTES)?;
     let [offset, length] = [0, 4].map(|at| i32::from_le_bytes(field(&entry, at)));
     (offset >= 0 && length > 0).then(|| offset as usize..offset as usize + length as usize)
 }
 
-/// For each block that a patch replaces, the number of its last entry in the list.
+/// For each block that a patch replaces, the number of its last entry among the list's first `replacements`.
 pub(crate) fn patched_blocks(
     list: &File,
     replacements: usize,

@@ -5,8 +5,8 @@ use std::{collections::HashMap, ops::Range, path::Path};
 use swb_rules::{Input, LandBlock};
 
 use crate::{
-    Access, EntryFault, Error, Notice, Problem,
-    archive::{Archive, fault_in},
+    Access, Error, Notice, Problem,
+    archive::Archive,
     file::{File, field},
     index,
 };
@@ -14,6 +14,10 @@ use crate::{
 const BLOCK_BYTES: usize = 196;
 const BLOCK_HEAD_BYTES: usize = 4;
 const ENTRY_BYTES: usize = 4096 * BLOCK_BYTES;
+
+const ARCHIVE_VERSION: u32 = 5;
+/// The server looks for entries with numbers below this.
+const ENTRY_NUMBERS: usize = 0x1_4000;
 
 /// The land of the largest map is a little over 12 GiB.
 const MAX_BYTES: u64 = 13 << 30;
@@ -23,8 +27,11 @@ pub(crate) struct LandFile {
     /// The parts of the file that, joined, are the `.mul`.
     pieces: Vec<Piece>,
     patch: Option<Patch>,
+    /// The inputs that are unusual in a way that changes the land; see `ClientMap::marked`.
+    pub irregular: Vec<Input>,
 }
 
+/// A stretch of the land: where it starts in the `.mul`, and where its bytes are in the file that was opened.
 struct Piece {
     start: usize,
     in_file: Range<usize>,
@@ -39,19 +46,51 @@ struct Patch {
 impl LandFile {
     pub fn open(path: &Path, file_index: u32, access: Access, notices: &mut Vec<Notice>) -> Result<Self, Error> {
         let file = File::open(path, access, MAX_BYTES)?;
-        let pieces = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("uop")) {
-            archive_pieces(&file, file_index).map_err(|problem| file.error(problem))?
+        let mut land = Self { file, pieces: Vec::new(), patch: None, irregular: Vec::new() };
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("uop")) {
+            land.find_entries(file_index, notices).map_err(|problem| problem.in_file(path))?;
         } else {
-            vec![Piece { start: 0, in_file: 0..file.len() }]
-        };
-        if !pieces.is_sorted_by_key(|piece| i32::from_le_bytes(field(&file, piece.in_file.start))) {
-            notices.push(Notice::ArchiveOrder { path: path.to_owned() });
+            land.pieces.push(Piece { start: 0, in_file: 0..land.file.len() });
         }
-        Ok(Self { file, pieces, patch: None })
+        Ok(land)
+    }
+
+    /// Takes an archive's entries as the server does: those named for this map, with any gaps in their numbers closed.
+    fn find_entries(&mut self, file_index: u32, notices: &mut Vec<Notice>) -> Result<(), Problem> {
+        let archive = Archive::parse(&self.file, ARCHIVE_VERSION, notices)?;
+        let name = |file_index: u32, number: usize| format!("build/map{file_index}legacymul/{number:08}.dat");
+        let names = (0..ENTRY_NUMBERS).map(|number| name(file_index, number));
+        let (mut start, mut has_two_sizes) = (0, false);
+        for name in names.filter(|name| archive.contains(name)).take(archive.len()) {
+            let in_file = archive.stored_range(&name)?;
+            has_two_sizes |= archive.has_two_sizes(&name);
+            let next = start + in_file.len();
+            self.pieces.push(Piece { start, in_file });
+            start = next;
+        }
+        if self.pieces.is_empty() {
+            let found = (0..=255).find(|&other| archive.contains(&name(other, 0)));
+            return Err(Problem::ArchiveOfAnotherMap { expected: file_index, found });
+        }
+        self.irregular.extend(has_two_sizes.then_some(Input::Land));
+
+        // The server sorts the entries by their first four bytes, and leaves equal ones in no certain order.
+        let first_words = self.pieces.iter().map(|piece| i32::from_le_bytes(field(&self.file, piece.in_file.start)));
+        if !first_words.is_sorted_by(|a, b| a < b) {
+            notices.push(Notice::ArchiveOrder { path: self.file.path.clone() });
+        } else if self.pieces.iter().any(|piece| piece.start % BLOCK_BYTES != 0) {
+            notices.push(Notice::ArchiveSplitsBlocks { path: self.file.path.clone() });
+        }
+        Ok(())
     }
 
     pub fn patch(&mut self, [list, data]: [File; 2], block_count: usize, notices: &mut Vec<Notice>) {
-        let blocks = index::patched_blocks(&list, data.len() / BLOCK_BYTES, block_count, notices);
+        let blocks = index::patched_blocks(&list, usize::MAX, block_count, notices);
+        let lacking = blocks.values().filter(|&&entry| entry as usize >= data.len() / BLOCK_BYTES).count();
+        if lacking > 0 {
+            notices.push(Notice::LandPatchCutShort { path: data.path.clone(), blocks: lacking });
+            self.irregular.push(Input::LandPatch);
+        }
         self.patch = (!blocks.is_empty()).then_some(Patch { list, data, blocks });
     }
 
@@ -65,14 +104,12 @@ impl LandFile {
 
     #[inline]
     pub fn block(&self, number: usize) -> LandBlock {
-        let bytes = if let Some(patch) = &self.patch
+        if let Some(patch) = &self.patch
             && let Some(&entry) = patch.blocks.get(&(number as u32))
         {
-            &patch.data[entry as usize * BLOCK_BYTES + BLOCK_HEAD_BYTES..]
-        } else {
-            self.bytes_from(number * BLOCK_BYTES + BLOCK_HEAD_BYTES)
-        };
-        match bytes.first_chunk() {
+            return patch.block(entry);
+        }
+        match self.bytes_from(number * BLOCK_BYTES + BLOCK_HEAD_BYTES).first_chunk() {
             Some(whole) => LandBlock(*whole),
             None => self.broken_block(number),
         }
@@ -103,19 +140,12 @@ impl LandFile {
     }
 }
 
-fn archive_pieces(file: &File, file_index: u32) -> Result<Vec<Piece>, Problem> {
-    let archive = Archive::parse(file)?;
-    let name = |file_index: u32, number: usize| format!("build/map{file_index}legacymul/{number:08}.dat");
-    // The server never looks at the names, so an archive that was renamed from another map's works there.
-    let named_for = std::iter::once(file_index)
-        .chain(0..=255)
-        .find(|&other| archive.contains(&name(other, 0)))
-        .ok_or_else(|| fault_in(&name(file_index, 0), EntryFault::Missing))?;
-    let mut start = 0;
-    let piece = |number| {
-        let piece = Piece { start, in_file: archive.stored_range(&name(named_for, number))? };
-        start += piece.in_file.len();
-        Ok(piece)
-    };
-    (0..archive.len()).map(piece).collect()
+impl Patch {
+    /// As on the server, whatever the file is too short for is zero.
+    fn block(&self, entry: u32) -> LandBlock {
+        let mut block = LandBlock::default();
+        let bytes = self.data.get(entry as usize * BLOCK_BYTES + BLOCK_HEAD_BYTES..).unwrap_or_default();
+        block.0.iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = *byte);
+        block
+    }
 }

@@ -1,5 +1,17 @@
 //! Finds and reads Ultima Online client files, with the habits of a ModernUO server.
 //!
+//! Most programs want `swb-shard`, which also works out the client's version and the shard's corrections. Here the caller
+//! gives them, as [`Options`].
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `client`, `folders`, `definition`, `version` | choose each map's files, as the server would |
+//! | `file`, `archive`, `lookup3`, `index` | get at the bytes of a file, an archive's entry or an indexed record |
+//! | `tiledata`, `corrections`, `land`, `statics`, `multis` | read one kind of file each |
+//! | `map` | join them as a terrain, and hash them |
+//! | `error`, `notice` | say what stops the work, and what does not |
+//! | `config` (a feature) | read a ModernUO folder's settings, and any text or JSON that people write |
+//!
 //! ```no_run
 //! use swb_client::{Client, MapDefinition, Options};
 //! use swb_rules::MapId;

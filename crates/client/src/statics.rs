@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use swb_rules::{BlockPos, Input, ItemId, MapSize, Static};
+use swb_rules::{BlockPos, Cell, Input, ItemId, MapSize, Static};
 
 use crate::{Error, Notice, Problem, file::File, index};
 
@@ -10,9 +10,13 @@ const STATIC_BYTES: usize = 7;
 const MAX_IN_BLOCK: u64 = 16_384;
 const MAX_IN_MAP: u64 = 1 << 27;
 
-/// The rules weigh each of a cell's statics against the others, so deep piles have a limit on their pairs.
-const DEEP: usize = 256;
+/// A cell with more statics than this is a *deep pile*. The rules weigh each of a cell's statics against the others, so
+/// the time that a map takes goes by the pairs in its deep piles.
+const DEEP: usize = 8;
+/// The most such pairs in a map. A real map has under a hundredth of this.
 const MAX_PAIRS: u64 = MAX_IN_BLOCK * MAX_IN_BLOCK;
+/// A block with at most this many statics is at first counted as one pile, which can only overstate its pairs.
+const SMALL_BLOCK: u64 = 100;
 
 pub(crate) struct StaticsFiles {
     pub index: Option<File>,
@@ -33,7 +37,14 @@ impl StaticsFiles {
     }
 
     pub fn patch(&mut self, [list, index, data]: [File; 3], block_count: usize, notices: &mut Vec<Notice>) {
-        let blocks = index::patched_blocks(&list, index.len() / index::ENTRY_BYTES, block_count, notices);
+        let (listed, entries) = (list.len() / 4, index.len() / index::ENTRY_BYTES);
+        if entries < listed {
+            notices.push(Notice::StaticsPatchIndexCutShort { path: index.path.clone(), entries, listed });
+        }
+        let blocks = index::patched_blocks(&list, entries, block_count, notices);
+        if !blocks.is_empty() && (self.index.is_none() || self.data.is_none()) {
+            return notices.push(Notice::PatchWithoutStatics { path: data.path.clone() });
+        }
         self.patch = (!blocks.is_empty()).then_some(Patch { list, index, data, blocks });
     }
 
@@ -43,24 +54,26 @@ impl StaticsFiles {
         })
     }
 
+    /// Whether the index ends inside an entry that counts all the same; see `ClientMap::marked`.
+    pub fn has_irregular_index(&self) -> bool {
+        self.index.as_ref().is_some_and(|index| index::entry(index, index.len() / index::ENTRY_BYTES).is_some())
+    }
+
     /// Holds every block to the limits, and reports those that are cut short.
     pub fn check(&self, size: MapSize, notices: &mut Vec<Notice>) -> Result<(), Error> {
-        let rows = usize::from(size.height / 8);
-        let origin = |number: usize| BlockPos { x: (number / rows) as u16, y: (number % rows) as u16 }.origin();
         let (mut total, mut cut): (u64, Vec<(&File, usize, usize)>) = (0, Vec::new());
-        let mut pairs = 0;
+        let mut most_pairs = 0;
         for number in 0..size.block_count() {
             let Some((data, range)) = self.locate(number) else { continue };
             let statics = whole_statics(data, range.clone());
             let count = statics.len() as u64;
+            let in_block = || format!("the number of statics in the block at {}", origin_of(number, size));
             total += count;
-            pairs += pairs_in_deep_piles(statics);
-            let piled = || format!("the number of pairs of statics in deep piles, up to {},", origin(number));
-            let in_block = || format!("the number of statics in the block at {}", origin(number));
             Problem::unless_within(MAX_IN_BLOCK, count, in_block)
                 .and_then(|()| Problem::unless_within(MAX_IN_MAP, total, || "the number of statics".into()))
-                .and_then(|()| Problem::unless_within(MAX_PAIRS, pairs, piled))
                 .map_err(|problem| data.error(problem))?;
+            // Taking a small block for one pile saves reading its statics.
+            most_pairs += if count <= SMALL_BLOCK { count * count } else { pairs_in_deep_piles(statics) };
             if range.end > data.len() {
                 match cut.iter_mut().find(|(file, ..)| std::ptr::eq(*file, data)) {
                     Some((_, _, blocks)) => *blocks += 1,
@@ -68,8 +81,22 @@ impl StaticsFiles {
                 }
             }
         }
+        if most_pairs > MAX_PAIRS {
+            self.check_piles(size)?;
+        }
         for (file, first, blocks) in cut {
-            notices.push(Notice::StaticsCutShort { path: file.path.clone(), first: origin(first), blocks });
+            notices.push(Notice::StaticsCutShort { path: file.path.clone(), first: origin_of(first, size), blocks });
+        }
+        Ok(())
+    }
+
+    fn check_piles(&self, size: MapSize) -> Result<(), Error> {
+        let mut pairs = 0;
+        for number in 0..size.block_count() {
+            let Some((data, range)) = self.locate(number) else { continue };
+            pairs += pairs_in_deep_piles(whole_statics(data, range));
+            let piled = || format!("the number of pairs of statics in deep piles, up to {},", origin_of(number, size));
+            Problem::unless_within(MAX_PAIRS, pairs, piled).map_err(|problem| data.error(problem))?;
         }
         Ok(())
     }
@@ -95,6 +122,11 @@ impl StaticsFiles {
         }
         Some((self.data.as_ref()?, index::entry(self.index.as_ref()?, number)?))
     }
+}
+
+fn origin_of(block_number: usize, size: MapSize) -> Cell {
+    let rows = usize::from(size.height / 8);
+    BlockPos { x: (block_number / rows) as u16, y: (block_number % rows) as u16 }.origin()
 }
 
 #[inline]

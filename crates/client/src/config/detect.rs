@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::de::MapAccess;
 
 use crate::{
     Access, ClientVersion, Error, Notice,
-    config::read_json,
+    config::{
+        members::{AsServer, Members},
+        read_json,
+    },
     file::{File, bytes_at, field},
     folders::Folders,
 };
@@ -25,37 +28,52 @@ pub struct Detected {
 
 impl Detected {
     pub(super) fn from_text(text: &str, source: &Path, notices: &mut Vec<Notice>) -> Self {
-        let version = text.parse().unwrap_or_else(|_| {
+        let (version, is_whole) = ClientVersion::as_server_reads(text);
+        if !is_whole {
             notices.push(Notice::MalformedVersion { path: source.to_owned(), text: text.chars().take(40).collect() });
-            ClientVersion::default()
-        });
+        }
         Self { version, source: source.to_owned() }
     }
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object of ClassicUO's settings")]
+#[derive(Default)]
 struct ClassicUoSettings {
-    clientversion: Option<String>,
-    ultimaonlinedirectory: Option<String>,
+    version: Option<String>,
+    folder: Option<String>,
+}
+
+impl Members for ClassicUoSettings {
+    const EXPECTED: &'static str = "an object of ClassicUO's settings";
+    const KEYS: &'static [&'static str] = &["clientversion", "ultimaonlinedirectory"];
+
+    fn take<'de, A: MapAccess<'de>>(&mut self, key: &'static str, object: &mut A) -> Result<(), A::Error> {
+        *if key == "clientversion" { &mut self.version } else { &mut self.folder } = object.next_value()?;
+        Ok(())
+    }
 }
 
 /// Looks in ClassicUO's `settings.json`, then in `client.exe`. As on the server, the folder that the settings name is
-/// added to the end of `folders`.
+/// added to the end of `folders`, but is not searched for `client.exe`.
 pub fn detect_version(folders: &mut Vec<PathBuf>, notices: &mut Vec<Notice>) -> Result<Option<Detected>, Error> {
-    if let Some(path) = Folders::list(folders)?.find("settings.json", notices) {
-        let settings: ClassicUoSettings = read_json(&path)?;
-        if let Some((text, base)) = settings.ultimaonlinedirectory.filter(|text| !text.is_empty()).zip(path.parent()) {
+    let (listed, given) = (Folders::list(folders)?, folders.len());
+    if let Some(path) = listed.find("settings.json", notices) {
+        let settings: AsServer<ClassicUoSettings> = read_json(&path)?;
+        settings.warn_of_case(&path, notices);
+        if let Some((text, base)) = settings.seen.folder.filter(|text| !text.is_empty()).zip(path.parent()) {
             match existing_folder(base, &text) {
                 Some(folder) => folders.push(folder),
                 None => notices.push(Notice::FolderMissing { path: text.into() }),
             }
         }
-        if let Some(text) = settings.clientversion {
+        if let Some(text) = settings.seen.version {
             return Ok(Some(Detected::from_text(&text, &path, notices)));
         }
     }
-    let Some(source) = Folders::list(folders)?.find("client.exe", notices) else { return Ok(None) };
+    let Some(source) = listed.find("client.exe", notices) else {
+        let unseen = Folders::list(&folders[given..])?.find("client.exe", notices);
+        notices.extend(unseen.map(|path| Notice::ProgramNotSearched { path }));
+        return Ok(None);
+    };
     let program = File::open(&source, Access::Read, MAX_PROGRAM_BYTES)?;
     Ok(file_version(&program).map(|version| Detected { version, source }))
 }

@@ -1,50 +1,25 @@
 //! The folder of a ModernUO server. Nothing in it is ever changed from here.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
+use std::path::{Path, PathBuf};
+
+use super::{
+    Detected, definitions,
+    detect::existing_folder,
+    members::AsServer,
+    read_json,
+    settings::{self, Configuration, MAX_FOLDERS},
 };
+use crate::{Error, MapDefinition, Notice, Options, Problem, folders::Folders};
 
-use serde::Deserialize;
-use serde_json::Value;
-use swb_rules::{MapId, MapSize};
-
-use crate::{
-    Error, MapDefinition, Notice, Options, Problem,
-    config::{Detected, detect::existing_folder, read_json},
-    folders::Folders,
-};
-
-const INTERNAL_FILE_INDEX: i64 = 127;
-const MAX_DEFINITIONS: usize = 256;
-const MAX_FOLDERS: usize = 256;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object with \"dataDirectories\" and \"settings\"")]
-struct Configuration {
-    #[serde(alias = "DataDirectories")]
-    data_directories: Option<Vec<String>>,
-    #[serde(alias = "Settings")]
-    settings: Option<BTreeMap<String, Value>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a map definition")]
-struct Definition {
-    index: i64,
-    id: i64,
-    file_index: i64,
-    name: Option<String>,
-    width: i64,
-    height: i64,
-}
+const CORRECTIONS_NAME: &str = "swb-corrections.json";
 
 /// A server's maps and settings.
 pub struct Shard {
     root: PathBuf,
     maps: Vec<MapDefinition>,
+    all_maps: Vec<MapDefinition>,
     /// `None` before the server's first boot.
-    configuration: Option<Configuration>,
+    configuration: Option<AsServer<Configuration>>,
 }
 
 impl Shard {
@@ -56,11 +31,15 @@ impl Shard {
     /// Reads the map definitions, and the configuration if there is one.
     pub fn read(folder: &Path, notices: &mut Vec<Notice>) -> Result<Self, Error> {
         let root = Self::locate(folder).unwrap_or_else(|| folder.to_owned());
-        let path = definitions_path(&root);
-        let maps = bakeable(read_json(&path)?, notices).map_err(|text| Problem::Text(text).in_file(&path))?;
+        let all_maps = definitions::read(&definitions_path(&root), notices)?;
+        let maps = all_maps.iter().filter(|map| map.can_be_baked()).cloned().collect();
         let path = configuration_path(&root);
-        let configuration = path.exists().then(|| read_json(&path)).transpose()?;
-        Ok(Self { root, maps, configuration })
+        let configuration: Option<AsServer<Configuration>> = path.exists().then(|| read_json(&path)).transpose()?;
+        if let Some(configuration) = &configuration {
+            configuration.warn_of_case(&path, notices);
+            configuration.seen.settings.iter().for_each(|settings| settings.warn_of_case(&path, notices));
+        }
+        Ok(Self { root, maps, all_maps, configuration })
     }
 
     /// The server's folder.
@@ -73,6 +52,11 @@ impl Shard {
         &self.maps
     }
 
+    /// Every map but the internal one, in order of index.
+    pub fn all_maps(&self) -> &[MapDefinition] {
+        &self.all_maps
+    }
+
     /// Where the server looks for bakes.
     pub fn bake_folder(&self) -> PathBuf {
         self.root.join("Data").join("Pathfinding")
@@ -80,21 +64,28 @@ impl Shard {
 
     /// The shard's own corrections to the tile table, if it has any. As on Windows, the name's letter case does not count.
     pub fn corrections_path(&self, notices: &mut Vec<Notice>) -> Option<PathBuf> {
-        let (folder, name) = (self.root.join("Configuration"), "swb-corrections.json");
-        let exact = Some(folder.join(name)).filter(|path| path.exists());
-        Folders::list(&[folder]).ok().and_then(|folder| folder.find(name, notices)).or(exact)
+        let folder = self.root.join("Configuration");
+        let exact = Some(folder.join(CORRECTIONS_NAME)).filter(|path| path.exists());
+        let Ok(listed) = Folders::list(&[folder]) else { return exact };
+        let found = listed.find(CORRECTIONS_NAME, notices).or(exact);
+        if found.is_none() {
+            let misnamed = listed.paths_where(is_meant_as_corrections);
+            notices.extend(misnamed.map(|path| Notice::Misnamed { path, expected: CORRECTIONS_NAME }));
+        }
+        found
     }
 
     /// Those of the configured client folders that exist here, in search order.
     pub fn client_folders(&self, notices: &mut Vec<Notice>) -> Result<Vec<PathBuf>, Error> {
         let in_file = |problem: Problem| problem.in_file(&configuration_path(&self.root));
-        let missing = || in_file(Problem::NotBooted);
-        let listed = self.configuration.as_ref().ok_or_else(missing)?.data_directories.as_deref().unwrap_or_default();
-        if listed.len() > MAX_FOLDERS {
+        let AsServer { seen, miscased, .. } = self.configuration.as_ref().ok_or_else(|| in_file(Problem::NotBooted))?;
+        // A server that sees no folders asks for them, so the list that it passes over is the best guess at the answer.
+        let listed = seen.data_directories.as_ref().or(miscased.data_directories.as_ref());
+        if listed.is_some_and(|listed| listed.count > MAX_FOLDERS) {
             return Err(in_file(Problem::Text(format!("dataDirectories is past the limit of {MAX_FOLDERS} folders"))));
         }
         let (mut found, mut tried) = (Vec::new(), Vec::new());
-        for text in listed {
+        for text in listed.iter().flat_map(|listed| &listed.entries) {
             match existing_folder(&self.root, text) {
                 Some(folder) => found.push(folder),
                 None => tried.push(PathBuf::from(text)),
@@ -109,14 +100,14 @@ impl Shard {
 
     /// The version that the setting `clientData.clientVersion` gives.
     pub fn version(&self, notices: &mut Vec<Notice>) -> Option<Detected> {
-        let text = self.setting("clientData.clientVersion")?;
-        Some(Detected::from_text(&text, &configuration_path(&self.root), notices))
+        let text = self.setting(settings::CLIENT_VERSION, notices)?;
+        Some(Detected::from_text(text, &configuration_path(&self.root), notices))
     }
 
     /// Options with the `maps.*` switches that the configuration sets.
     pub fn options(&self, notices: &mut Vec<Notice>) -> Options {
         let mut switch = |key: &'static str| {
-            let text = self.setting(key)?;
+            let text = self.setting(key, notices)?;
             let parsed = text.trim().to_ascii_lowercase().parse().ok();
             if parsed.is_none() {
                 let text = text.chars().take(40).collect();
@@ -125,19 +116,20 @@ impl Shard {
             parsed
         };
         Options {
-            trammel_from_felucca: switch("maps.enablePre6000Trammel"),
-            land_patches: switch("maps.enableMapDiffPatches"),
-            statics_patches: switch("maps.enableStaticsDiffPatches"),
+            trammel_from_felucca: switch(settings::TRAMMEL_FROM_FELUCCA),
+            land_patches: switch(settings::LAND_PATCHES),
+            statics_patches: switch(settings::STATICS_PATCHES),
+            long_multi_parts: switch(settings::LONG_MULTI_PARTS),
             ..Options::default()
         }
     }
 
-    fn setting(&self, key: &str) -> Option<String> {
-        match self.configuration.as_ref()?.settings.as_ref()?.get(key)? {
-            Value::Null => None,
-            Value::String(text) => Some(text.clone()),
-            other => Some(other.to_string()),
+    fn setting(&self, key: &'static str, notices: &mut Vec<Notice>) -> Option<&str> {
+        let setting = self.configuration.as_ref()?.seen.settings.as_ref()?.seen.0.get(key)?;
+        if !setting.is_quoted {
+            notices.push(Notice::UnquotedSetting { path: configuration_path(&self.root), key });
         }
+        Some(&setting.text)
     }
 }
 
@@ -149,36 +141,8 @@ fn configuration_path(root: &Path) -> PathBuf {
     root.join("Configuration").join("modernuo.json")
 }
 
-fn bakeable(definitions: Vec<Definition>, notices: &mut Vec<Notice>) -> Result<Vec<MapDefinition>, String> {
-    if definitions.len() > MAX_DEFINITIONS {
-        return Err(format!("it defines {} maps, past the limit of {MAX_DEFINITIONS}", definitions.len()));
-    }
-    let mut maps = BTreeMap::new();
-    for Definition { index, id, file_index, name, width, height } in definitions {
-        let name: String = name
-            .as_deref()
-            .map(str::trim)
-            .filter(|name| !name.is_empty())
-            .unwrap_or("unnamed")
-            .chars()
-            .take(60)
-            .collect();
-        if file_index == INTERNAL_FILE_INDEX {
-            continue;
-        }
-        if index != id {
-            notices.push(Notice::IndexIsNotId { name, index, id });
-            continue;
-        }
-        let within = |what: &str, value: i64, least: u16| {
-            let wrong = || format!("the {what} of map {name:?} is {value}, outside the limits of {least} and 65535");
-            u16::try_from(value).ok().filter(|&value| value >= least).ok_or_else(wrong)
-        };
-        let size = MapSize::new(within("width", width, 1)?, within("height", height, 1)?);
-        let (id, file_index) = (MapId(within("id", id, 0)?.into()), within("fileIndex", file_index, 0)?.into());
-        if maps.insert(id, MapDefinition { id, file_index, name, size: Some(size) }).is_some() {
-            return Err(format!("two maps have the index {id}"));
-        }
-    }
-    Ok(maps.into_values().collect())
+/// Notepad adds `.txt` and Explorer hides it, and a name is easily mistyped.
+fn is_meant_as_corrections(name: &str) -> bool {
+    let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
+    letters.to_ascii_lowercase().starts_with("swbcorrection")
 }

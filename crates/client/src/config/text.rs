@@ -1,78 +1,81 @@
-//! Text as editors save it.
+//! Text as editors and shells save it. This is the one place where bytes become text.
 
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read};
 
-use serde::de::DeserializeOwned;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::{Access, Error, Problem, file::File};
+const MAX_LINE_BYTES: usize = 64 << 10;
 
-const MAX_BYTES: u64 = 16 << 20;
+/// The encoding of text that has no byte-order mark. Every file that is read here begins with an ASCII character, which
+/// in UTF-16 has a zero byte beside it.
+fn unmarked_encoding(start: &[u8]) -> &'static Encoding {
+    match start {
+        [1..=0xFF, 0, ..] => UTF_16LE,
+        [0, 1..=0xFF, ..] => UTF_16BE,
+        _ => UTF_8,
+    }
+}
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are neither become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] | rest @ [1..=0xFF, 0, ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..=0xFF, ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
+    unmarked_encoding(bytes).decode(bytes).0.into_owned()
 }
 
-/// Reads a JSON file that may have comments and trailing commas, in any encoding that [`decode_text`] knows.
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let file = File::open(path, Access::Read, MAX_BYTES)?;
-    // With a lone CR for a line ending, a comment would swallow the rest of the file.
-    let text = decode_text(&file).replace("\r\n", "\n").replace('\r', "\n") + "\n";
-    let mut json = text.clone().into_bytes();
-    // The parser below finds the same fault, and gives its place.
-    let _ = json_strip_comments::strip_slice(&mut json);
-    // A comment's line breaks are blanked with it, and the line numbers in errors need them.
-    memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|at| json[at] = b'\n');
-    if json.trim_ascii().is_empty() {
-        return Err(file.error(Problem::Text("it is empty".into())));
-    }
-    serde_json::from_slice(&json).map_err(|error| {
-        // The parser reports a word of the wrong shape as a fault of syntax.
-        let is_misshapen = !error.is_data() && serde_json::from_slice::<serde_json::Value>(&json).is_ok();
-        file.error(Problem::Text(if is_misshapen {
-            let (line, column) = (error.line(), error.column());
-            format!("expected one word in quotes, or one {{\"word\": value}}, at line {line} column {column}")
-        } else {
-            explain_json_error(&error)
-        }))
-    })
+/// Reads text a line at a time, in any encoding that [`decode_text`] knows and with any line ending. It holds one line
+/// in memory, however long the input.
+pub struct Lines {
+    input: BufReader<Box<dyn Read + Send>>,
+    line: Vec<u8>,
+    /// The last line ended with a carriage return, so a line feed that comes next belongs to it.
+    after_return: bool,
+    number: u64,
 }
 
-/// The parser's message, for someone who knows neither JSON's grammar nor Rust's types.
-pub fn explain_json_error(error: &serde_json::Error) -> String {
-    let message = error
-        .to_string()
-        .replace(
-            "invalid type: unit variant, expected newtype variant",
-            "this word needs a value: write {\"word\": value}",
-        )
-        .replace("expected unit", "expected no value: write the word alone, in quotes,");
-    if error.is_data() {
-        let types = [
-            ("i64", ""),
-            ("i32", ""),
-            ("u64", " of 0 or more"),
-            ("u32", " of 0 or more"),
-            ("usize", " of 0 or more"),
-            ("i16", " from -32768 to 32767"),
-            ("u16", " from 0 to 65535"),
-            ("i8", " from -128 to 127"),
-            ("u8", " from 0 to 255"),
-        ];
-        types.into_iter().fold(message.replace("expected f64", "expected a number"), |message, (name, range)| {
-            message.replace(&format!("expected {name}"), &format!("expected a whole number{range}"))
-        })
-    } else if message.starts_with("invalid escape") {
-        format!("not valid JSON: {message} (in a Windows path, write each backslash twice)")
-    } else {
-        format!("not valid JSON: {message}")
+impl Lines {
+    /// Waits for the first bytes, which tell the encoding.
+    pub fn new(input: impl Read + Send + 'static) -> io::Result<Self> {
+        let mut input = BufReader::new(input);
+        let encoding = unmarked_encoding(input.fill_buf()?);
+        let decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(input);
+        Ok(Self { input: BufReader::new(Box::new(decoded)), line: Vec::new(), after_return: false, number: 0 })
+    }
+
+    /// The number of the line that was last asked for, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Whether the next line is at hand, so that reading it will not wait.
+    pub fn has_line_ready(&self) -> bool {
+        self.input.buffer().iter().skip(1).any(|&byte| byte == b'\n')
+    }
+
+    /// The next line, without white space or a byte-order mark at its ends. A line of more than 64 KiB is an error.
+    pub fn read(&mut self) -> io::Result<Option<&str>> {
+        self.line.clear();
+        self.number += 1;
+        if std::mem::take(&mut self.after_return) && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+        }
+        loop {
+            let at_hand = self.input.fill_buf()?;
+            if at_hand.is_empty() && self.line.is_empty() {
+                return Ok(None);
+            }
+            let end = memchr::memchr2(b'\n', b'\r', at_hand);
+            let length = end.unwrap_or(at_hand.len());
+            if self.line.len() + length > MAX_LINE_BYTES {
+                return Err(io::Error::other("it is longer than 64 KiB; check that this is the right file"));
+            }
+            self.line.extend_from_slice(&at_hand[..length]);
+            self.after_return = at_hand.get(length) == Some(&b'\r');
+            let is_whole = end.is_some() || at_hand.is_empty();
+            self.input.consume(length + usize::from(end.is_some()));
+            if is_whole {
+                let text = str::from_utf8(&self.line).map_err(io::Error::other)?;
+                return Ok(Some(text.trim_matches(|it: char| it.is_whitespace() || it == '\u{FEFF}')));
+            }
+        }
     }
 }
