@@ -1,5 +1,7 @@
 //! A chunk as bytes, before compression.
 
+use std::ops::Range;
+
 use swb_rules::Directions;
 
 use crate::{
@@ -8,10 +10,13 @@ use crate::{
     cursor::Cursor,
 };
 
+// The kinds of body. A uniform one holds a single entry, which all its cells share.
 const FULL: u8 = 0;
 const UNIFORM: u8 = 2;
 
 pub(crate) const UNIFORM_BYTES: usize = 28;
+/// Where a full body has its cells' heights: after its head and two planes of masks.
+pub(crate) const HEIGHTS_PLANE: Range<usize> = 13 + 2 * CELLS..13 + 3 * CELLS;
 /// A full body with all sixteen planes of landings, and neither swim entries nor strata.
 pub(crate) const ALL_PLANES_BYTES: usize = 13 + 19 * CELLS;
 pub(crate) const SWIM_BYTES: usize = 10 * CELLS;
@@ -137,6 +142,8 @@ impl Chunk {
     }
 }
 
+/// Most steps stay level, so the file stores each landing as its difference from this guess: its *residual*. A plane
+/// whose residuals are all zero is left out.
 #[inline(always)]
 fn predict(source: i8, mask: u8, direction: usize) -> i8 {
     if mask & 1 << direction == 0 { 0 } else { source }

@@ -1,17 +1,26 @@
-//! The steps of 16 x 16 cells, laid out in planes as the file has them.
+//! What a bake stores for one sector of 16 x 16 cells.
+//!
+//! As in the file, each value is kept in a *plane*: an array with one byte for each of the 256 cells, row by row.
+//!
+//! A cell has a *main entry*, with the steps from its lowest surface. A cell with several surfaces also has *strata*,
+//! an entry for each. A cell with water well above or below its main entry also has a *swim entry*.
 
 use std::fmt;
 
 use swb_rules::{Area, Cell, Direction, Directions, MapSize, Steps};
 
-/// Cells along a chunk's side.
+/// Cells along a sector's side.
 pub const SIDE: usize = 16;
 
-/// Cells in a chunk.
+/// Cells in a sector.
 pub const CELLS: usize = SIDE * SIDE;
 
-/// A bake weighs at most so many heights of a cell, the ground's among them.
+/// How many surfaces of a cell a bake looks at, counting the ground. The server ignores any after these.
 pub const MAX_SURFACES: usize = 16;
+
+/// An entry serves a lookup from this far above or below its height. Any further, and a step up could be wrongly
+/// allowed or refused, since what can be climbed changes exactly there.
+pub const HEIGHT_TOLERANCE: u16 = 2;
 
 /// The water height of a cell with no swim entry.
 pub const NO_WATER: i8 = i8::MIN;
@@ -20,7 +29,8 @@ pub(crate) const NO_STRATA: u16 = u16::MAX;
 pub(crate) const MAX_STRATA_BYTES: usize = 65_535;
 pub(crate) const ENTRY_BYTES: usize = 19;
 
-/// A chunk's place, counted in chunks from the map's north-west corner. Chunks order row by row.
+/// The place of a sector, and so of its chunk, counted in sectors from the map's north-west corner. Places sort row
+/// by row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
 pub struct ChunkPos {
     /// The row.
@@ -30,31 +40,31 @@ pub struct ChunkPos {
 }
 
 impl ChunkPos {
-    /// The chunk in column `x` and row `y`.
+    /// The sector in column `x` and row `y`.
     #[inline]
     pub const fn new(x: u16, y: u16) -> Self {
         Self { y, x }
     }
 
-    /// The chunk that holds a cell of a map.
+    /// The sector that holds a cell of a map.
     #[inline]
     pub const fn of(cell: Cell) -> Self {
         Self::new((cell.x >> 4) as u16, (cell.y >> 4) as u16)
     }
 
-    /// The columns and the rows of chunks that a map has.
+    /// The columns and the rows of sectors that a map has.
     #[inline]
     pub const fn grid(size: MapSize) -> (u16, u16) {
         (size.width.div_ceil(SIDE as u16), size.height.div_ceil(SIDE as u16))
     }
 
-    /// Every chunk of a map, row by row.
+    /// Every sector of a map, row by row.
     pub fn all(size: MapSize) -> impl Iterator<Item = Self> {
         let (columns, rows) = Self::grid(size);
         (0..rows).flat_map(move |y| (0..columns).map(move |x| Self::new(x, y)))
     }
 
-    /// The chunk's north-west cell.
+    /// The sector's north-west cell.
     #[inline]
     pub const fn origin(self) -> Cell {
         Cell::new(self.x as i32 * SIDE as i32, self.y as i32 * SIDE as i32)
@@ -79,12 +89,12 @@ impl fmt::Display for ChunkPos {
     }
 }
 
-/// A cell's number in its chunk, row by row.
+/// A cell's number in its sector, row by row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CellIndex(pub u8);
 
 impl CellIndex {
-    /// The number of a map's cell in the chunk that holds it.
+    /// The number of a map's cell in the sector that holds it.
     #[inline]
     pub const fn of(cell: Cell) -> Self {
         Self(((cell.y & 15) << 4 | cell.x & 15) as u8)
@@ -102,7 +112,8 @@ impl CellIndex {
     }
 }
 
-/// One mover's steps from one height, as stored: no corner rule, and heights wrapped to a byte.
+/// One mover's steps from one height, as stored. The rule against cutting corners is not yet applied, and a height
+/// that does not fit a byte has wrapped round.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Landings {
     /// The directions that have a landing.
@@ -162,7 +173,7 @@ pub struct SwimEntry {
     pub swim: Landings,
 }
 
-/// One mover's [`Landings`] for every cell of a chunk.
+/// One mover's [`Landings`] for every cell of a sector.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Layer {
     /// Each cell's mask.
@@ -204,13 +215,13 @@ impl Layer {
     }
 }
 
-/// Has no early exit, so that it compiles to vector instructions.
+/// Whether every cell has this value. It has no early exit, so that it compiles to vector instructions.
 #[inline(always)]
 pub(crate) fn is_filled<T: Copy + PartialEq>(plane: &[T; CELLS], value: T) -> bool {
     plane.iter().fold(true, |same, &other| same & (other == value))
 }
 
-/// All that a bake holds for 16 x 16 cells.
+/// All that a bake holds for one sector.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Chunk {
     /// Its place.

@@ -17,8 +17,12 @@ pub enum Error {
         /// Where.
         place: Place,
         /// How.
+        #[source]
         fault: Fault,
     },
+    /// The short text that stands for a file in a checkout without Git LFS.
+    #[error("it is a Git LFS pointer, not the bake itself; run `git lfs pull`, or bake the map again")]
+    GitLfsPointer,
 }
 
 /// A part of a file, with the offset at which it starts.

@@ -1,6 +1,6 @@
 //! The first 40 bytes of a file.
 
-use swb_rules::{Fingerprint, MapId};
+use swb_rules::{Fingerprint, MapId, is_git_lfs_pointer};
 
 use crate::{Error, Fault, Place, cursor::Cursor};
 
@@ -15,7 +15,7 @@ const MAGIC: u32 = 0x4257_5300;
 pub struct BakeTime(pub u64);
 
 impl BakeTime {
-    /// So many seconds after the Unix epoch; `None` past the year 9999, where the server's dates end.
+    /// The time this many seconds after the Unix epoch; `None` past the year 9999, where the server's dates end.
     pub fn from_unix_seconds(seconds: u64) -> Option<Self> {
         (seconds <= 253_402_300_799).then(|| Self(621_355_968_000_000_000 + seconds * 10_000_000))
     }
@@ -51,6 +51,9 @@ impl Header {
     }
 
     pub(crate) fn parse(file: &[u8]) -> Result<Self, Error> {
+        if is_git_lfs_pointer(file) {
+            return Err(Error::GitLfsPointer);
+        }
         let cut = |_| Place::Header.has(Fault::Truncated { needed: HEADER_BYTES as u64, found: file.len() as u64 });
         let mut cursor = Cursor(file);
         if cursor.u32().map_err(cut)? != MAGIC {

@@ -13,13 +13,13 @@ use crate::{
     stamp::{SEGMENT_BYTES, Stamp},
 };
 
-/// Chunks along the side of the largest map.
+/// Sectors along the side of the largest map.
 const MAX_CHUNKS_A_SIDE: u64 = 4096;
 
 /// Room for a zlib stream that is longer than its body, which the server reads but never writes.
 const MAX_RECORD_BYTES: u64 = 2 * MAX_BODY_BYTES as u64;
 
-/// How a bake stands to a map as it is now.
+/// Whether a bake still matches its map.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Freshness {
     /// It was baked from exactly these inputs.
@@ -39,10 +39,12 @@ pub struct Reader<D> {
     header: Header,
     /// Where each record starts, and where the last one ends.
     offsets: Vec<usize>,
-    /// The records in order of chunk; empty when the file is in that order already.
+    /// The records' numbers, sorted by their chunks' places. It is empty when the file is in that order already.
     sorted: Vec<u32>,
+    /// The greatest column and the greatest row of any chunk.
     last: ChunkPos,
     stamp: Option<Stamp>,
+    /// For each checksum in the stamp, whether it matches. Each is worked out when it is first needed.
     sound_segments: Vec<OnceLock<bool>>,
 }
 
@@ -115,7 +117,7 @@ impl<D: AsRef<[u8]>> Reader<D> {
 
     /// A chunk's body, inflated, or `None` if the file lacks the chunk.
     pub fn body<'a>(&'a self, position: ChunkPos, unpacker: &'a mut Unpacker) -> Result<Option<&'a [u8]>, Error> {
-        // A damaged key in the index makes its chunk look absent.
+        // Damage to the index can make a chunk look absent, so the index is checked before saying that it is.
         let Some(range) = self.find(position) else { return self.check_range(self.index_range()).map(|()| None) };
         let record = &self.data.as_ref()[range.clone()];
         if is_bare(record) {
@@ -165,10 +167,12 @@ impl<D: AsRef<[u8]>> Reader<D> {
         start..start + self.header.chunks as usize * 8
     }
 
+    /// The index, which has for each record `u16 y, u16 x, u32 length`.
     fn index(&self) -> &[[u8; 8]] {
         self.data.as_ref()[self.index_range()].as_chunks().0
     }
 
+    /// The bytes of a chunk's record. In a whole bake its place gives its number at once; otherwise it is searched for.
     fn find(&self, position: ChunkPos) -> Option<Range<usize>> {
         let index = self.index();
         let in_full_bake = usize::from(position.y) * (usize::from(self.last.x) + 1) + usize::from(position.x);
@@ -194,6 +198,7 @@ struct Scan {
     in_order: bool,
 }
 
+/// Checks the index, and adds up its lengths to find where each record starts.
 fn scan(index: &[[u8; 8]], header: Header) -> Result<Scan, Fault> {
     let mut offsets = Vec::with_capacity(index.len() + 1);
     let (mut offset, mut last, mut previous, mut in_order) = (HEADER_BYTES as u64, ChunkPos::default(), None, true);

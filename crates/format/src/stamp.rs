@@ -58,6 +58,7 @@ impl Stamp {
     }
 }
 
+/// The stamp's last field: a checksum of the header and of the rest of the stamp.
 fn seal(header: Header, stamp: &[u8]) -> [u8; 8] {
     xxh3_64(&[&header.to_bytes(), stamp].concat()).to_le_bytes()
 }

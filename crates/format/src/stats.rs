@@ -6,7 +6,7 @@ use crate::{
     header::HEADER_BYTES,
 };
 
-/// An index entry that spells out `u64 key, u64 offset, u32 length`.
+/// The size that an index entry would have as `u64 key, u64 offset, u32 length`, to show what the real index saves.
 const WIDE_INDEX_ENTRY_BYTES: u64 = 20;
 
 /// Counts of chunks, and the size of the file after each stage of the encoding.
@@ -23,7 +23,7 @@ pub struct Stats {
     pub swim: u64,
     /// Bytes with every array written out, and an index of 20 bytes a chunk.
     pub written_out: u64,
-    /// Bytes once uniform chunks are elided.
+    /// Bytes once each uniform chunk is stored as a single entry.
     pub uniform_elided: u64,
     /// Bytes once planes of zero residuals are left out.
     pub with_residuals: u64,

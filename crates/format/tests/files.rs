@@ -188,6 +188,17 @@ fn another_version_is_not_damage() {
 }
 
 #[test]
+fn a_git_lfs_pointer_is_named() {
+    for line_end in ["\n", "\r\n"] {
+        let lines = ["version https://git-lfs.github.com/spec/v1", "oid sha256:0123", "size 17637962", ""];
+        let error = scan(lines.join(line_end).as_bytes()).unwrap_err();
+        assert_eq!(error, Error::GitLfsPointer);
+        assert!(error.to_string().starts_with("it is a Git LFS pointer"), "{error}");
+    }
+    assert_eq!(scan(b"version 9 of a text"), Err(Error::Damaged { place: Place::Header, fault: Fault::NotABake }));
+}
+
+#[test]
 fn a_stamp_of_a_later_version_counts_as_none() {
     let mut file = small_file();
     let stamp = stamp_offset(&file);
