@@ -1,7 +1,15 @@
 //! Turns a [`Terrain`](swb_rules::Terrain) into a `.swb` file, on all threads of the current rayon pool.
 //!
 //! [`bake`] writes the bytes, a [`Target`] puts them in place without ever harming the previous file, and [`verify`]
-//! checks a file against the plain rule.
+//! checks a file against the step rules.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `plain.rs` | works out a chunk by calling the step rules for every cell, which defines what is right |
+//! | `fast/` | works out the same chunks with vector instructions; tests hold it equal to `plain.rs` |
+//! | `pipeline.rs` | shares the building and compressing among threads, and writes the results in order |
+//! | `verify.rs` | compares a file with what `plain.rs` gives |
+//! | `target/` | replaces a file safely: a bake, or any other output |
 
 mod fast;
 mod pipeline;

@@ -13,8 +13,9 @@ use swb_rules::{Identity, Terrain};
 
 use crate::fast::{AREA_CHUNKS, Bodies, FastBuilder};
 
-/// One band of the map is built while the one before is written. The heap holds two bands, whatever the map's size.
-const AREAS_IN_BAND: u16 = 1024;
+/// The map is done in bands from north to south, of about this many areas each. One band is built while the one
+/// before is written, so the heap holds two bands, whatever the map's size.
+const AREAS_IN_BAND: u16 = 512;
 
 /// How to write a bake. Neither option changes its content.
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +47,7 @@ pub struct Report {
     pub compressing: Duration,
 }
 
+/// The scratch space of one thread.
 struct Worker<'a> {
     builder: FastBuilder<'a>,
     bodies: Bodies,
@@ -111,7 +113,7 @@ pub fn bake(
     let (mut report, mut band) = (Report::default(), Vec::new());
     for top in (0..rows).step_by(band_rows.into()) {
         let tops = (top..rows.min(top + band_rows)).step_by(AREA_CHUNKS.into());
-        // Column by column, as the files are.
+        // Column by column, which is the order of the client's files.
         let areas: Vec<_> = (0..columns)
             .step_by(AREA_CHUNKS.into())
             .flat_map(|x| tops.clone().map(move |y| ChunkPos::new(x, y)))
@@ -127,6 +129,7 @@ pub fn bake(
     Ok(Report { bytes: writer.finish()?, ..report })
 }
 
+/// Writes a band's records row by row. Its areas come column by column.
 fn write_band(
     band: &[Packed],
     areas_across: u16,

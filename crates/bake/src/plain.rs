@@ -1,6 +1,6 @@
 //! A chunk's content by the plain rule: the definition that the fast builder is held to.
 
-use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Landings, MAX_SURFACES, SIDE, SwimEntry};
+use swb_format::{CellIndex, Chunk, ChunkPos, Entry, HEIGHT_TOLERANCE, Landings, MAX_SURFACES, SIDE, SwimEntry};
 use swb_rules::{
     Abilities, BODY_HEIGHT, Cell, Column, Ground, MapSize, Steps, Terrain, TerrainView, Tile, Traits,
     step::{self, Footing, Rule},
@@ -9,10 +9,7 @@ use swb_rules::{
 pub(crate) const WALKER: Abilities = Abilities::WALK;
 pub(crate) const SWIMMER: Abilities = Abilities::SWIM;
 
-/// Water no further than this from the main entry is served by it.
-pub(crate) const TOLERANCE: i32 = 2;
-
-/// A chunk and the ring of cells round it.
+/// The side of a sector together with the ring of cells round it.
 const SPAN: usize = SIDE + 2;
 
 pub(crate) struct PlainBuilder<'a> {
@@ -97,7 +94,8 @@ pub(crate) fn surfaces<'a>(column: Column<'_>, room: &'a mut [i8; MAX_SURFACES])
     &room[..count]
 }
 
-/// The height of a cell's water, if the main entry does not serve it.
+/// The height of a cell's water, if that is too far from `source`, the height of the main entry, for that entry to
+/// serve it.
 #[inline]
 pub(crate) fn swim_height(column: Column<'_>, source: i8) -> Option<i8> {
     let ground = column.ground;
@@ -106,10 +104,11 @@ pub(crate) fn swim_height(column: Column<'_>, source: i8) -> Option<i8> {
     } else {
         column.tiles.iter().find(|tile| tile.is(Traits::WET))?.stand()
     };
-    ((water - i32::from(source)).abs() > TOLERANCE).then(|| clamp(water))
+    // Water that is any nearer is served by the main entry.
+    ((water - i32::from(source)).abs() > i32::from(HEIGHT_TOLERANCE)).then(|| clamp(water))
 }
 
-/// The file keeps -128 to mean "none".
+/// Fits a height into a byte. The file keeps -128 to mean "none".
 #[inline]
 fn clamp(height: i32) -> i8 {
     height.clamp(-127, 127) as i8

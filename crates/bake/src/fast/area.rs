@@ -1,39 +1,45 @@
-//! The land and statics of a square of chunks, and of the ring of cells round it.
+//! The land and statics of an area, and of the ring of cells round it on which its outermost steps land.
 
 use std::ops::Range;
 
 use swb_format::{ChunkPos, Entry, Landings, SIDE};
-use swb_rules::{BlockPos, Cell, Directions, LandBlock, LandId, MapSize, Static, Terrain, Tile, TileTable, Traits};
+use swb_rules::{
+    BlockPos, Cell, Direction, Directions, LandBlock, LandId, MapSize, Static, Terrain, Tile, TileTable, Traits,
+};
 
-use super::AREA_CHUNKS;
+use super::{
+    AREA_CHUNKS,
+    land::{Land, class},
+};
 
 /// Cells along the area's side.
 pub(super) const INNER: usize = AREA_CHUNKS as usize * SIDE;
 
-/// A plane has a block's width to spare on either side, so that blocks are copied in whole rows.
+/// The length of a plane's row. It has a block's width to spare on either side, so that blocks are copied whole.
 pub(super) const STRIDE: usize = INNER + 16;
 
-/// One row above the area, and two below it for the corners of the ring.
+/// The ring adds a row above the area and a row below. The slope of that last row needs the heights of one more.
 const ROWS: usize = INNER + 3;
 
-/// With room for a vector to run past the last row.
+/// The length of a plane, with room for a vector to run past the last row.
 pub(super) const PLANE: usize = ROWS * STRIDE + 32;
 
-/// The place in a plane of the cell so far east and south of the area's north-west cell.
+/// The index in a plane of the cell that is `dx` east and `dy` south of the area's north-west cell.
 #[inline(always)]
 pub(super) const fn place(dx: i32, dy: i32) -> usize {
     ((dy + 1) * STRIDE as i32 + dx + 8) as usize
 }
 
-/// The area and its ring, with the unused ends of the rows between.
-pub(super) const USED: Range<usize> = place(-1, -1)..place(INNER as i32, INNER as i32) + 1;
-
-/// What matters of a land id.
-pub(super) mod class {
-    pub const CARRIES_WALKER: u8 = 1;
-    pub const CARRIES_SWIMMER: u8 = 2;
-    pub const OFF_MAP: u8 = 4;
+/// The index of the next cell in a direction.
+#[inline(always)]
+pub(super) fn towards(place: usize, direction: Direction) -> usize {
+    let (dx, dy) = direction.offset();
+    place.wrapping_add_signed(dy as isize * STRIDE as isize + dx as isize)
 }
+
+/// The part of a plane from the ring's first cell to its last. It takes in the spare ends of the rows, so that one
+/// loop covers it.
+pub(super) const USED: Range<usize> = place(-1, -1)..place(INNER as i32, INNER as i32) + 1;
 
 /// The statics of one cell, as a range of [`Area::tiles`].
 pub(super) struct Stack {
@@ -46,14 +52,13 @@ pub(super) struct Area<'a> {
     terrain: &'a dyn Terrain,
     pub table: &'a TileTable,
     pub size: MapSize,
-    classes: Box<[u8; 1 << 16]>,
     pub origin: Cell,
-    pub z: Box<[i8; PLANE]>,
-    pub class: Box<[u8; PLANE]>,
+    pub land: Land,
     pub tiles: Vec<Tile>,
     pub stacks: Vec<Stack>,
-    /// For each chunk, whether a static stands on it or its ring.
+    /// For each sector, whether a static stands on it or next to it.
     cluttered: [[bool; AREA_CHUNKS as usize]; AREA_CHUNKS as usize],
+    // Scratch space for `load_statics`.
     statics: Vec<Static>,
     sorting: Vec<(u8, Tile)>,
 }
@@ -64,13 +69,9 @@ pub(super) fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 
 impl<'a> Area<'a> {
     pub fn new(terrain: &'a dyn Terrain) -> Self {
-        let (table, mut classes) = (terrain.tiles(), boxed(0));
-        for id in 0..=u16::MAX {
-            classes[usize::from(id)] = classify(LandId(id), table);
-        }
         let (origin, tiles, stacks, cluttered, statics, sorting) = Default::default();
-        let (size, z, class) = (terrain.size(), boxed(0), boxed(0));
-        Self { terrain, table, size, classes, origin, z, class, tiles, stacks, cluttered, statics, sorting }
+        let (table, size) = (terrain.tiles(), terrain.size());
+        Self { terrain, table, size, origin, land: Land::new(table), tiles, stacks, cluttered, statics, sorting }
     }
 
     #[inline(always)]
@@ -90,30 +91,16 @@ impl<'a> Area<'a> {
                 let block = self.size.block_of(origin.offset(dx, dy));
                 if let Some(block) = block {
                     let land = self.terrain.land(block);
-                    self.load_land(&land, dx, dy);
+                    self.land.load(&land, dx, dy);
                     self.load_statics(block, &land, dx, dy);
                 } else {
-                    self.load_land(&LandBlock::default(), dx, dy);
+                    self.land.load(&LandBlock::default(), dx, dy);
                 }
             }
         }
         if !self.size.contains(origin.offset(-1, -1)) || !self.size.contains(origin.offset(INNER as i32, INNER as i32))
         {
             self.mark_off_map();
-        }
-    }
-
-    #[inline(always)]
-    fn load_land(&mut self, land: &LandBlock, dx: i32, dy: i32) {
-        let needed = |offset: i32| match offset {
-            ..0 => 7..8,
-            _ if offset < INNER as i32 => 0..8,
-            _ => 0..2,
-        };
-        let (z, class, classes) = (&mut *self.z, &mut *self.class, &*self.classes);
-        match needed(dx) {
-            Range { start: 0, end: 8 } => copy_land(land, 0..8, needed(dy), (dx, dy), classes, z, class),
-            columns => copy_land(land, columns, needed(dy), (dx, dy), classes, z, class),
         }
     }
 
@@ -138,6 +125,7 @@ impl<'a> Area<'a> {
             }
         }
         let Some(&(_, filler)) = self.sorting.first() else { return };
+        // A counting sort: each cell's count becomes the index of its first tile, and then the tiles are put in place.
         let mut end = self.tiles.len() as u32;
         while occupied != 0 {
             let cell = occupied.trailing_zeros() as usize;
@@ -165,7 +153,7 @@ impl<'a> Area<'a> {
     fn mark_off_map(&mut self) {
         for dy in -1..=INNER as i32 {
             for dx in (-1..=INNER as i32).filter(|&dx| !self.size.contains(self.origin.offset(dx, dy))) {
-                self.class[place(dx, dy)] |= class::OFF_MAP;
+                self.land.class[place(dx, dy)] |= class::OFF_MAP;
             }
         }
     }
@@ -173,11 +161,12 @@ impl<'a> Area<'a> {
     /// Whether anything in the area or its ring could carry a swimmer.
     #[inline(always)]
     pub fn has_water(&self) -> bool {
-        self.class[USED].iter().fold(0, |all, class| all | class) & class::CARRIES_SWIMMER != 0
+        self.land.class[USED].iter().fold(0, |all, class| all | class) & class::CARRIES_SWIMMER != 0
             || self.tiles.iter().any(|tile| tile.is(Traits::WET))
     }
 
-    /// The entry of every cell of a chunk that, with its ring, is bare, level and of one class, as most sea is.
+    /// The entry that all cells of a sector share, if it and the cells round it are level, of one class and without
+    /// statics. Most sea is.
     #[inline(always)]
     pub fn flat_entry(&self, position: ChunkPos) -> Option<Entry> {
         let origin = position.origin();
@@ -185,8 +174,9 @@ impl<'a> Area<'a> {
             return None;
         }
         let corner = self.place_of(origin.offset(-1, -1));
-        let (z, class) = (self.z[corner], self.class[corner]);
-        let flat = is_square_of(&self.z, corner, SIDE + 3, z) && is_square_of(&self.class, corner, SIDE + 2, class);
+        let (z, class) = (self.land.z[corner], self.land.class[corner]);
+        let flat =
+            is_square_of(&self.land.z, corner, SIDE + 3, z) && is_square_of(&self.land.class, corner, SIDE + 2, class);
         let steps = |carries: u8| {
             if class & carries == 0 { Landings::default() } else { Landings { mask: Directions::ALL, heights: [z; 8] } }
         };
@@ -199,37 +189,7 @@ impl<'a> Area<'a> {
 }
 
 #[inline(always)]
-fn copy_land(
-    land: &LandBlock,
-    columns: Range<usize>,
-    rows: Range<usize>,
-    (dx, dy): (i32, i32),
-    classes: &[u8; 1 << 16],
-    z: &mut [i8; PLANE],
-    class: &mut [u8; PLANE],
-) {
-    for row in rows {
-        let at = place(dx, dy + row as i32);
-        let (z, class) = (&mut z[at..at + 8], &mut class[at..at + 8]);
-        for column in columns.clone() {
-            z[column] = land.get(column, row).z;
-        }
-        for column in columns.clone() {
-            class[column] = classes[usize::from(land.get(column, row).id.0)];
-        }
-    }
-}
-
-#[inline(always)]
 fn is_square_of<T: Copy + PartialEq>(plane: &[T; PLANE], corner: usize, side: usize, value: T) -> bool {
     let is_run = |start: usize| plane[start..start + 16] == [value; 16];
     (0..side).map(|row| corner + row * STRIDE).all(|start| is_run(start) && is_run(start + side - 16))
-}
-
-fn classify(id: LandId, table: &TileTable) -> u8 {
-    let ground = swb_rules::Ground::new(id, table.land_traits(id), [0; 4]);
-    let bit = |holds: bool, bit: u8| if holds { bit } else { 0 };
-
-    bit(ground.carries(crate::plain::WALKER), class::CARRIES_WALKER)
-        | bit(ground.carries(crate::plain::SWIMMER), class::CARRIES_SWIMMER)
 }

@@ -9,7 +9,8 @@ use swb_rules::{
 };
 
 use super::{
-    area::{Area, PLANE, STRIDE, Stack, USED, boxed, class},
+    area::{Area, PLANE, STRIDE, Stack, USED, boxed},
+    land::class,
     offers::{NEVER, Offers},
 };
 use crate::plain::{self, SWIMMER, WALKER};
@@ -37,7 +38,7 @@ pub(super) fn footing(column: Column<'_>, mover: Abilities, z: i8) -> (i16, i16)
     (footing.base as i16, footing.reach as i16)
 }
 
-/// A cell with several surfaces.
+/// A cell with several surfaces: its index in a plane, its index in `Area::stacks`, and its range of `storey_heights`.
 pub(super) struct Storeys {
     pub place: u16,
     pub stack: u32,
@@ -45,6 +46,7 @@ pub(super) struct Storeys {
 }
 
 pub(super) struct Cells {
+    // The ground's lowest corner, the height at which feet rest on it, and its highest corner.
     low: Box<[i8; PLANE]>,
     mid: Box<[i8; PLANE]>,
     high: Box<[i8; PLANE]>,
@@ -59,7 +61,7 @@ pub(super) struct Cells {
     pub swimmer_on_water: Footings,
     pub walk_offers: Offers,
     pub swim_offers: Offers,
-    /// In order of place, which within a chunk is the order of cells.
+    /// Sorted by place, because a chunk's strata must be stored in the order of its cells.
     pub storeys: Vec<Storeys>,
     pub storey_heights: Vec<i8>,
 }
@@ -83,10 +85,11 @@ impl Cells {
         }
     }
 
+    /// Fills every plane as if there were no statics, and then corrects the cells that have some.
     #[inline(always)]
     pub fn prepare(&mut self, area: &Area<'_>) {
-        ground_heights(&area.z, &mut self.low, &mut self.mid, &mut self.high);
-        sources(&area.class, &self.mid, &mut self.source);
+        ground_heights(&area.land.z, &mut self.low, &mut self.mid, &mut self.high);
+        sources(&area.land.class, &self.mid, &mut self.source);
         self.has_water = area.has_water();
         self.water.fill(NO_WATER);
         let ground = [&*self.low, &*self.mid, &*self.high, &*self.source];
@@ -95,8 +98,8 @@ impl Cells {
             (class::CARRIES_SWIMMER, &mut self.swimmer, &mut self.swim_offers),
         ];
         for (carries, footings, offers) in movers.into_iter().take(1 + usize::from(self.has_water)) {
-            bare_footings(&area.class, carries, ground, &mut footings.base, &mut footings.reach);
-            bare_offers(&area.class, carries, ground, &mut offers.height, &mut offers.least_reach);
+            bare_footings(&area.land.class, carries, ground, &mut footings.base, &mut footings.reach);
+            bare_offers(&area.land.class, carries, ground, &mut offers.height, &mut offers.least_reach);
             offers.most_base.fill(NEVER);
             offers.forget_crowded();
         }
@@ -156,7 +159,8 @@ fn ground_heights(z: &[i8; PLANE], low: &mut [i8; PLANE], mid: &mut [i8; PLANE],
     }
 }
 
-/// On a bare cell the main entry is at the ground, whose height is clamped only where it counts as a surface.
+/// The height of the main entry of a cell with no statics, which is that of its ground. Like the server, it raises
+/// -128 to -127 only where a walker can stand.
 #[inline(always)]
 fn sources(class: &[u8; PLANE], mid: &[i8; PLANE], source: &mut [i8; PLANE]) {
     for at in USED {
@@ -165,6 +169,7 @@ fn sources(class: &[u8; PLANE], mid: &[i8; PLANE], source: &mut [i8; PLANE]) {
     }
 }
 
+/// The footings on cells with no statics. A mover that the ground does not carry has only its own height.
 #[inline(always)]
 fn bare_footings(
     class: &[u8; PLANE],
@@ -181,6 +186,7 @@ fn bare_footings(
     }
 }
 
+/// The offers of cells with no statics: the ground, if it carries the mover.
 #[inline(always)]
 fn bare_offers(
     class: &[u8; PLANE],

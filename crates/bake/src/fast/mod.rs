@@ -1,12 +1,18 @@
 //! The fast builder.
 //!
+//! An *offer* is a height at which a cell lets a mover stand: its ground, or the top of a floor. A mover's *footing* is
+//! the bottom (`base`) and the top (`reach`) of what it stands on. A *plane* is an array with one value for each cell.
+//!
 //! A cell's offers do not depend on who steps onto it, so each is worked out once, as a height and two thresholds
 //! that the stepper's footing must meet ([`offers`]). Nearly every cell then has at most one offer, and a row of steps
 //! in one direction is two comparisons and a select over planes ([`rows`]). What is left, cells with several offers
 //! or several surfaces, is done one by one.
+//!
+//! [`area`] and [`land`] read the terrain into planes, and [`cells`] works out every cell's footings and offers from them.
 
 mod area;
 mod cells;
+mod land;
 mod offers;
 mod rows;
 
@@ -15,7 +21,8 @@ use swb_rules::Terrain;
 
 use self::{area::Area, cells::Cells};
 
-/// Chunks are built in squares of so many a side, which share the work on their common edges.
+/// The map is built in squares of this many sectors a side, called areas. A step from a sector's edge needs the cells
+/// beyond it, and within an area those are worked out only once.
 pub(crate) const AREA_CHUNKS: u16 = 4;
 
 pub(crate) struct FastBuilder<'a> {
@@ -29,7 +36,7 @@ impl<'a> FastBuilder<'a> {
         Self { area: Area::new(terrain), cells: Cells::new(), chunk: Chunk::default() }
     }
 
-    /// Appends the bodies of the area whose north-west chunk is `first`, row by row, with the best instruction set
+    /// Appends the bodies of the area whose north-west sector is `first`, row by row, with the best instruction set
     /// that the processor has.
     pub fn build(&mut self, first: ChunkPos, bodies: &mut Bodies) {
         build_dispatched(self, first, bodies);

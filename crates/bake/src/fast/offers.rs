@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use swb_format::Landings;
-use swb_rules::{Abilities, BODY_HEIGHT, Column, Directions, STEP_HEIGHT, Traits};
+use swb_rules::{Abilities, BODY_HEIGHT, Column, Direction, Directions, STEP_HEIGHT, Traits};
 
-use super::area::{PLANE, boxed};
+use super::area::{PLANE, boxed, towards};
 
-/// No footing reaches this high.
+/// Higher than any footing. As a `least_reach` it shuts everyone out, and as a `most_base` it shuts nobody out.
 pub(super) const NEVER: i16 = i16::MAX;
 
-/// Can be taken by any footing with `reach >= least_reach` and `base <= most_base`.
+/// A mover can take an offer if it can climb to it (`reach >= least_reach`) and has room for its head on the way
+/// (`base <= most_base`).
 #[derive(Clone, Copy)]
 struct Offer {
     height: i16,
@@ -23,8 +24,9 @@ pub(super) struct Offers {
     pub height: Box<[i16; PLANE]>,
     pub least_reach: Box<[i16; PLANE]>,
     pub most_base: Box<[i16; PLANE]>,
-    /// The places of the cells that have several; their plane says [`NEVER`].
+    /// The places of the cells that have several offers. Their `least_reach` is [`NEVER`].
     pub crowded: Vec<u16>,
+    /// For each of those cells, where its offers are in `lists`.
     ranges: Box<[Range<u32>; PLANE]>,
     lists: Vec<Offer>,
 }
@@ -73,8 +75,10 @@ impl Offers {
         }
     }
 
-    /// The headroom ends at `max(base, height) + 16`, and must stay under the lowest solid tile that rises above the
-    /// offer, and under the ground when the offer is sunk in it.
+    /// Adds an offer to the cell's list, which begins at `start`, unless nobody could stand there.
+    ///
+    /// A stepping mover's head is at `max(base, height) + 16`. It must stay under the lowest solid tile that rises
+    /// above the offer, and under `roof`, which is the ground when the offer is sunk in it.
     #[inline(always)]
     fn consider(&mut self, start: usize, column: Column<'_>, height: i32, edge: i32, roof: i32) {
         let above = column.tiles.iter().filter(|tile| tile.is_solid() && tile.stand() > height);
@@ -92,7 +96,8 @@ impl Offers {
         }
     }
 
-    /// The landings on a crowded cell for eight footings at once.
+    /// The landings on a cell with several offers, from its eight neighbours at once. The offer nearest to a footing's
+    /// base wins, and of two as near, the lower.
     #[inline(always)]
     pub fn crowded_landings(&self, place: usize, base: [i16; 8], reach: [i16; 8]) -> Landings {
         let Range { start, end } = self.ranges[place];
@@ -110,16 +115,26 @@ impl Offers {
         Landings { mask: Directions(mask), heights: best.map(|height| height as i8) }
     }
 
-    /// The baked rule's landing on one cell.
+    /// The eight steps from one footing. As in a row, all are first worked out as if no cell had several offers.
     #[inline(always)]
-    pub fn landing(&self, place: usize, base: i16, reach: i16) -> Option<i8> {
-        if self.least_reach[place] != NEVER {
-            return (reach >= self.least_reach[place] && base <= self.most_base[place])
-                .then(|| self.height[place] as i8);
+    pub fn landings_from(&self, place: usize, (base, reach): (i16, i16)) -> Landings {
+        let (mut landings, mut crowded) = (Landings::default(), Directions::default());
+        for direction in Direction::ALL {
+            let next = towards(place, direction);
+            let is_open = (reach >= self.least_reach[next]) & (base <= self.most_base[next]);
+            landings.mask.0 |= u8::from(is_open) << direction.index();
+            landings.heights[direction.index()] = self.height[next] as i8 & -i8::from(is_open);
+            crowded.0 |= u8::from(self.ranges[next].end != 0) << direction.index();
         }
-        let Range { start, end } = self.ranges[place];
-        let offers = self.lists[start as usize..end as usize].iter();
-        let open = offers.filter(|offer| reach >= offer.least_reach && base <= offer.most_base);
-        open.map(|offer| offer.height).min_by_key(|&height| ((height - base).abs(), height)).map(|height| height as i8)
+        for direction in crowded.iter() {
+            let Range { start, end } = self.ranges[towards(place, direction)];
+            let offers = self.lists[start as usize..end as usize].iter();
+            let open = offers.filter(|offer| reach >= offer.least_reach && base <= offer.most_base);
+            if let Some(height) = open.map(|offer| offer.height).min_by_key(|&height| ((height - base).abs(), height)) {
+                landings.mask = landings.mask.with(direction);
+                landings.heights[direction.index()] = height as i8;
+            }
+        }
+        landings
     }
 }

@@ -1,10 +1,10 @@
 //! A chunk's steps from the planes of its area, a row of cells at a time.
 
 use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Landings, Layer, NO_WATER, SIDE};
-use swb_rules::{Direction, Steps};
+use swb_rules::Direction;
 
 use super::{
-    area::{Area, PLANE, STRIDE},
+    area::{Area, PLANE, STRIDE, towards},
     cells::{Cells, Footings, footing},
     offers::Offers,
 };
@@ -37,13 +37,7 @@ fn row<T>(plane: &[T; PLANE], start: usize) -> &[T; SIDE] {
     plane[start..].first_chunk().expect("a plane has room for a row after every cell")
 }
 
-#[inline(always)]
-fn towards(place: usize, direction: Direction) -> usize {
-    let (dx, dy) = direction.offset();
-    place.wrapping_add_signed(dy as isize * STRIDE as isize + dx as isize)
-}
-
-/// The cell at a place, if it is in the chunk whose north-west cell is at `origin`.
+/// The cell at a place, if it is in the sector whose north-west cell is at `origin`.
 #[inline(always)]
 fn cell_at(origin: usize, place: usize) -> Option<CellIndex> {
     let offset = place.checked_sub(origin)?;
@@ -51,6 +45,7 @@ fn cell_at(origin: usize, place: usize) -> Option<CellIndex> {
     (x < SIDE && y < SIDE).then(|| CellIndex((y * SIDE + x) as u8))
 }
 
+/// One mover's steps from every cell of the sector whose north-west cell is at `origin`.
 #[inline(always)]
 fn fill_layer(origin: usize, footings: &Footings, offers: &Offers, layer: &mut Layer) {
     for y in 0..SIDE {
@@ -73,6 +68,7 @@ fn fill_layer(origin: usize, footings: &Footings, offers: &Offers, layer: &mut L
             *narrow = wide as u8;
         }
     }
+    // Steps onto a cell with several offers were closed above. Each such cell in or next to the sector now opens them.
     for place in offers.crowded.iter().map(|&place| usize::from(place)) {
         let offset = (place + STRIDE + 1).wrapping_sub(origin);
         let (x, y) = ((offset % STRIDE).wrapping_sub(1), (offset / STRIDE).wrapping_sub(1));
@@ -112,22 +108,25 @@ fn keep_swim_entries(chunk: &mut Chunk) {
     }
 }
 
+/// Stores an entry for each surface of the cells that have several. The lowest is the main entry again.
 #[inline(always)]
 fn add_strata(area: &Area<'_>, cells: &Cells, origin: usize, chunk: &mut Chunk) {
     let mut strata = [Entry::default(); 16];
-    for storeys in &cells.storeys {
+    let before = |place: usize| cells.storeys.partition_point(|storeys| usize::from(storeys.place) < place);
+    for storeys in &cells.storeys[before(origin)..before(origin + SIDE * STRIDE)] {
         let place = usize::from(storeys.place);
         let Some(cell) = cell_at(origin, place) else { continue };
         let column = cells.column(area, &area.stacks[storeys.stack as usize]);
         let heights = &cells.storey_heights[storeys.heights.start as usize..storeys.heights.end as usize];
         strata[0] = chunk.entry(cell);
         for (stratum, &z) in strata.iter_mut().zip(heights).skip(1) {
-            let landings = |offers: &Offers, (base, reach)| -> Landings {
-                Steps::from_fn(|direction| offers.landing(towards(place, direction), base, reach).map(i16::from)).into()
+            let walk = cells.walk_offers.landings_from(place, footing(column, WALKER, z));
+            let swim = if cells.has_water {
+                cells.swim_offers.landings_from(place, footing(column, SWIMMER, z))
+            } else {
+                Landings::default()
             };
-            let walk = landings(&cells.walk_offers, footing(column, WALKER, z));
-            let swim = cells.has_water.then(|| landings(&cells.swim_offers, footing(column, SWIMMER, z)));
-            *stratum = Entry { z, walk, swim: swim.unwrap_or_default() };
+            *stratum = Entry { z, walk, swim };
         }
         chunk.push_strata(cell, &strata[..heights.len()]);
     }
