@@ -14,7 +14,9 @@ pub enum Packing {
 
 /// An archive of named entries. Its one table starts at byte 20, and lists them last first.
 pub fn archive(entries: &[(String, Vec<u8>)], packing: Packing) -> Vec<u8> {
-    let mut table = [0x0050_594D, 5, 0xFD23_EC43, 20, 0, entries.len() as u32, 0, 0].map(u32::to_le_bytes).concat();
+    let version = if entries.iter().any(|(name, _)| name.starts_with("build/multicollection/")) { 4 } else { 5 };
+    let mut table =
+        [0x0050_594D, version, 0xFD23_EC43, 20, 0, entries.len() as u32, 0, 0].map(u32::to_le_bytes).concat();
     let (data_start, mut data) = (table.len() + 34 * entries.len(), Vec::new());
     for (name, content) in entries.iter().rev() {
         let stored = match packing {

@@ -6,6 +6,7 @@ mod archive;
 mod awkward;
 mod files;
 mod island;
+mod island_data;
 mod town;
 mod world;
 
@@ -15,4 +16,5 @@ pub use archive::{Packing, archive};
 pub use awkward::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
 pub use files::TableLayout;
 pub use island::island;
+pub use island_data::write_island_shard;
 pub use world::World;
