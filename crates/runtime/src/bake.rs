@@ -50,6 +50,7 @@ pub struct BakeError {
     /// The file, unless the bake was given as bytes.
     pub path: Option<PathBuf>,
     /// What is wrong with it.
+    #[source]
     pub problem: BakeProblem,
 }
 
@@ -61,11 +62,11 @@ pub enum BakeProblem {
     #[error("there is no such file; check the name, or run `swb bake`")]
     Missing,
     #[error("cannot be read ({0}); check that it is a file, and that this user may read it")]
-    Unreadable(io::Error),
+    Unreadable(#[source] io::Error),
     #[error("{}", swb_format::Error::OtherVersion(*.0))]
     OtherVersion(u32),
     #[error("{0}")]
-    Damaged(swb_format::Error),
+    Damaged(#[source] swb_format::Error),
     #[error("it is the bake of map {found}, not of map {expected}; use {expected}.swb")]
     WrongMap { expected: MapId, found: MapId },
     #[error("stale: {}; run `swb bake`", .0.iter().map(Difference::to_string).collect::<Vec<_>>().join(", "))]
@@ -105,6 +106,10 @@ impl Bake {
     }
 
     /// Like [`Bake::from_bytes`], with the name that errors should give: for a file that the caller chose to map.
+    ///
+    /// A mapped file must not change while the bake is in use. If another program shortens it, as `cp` over it does,
+    /// the next read kills the process, with no error to catch. On Windows it cannot be replaced at all. So prefer
+    /// [`Bake::read`] in a server.
     pub fn from_file_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static, path: &Path) -> Result<Self, BakeError> {
         Self::new(Bytes(Box::new(bytes)), Some(path.into()))
     }

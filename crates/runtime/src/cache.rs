@@ -1,8 +1,13 @@
-//! Pages of every kind under one limit in bytes.
+//! Keeps pages of every kind in memory, up to one limit in bytes, and chooses which to drop.
 //!
-//! A new page waits in a trial queue. It moves on to the main queue only if there is room, if it was still in use late
-//! in its wait, or if it was dropped once before. A sweep over the map touches each page in one burst, so it passes
-//! through the trial queue and leaves the working set alone.
+//! There are two first-in, first-out queues, much as in S3-FIFO. A new page joins the *trial* queue. When memory is
+//! needed, the oldest page there moves on to the *main* queue if that has room, or if the page was still being used
+//! well after it was made. Otherwise it is dropped, and if it is made again soon it skips the trial. The main queue has
+//! three quarters of the limit. Its oldest page goes round again if it has been used since it joined, and is dropped if
+//! not.
+//!
+//! The trial is there for sweeps over the map. They use each page in one short burst, so their pages are dropped from
+//! the trial queue and do not push out the working set.
 
 use std::collections::VecDeque;
 
@@ -13,11 +18,14 @@ use crate::{CacheCounters, owner::Owner, pages::Page};
 
 /// What a page costs here besides its content: its entry, and its share of the map and the queues, with their slack.
 const OVERHEAD_BYTES: usize = 256;
+/// The length of `Cache::hints`.
 const HINTS: usize = 1 << 14;
 
-/// The first entries are working space for pages that are larger than the limit, one for each kind of page.
+/// The first entries are spares, one for each kind of page. A page that is larger than the whole limit is put in its
+/// spare until the next such page replaces it, so queries work even with a limit of 0. Spares are in no queue.
 const SPARES: usize = 3;
 
+/// What a page is filed under: its owner, its sector and its kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     owner: Owner,
@@ -34,19 +42,20 @@ impl Key {
         Self { owner, place: (cell.x as u32 >> 4 & 0xFFF) | (cell.y as u32 >> 4 & 0xFFF) << 12 | u32::from(kind) << 24 }
     }
 
+    /// The key's index in `Cache::hints`.
     #[inline(always)]
     fn hint(self) -> usize {
         (self.digest() >> (u32::BITS - HINTS.ilog2())) as usize
     }
 
-    /// Multiplying by the golden ratio spreads neighbouring sectors evenly.
+    /// A hash of the key. Multiplying by the golden ratio spreads neighbouring sectors evenly.
     #[inline(always)]
     fn digest(self) -> u32 {
         (self.place ^ (self.owner.0 as u32).rotate_right(8)).wrapping_mul(0x9E37_79B9)
     }
 }
 
-/// Good until the next insertion.
+/// A page's place in the cache. It is valid until the next insertion, which may drop the page.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Handle(u32);
 
@@ -64,6 +73,7 @@ struct Ticket {
     since: u64,
 }
 
+/// What an entry counts against the limit, and which queue it is in.
 #[derive(Clone, Copy, Default)]
 struct Charge {
     bytes: usize,
@@ -72,17 +82,20 @@ struct Charge {
 
 pub(crate) struct Cache {
     entries: Vec<Entry>,
-    /// Guesses at a key's entry, which save hashing it.
+    /// The entry last found for each short hash of a key. It is usually right, and is quicker than `directory`.
     hints: Box<[u32; HINTS]>,
-    /// Bytes admitted so far.
+    /// The cache's measure of time: the bytes inserted so far.
     clock: u64,
     pub counters: CacheCounters,
+    /// The index in `entries` of every page but the spares.
     directory: FxHashMap<Key, u32>,
+    /// One for each of `entries`, at the same index.
     charges: Vec<Charge>,
+    /// The indexes of entries whose pages have been dropped.
     free: Vec<u32>,
     trial: VecDeque<Ticket>,
     main: VecDeque<Ticket>,
-    /// Digests of keys that were dropped from the trial queue.
+    /// The digests of keys that were dropped from the trial queue, in a hash table where a collision overwrites.
     dropped: Vec<u32>,
     limit: usize,
     bytes: usize,
@@ -146,7 +159,7 @@ impl Cache {
         &mut self.entries[handle.0 as usize].page
     }
 
-    /// Adds a page that is not there.
+    /// Adds a page whose key is not in the cache, and drops others to make room.
     pub fn insert(&mut self, key: Key, page: Page) -> Handle {
         self.counters.misses += 1;
         let bytes = page.bytes() + OVERHEAD_BYTES;
@@ -195,6 +208,7 @@ impl Cache {
         }
     }
 
+    /// Drops pages until `bytes` more would fit within the limit.
     fn make_room(&mut self, bytes: usize) {
         let trial_limit = self.limit / 4;
         while self.bytes > self.limit - bytes {
@@ -208,6 +222,7 @@ impl Cache {
             } else if let Some(ticket) = self.trial.pop_front() {
                 let Entry { key, used, .. } = self.entries[ticket.index as usize];
                 let has_room = self.main_bytes + self.charges[ticket.index as usize].bytes <= self.limit - trial_limit;
+                // The second test: its last hit came after half a trial queue of newer pages had been inserted.
                 if has_room || used - ticket.since > trial_limit as u64 / 2 {
                     self.promote(ticket);
                 } else {
@@ -218,6 +233,8 @@ impl Cache {
         }
     }
 
+    /// Puts a page in the main queue. Its `since` is raised by 1, so that a hit counts as use only if another page has
+    /// been inserted since this one.
     fn promote(&mut self, ticket: Ticket) {
         let charge = &mut self.charges[ticket.index as usize];
         charge.is_main = true;

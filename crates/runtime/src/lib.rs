@@ -22,6 +22,19 @@
 //! assert_eq!(query.step(&world, here, Direction::East, Mover::PLAYER), None);
 //! # Ok::<(), swb_runtime::SceneError>(())
 //! ```
+//!
+//! # How the files divide the work
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `world`, `bake` | one map as it is now, and an open `.swb` file |
+//! | `scene/` | the host's changes, and the indexes by sector that queries read |
+//! | `query/` | one file for each question: steps, lookups, sight, places to stand |
+//! | `pages/` | what a query keeps for a sector: its terrain, its decoded chunk, or answers already given |
+//! | `cache`, `owner` | which pages stay in memory, and the names that they are filed under |
+//! | `counters` | how the questions were answered |
+//!
+//! The rules themselves are in [`swb_rules`]. This crate only finds their input and remembers their answers.
 
 mod bake;
 mod cache;
@@ -35,6 +48,6 @@ mod world;
 pub use bake::{Bake, BakeError, BakeProblem, BakeUse};
 pub use counters::{CacheCounters, Counters, LookupCounters, StepCounters};
 pub use query::{FallThrough, Lookup, Query};
-pub use scene::{Item, Mobile, Revision, Scene, SceneError, Serial};
+pub use scene::{CustomDesign, Item, Mobile, Multi, Revision, Scene, SceneError, Serial};
 pub use swb_format::{Entry, Landings};
 pub use world::World;

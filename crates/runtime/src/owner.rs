@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// A world, a scene, a bake or a design. No two in a process share one, so a query can serve any number of worlds,
-/// and never takes the page of a replaced bake for its successor's.
+/// A number that names one world, scene, bake or design, and is never used again in the process. Cached pages are
+/// filed under it. So one query can serve many worlds, and cannot mistake a replaced bake's pages for the new one's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Owner(pub u64);
 

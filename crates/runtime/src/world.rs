@@ -1,6 +1,10 @@
 //! One map as it is now.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{
+    fmt,
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use swb_rules::{Cell, Column, Identity, MapId, MapSize, Position, Surroundings, Terrain, TerrainView, TileTable};
 
@@ -13,13 +17,33 @@ pub struct World {
     identity: Identity,
     bake: Option<(Bake, BakeUse)>,
     scene: Scene,
+    /// Stands in for `scene` while that is indexed for another world or terrain. A caller can swap scenes through
+    /// `&mut` without the world's knowing, and the next reader has only `&`.
+    scene_copy: OnceLock<Box<Scene>>,
 }
 
 impl World {
     /// A world with no bake and an empty scene. The identity is what bakes are checked against.
     pub fn new(terrain: Arc<dyn Terrain>, mut identity: Identity) -> Self {
         identity.size = terrain.size();
-        Self { owner: Owner::new(), scene: Scene::new(identity.size), terrain, identity, bake: None }
+        let owner = Owner::new();
+        let scene = Scene::new(owner, identity.size);
+        Self { owner, terrain, identity, bake: None, scene, scene_copy: OnceLock::new() }
+    }
+
+    /// Replaces the terrain and keeps the scene, as when a map is reloaded. The new map may be of another size.
+    ///
+    /// Queries notice by themselves, and a paused search starts again. The bake stays if it fits the new identity;
+    /// otherwise it is taken out and returned.
+    pub fn replace_terrain(&mut self, terrain: Arc<dyn Terrain>, identity: Identity) -> Option<Bake> {
+        let old = std::mem::replace(self, Self::new(terrain, identity));
+        self.scene = old.scene.copy_for(self.owner, self.size());
+        old.bake.map(|(bake, _)| bake).filter(|bake| self.set_bake(bake.clone()).is_err())
+    }
+
+    /// The land and the statics.
+    pub fn terrain(&self) -> &Arc<dyn Terrain> {
+        &self.terrain
     }
 
     /// Which map this is.
@@ -40,14 +64,27 @@ impl World {
     }
 
     /// The multis, items and mobiles.
-    #[inline]
+    #[inline(always)]
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        if self.scene.world == self.owner { &self.scene } else { self.scene_copy() }
+    }
+
+    #[cold]
+    fn scene_copy(&self) -> &Scene {
+        self.scene_copy.get_or_init(|| Box::new(self.scene.copy_for(self.owner, self.size())))
+    }
+
+    #[cold]
+    fn adopt_scene(&mut self) {
+        self.scene = self.scene_copy.take().map_or_else(|| self.scene.copy_for(self.owner, self.size()), |copy| *copy);
     }
 
     /// The scene, to change it. Queries notice by themselves.
     #[inline]
     pub fn scene_mut(&mut self) -> &mut Scene {
+        if self.scene.world != self.owner {
+            self.adopt_scene();
+        }
         &mut self.scene
     }
 
@@ -105,10 +142,10 @@ impl Surroundings for Plain<'_> {
     }
 
     fn column(&mut self, cell: Cell) -> Column<'_> {
-        self.view.column_with(cell, |tiles| self.world.scene.append_tiles(cell, self.world.tiles(), tiles))
+        self.view.column_with(cell, |tiles| self.world.scene().append_tiles(cell, self.world.tiles(), tiles))
     }
 
     fn is_occupied(&self, at: Position) -> bool {
-        self.world.scene.is_occupied(at, None)
+        self.world.scene().is_occupied(at, None)
     }
 }

@@ -1,13 +1,18 @@
-//! One sort of mover's landings from each height of each cell of a sector, before corners and mobiles.
+//! The cached landings of a sector, for one set of abilities.
+//!
+//! An *answer* is the landings in all eight directions from one position. It ignores mobiles and the corner rule, which
+//! `query/steps.rs` applies on each request.
 
 use swb_format::{CELLS, CellIndex, Landings, SIDE};
 use swb_rules::{Direction, Directions, Steps};
 
 use crate::scene::Version;
 
-/// More than a bake can store for a cell. A caller that tries every height gets the rest worked out each time.
+/// The most answers that are kept for one cell, which is more than a bake can store. Those for further heights are
+/// worked out each time.
 const MAX_HEIGHTS_A_CELL: usize = 24;
 
+/// Where an answer came from. `Empty` marks a place that holds none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Source {
     Empty,
@@ -19,11 +24,14 @@ enum Source {
 #[derive(Debug, Clone, Copy)]
 #[repr(C, align(16))]
 pub(crate) struct Answer {
+    /// How far above `z` the landing in each direction is.
     rises: [i8; 8],
+    /// The height that the mover steps from.
     z: i16,
-    /// For a design's answer: it holds wherever all terrain is below this height.
+    /// Used only by `query/shared.rs`: the answer is valid if all terrain on the nine cells is below this height, which
+    /// is counted from the multi's own.
     pub floor: i16,
-    /// One more than the place of the cell's next answer, or 0.
+    /// Links the answers for a cell's several heights: one more than the next one's place in `Further`, or 0.
     next: u16,
     open: Directions,
     source: Source,
@@ -32,7 +40,7 @@ pub(crate) struct Answer {
 impl Answer {
     const EMPTY: Self = Self { rises: [0; 8], z: 0, floor: 0, next: 0, open: Directions::NONE, source: Source::Empty };
 
-    /// `None` for steps with a drop or a climb that does not fit in a byte.
+    /// An answer that the live rule gave. `None` if a drop or a climb does not fit in a byte.
     pub fn by_rule(z: i16, steps: Steps) -> Option<Self> {
         let mut rises = [0; 8];
         for (direction, landing) in steps.iter() {
@@ -41,6 +49,7 @@ impl Answer {
         Some(Self { rises, z, open: steps.open(), source: Source::Rule, ..Self::EMPTY })
     }
 
+    /// An answer from a bake's entry. `None` if a drop or a climb does not fit in a byte.
     #[inline]
     pub fn baked(z: i8, landings: Landings) -> Option<Self> {
         let rises = landings.heights.map(|height| height.wrapping_sub(z));
@@ -54,13 +63,15 @@ impl Answer {
         self.source == Source::Bake
     }
 
-    /// The steps of a mover at `z`, which for a design's answer is not the height that it is filed under.
+    /// The steps of a mover at `z`. The height is passed in because an answer that a design's placements share is filed
+    /// under a height relative to the multi.
     #[inline(always)]
     pub fn steps(&self, z: i16) -> Steps {
         Steps::new(self.open, std::array::from_fn(|direction| z.wrapping_add(self.rises[direction].into())))
     }
 }
 
+/// A sector's answers. Most cells have one height, so each cell's first answer is found without a search.
 pub(crate) struct Answers {
     first: Box<[Answer; CELLS]>,
     /// The last change to the sector that the answers allow for.
@@ -68,6 +79,7 @@ pub(crate) struct Answers {
     further: Box<Further>,
 }
 
+/// The answers for second and later heights. `free` begins a chain of the places that can be used again.
 #[derive(Default)]
 struct Further {
     answers: Vec<Answer>,

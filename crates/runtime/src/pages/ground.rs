@@ -7,7 +7,7 @@ pub(crate) struct GroundPage {
     /// Above this height the land and the statics of a cell block no line of sight.
     sight_tops: [i16; CELLS],
     grounds: [Ground; CELLS],
-    /// Where each cell's tiles start, and where the last one's end.
+    /// Where each cell's statics start in `tiles`, and where the last cell's end.
     starts: [u32; CELLS + 1],
     tiles: Vec<Tile>,
 }
@@ -27,6 +27,7 @@ impl GroundPage {
 
     fn load_land(&mut self, terrain: &dyn Terrain, sector: ChunkPos) {
         let (size, table) = (terrain.size(), terrain.tiles());
+        // The sector is 2 x 2 blocks. A third row and column are read for the south and east corners of its last cells.
         let blocks: [LandBlock; 9] = std::array::from_fn(|number| {
             let block = size.block_of(sector.origin().offset(number as i32 % 3 * 8, number as i32 / 3 * 8));
             block.map(|block| terrain.land(block)).unwrap_or_default()
@@ -59,6 +60,8 @@ impl GroundPage {
         }
         let Some(first) = statics.first() else { return };
         let number = |item: &Static| (usize::from(item.y) * SIDE + usize::from(item.x)) % CELLS;
+        // A counting sort by cell. `starts` first holds each cell's count, and then the end of its run. Filling each
+        // run backwards keeps the file's order, and leaves `starts` at the run's start.
         for item in &*statics {
             self.starts[number(item)] += 1;
         }
@@ -95,7 +98,8 @@ impl GroundPage {
     }
 }
 
-/// A cell that is off the map has no page, and may share corners with one that is on it.
+/// The ground of a cell that is off the map, and so has no page. It is read from the terrain because it may share
+/// corners with a cell that is on the map.
 pub(crate) fn ground_off_map(terrain: &dyn Terrain, cell: Cell) -> Ground {
     let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
         let corner = cell.offset(dx, dy);

@@ -10,10 +10,15 @@ pub(crate) use ground::{GroundPage, ground_off_map};
 pub(crate) use proof::copy_proven;
 pub(crate) use stored::StoredPage;
 
+/// One of the three things that can be cached for a sector.
 pub(crate) enum Page {
+    /// An unused entry of the cache.
     None,
+    /// The sector's chunk, decoded, for lookups.
     Stored(StoredPage),
+    /// Its land and statics, for the step rules and line of sight.
     Ground(Box<GroundPage>),
+    /// The landings already known for one set of abilities, for steps.
     Answers(Answers),
 }
 

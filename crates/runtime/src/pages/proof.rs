@@ -1,15 +1,16 @@
 //! Decides which of a chunk's entries are certain to be what the live rule says.
 //!
-//! At exactly a stored height, the two rules part only where a neighbour makes offers at two heights, and for a swimmer
-//! where it stands on something dry. The chunk alone cannot rule that out, since its surfaces are capped and clamped,
-//! its strata may not have fitted, and it ends at its edge. The statics can.
+//! A bake is made with a slightly different rule. For a mover at exactly a stored height, the two differ in only two
+//! cases: a neighbouring cell has two heights to land on, or a swimmer stands on something dry. A chunk cannot show
+//! that neither applies, because it stores a limited number and range of heights and nothing beyond its edge. So the
+//! statics are read as well, and every cell where either case might apply is left to the live rule.
 
 use swb_format::{CellIndex, Chunk, ChunkPos, MAX_SURFACES, SIDE};
 use swb_rules::{Abilities, BODY_HEIGHT, Cell, Static, Terrain, Tile, Traits};
 
 use super::{Answer, Answers};
 
-/// A chunk and the ring of cells round it.
+/// The side of a sector together with the ring of cells round it.
 const SPAN: usize = SIDE + 2;
 
 /// Fills an empty page with the entries of a chunk that the live rule would also give a mover that only walks or only
@@ -38,7 +39,8 @@ pub(crate) fn copy_proven(
     }
 }
 
-/// A bit for each cell of a chunk and its ring whose steps are in doubt.
+/// A bit for each cell of a sector and its ring, row by row. It is set where the cell's entries might differ from the
+/// live rule.
 struct Doubts([u32; SPAN]);
 
 impl Doubts {
@@ -49,6 +51,8 @@ impl Doubts {
         for_each_static(terrain, chunk.position, statics, |cell, tile| {
             let (x, y) = ((cell.x - corner.x) as usize, (cell.y - corner.y) as usize);
             let hovers = abilities.contains(Abilities::FLY) && tile.is(Traits::HOVER);
+            // For a swimmer, a dry surface may change the footing on its own cell. A wet static may be a second height
+            // to land on, which puts the steps from its neighbours in doubt.
             if abilities.contains(Abilities::SWIM) {
                 if tile.is(Traits::SURFACE) && !tile.is(Traits::WET) {
                     doubts.0[y] |= 1 << x;
@@ -59,6 +63,8 @@ impl Doubts {
                 return;
             }
             floors[y][x] = floors[y][x].saturating_add(tile.is_floor().into());
+            // For a walker, a floor is harmless only if the chunk shows that its cell has one surface. Having no strata
+            // shows that, unless the bake may have left some out: for lack of room, or for too many or too high floors.
             let has_one_surface = || {
                 ChunkPos::of(cell) == chunk.position
                     && chunk.strata(CellIndex::of(cell)).len() == 0
@@ -75,6 +81,7 @@ impl Doubts {
         doubts
     }
 
+    /// Puts the eight cells round a cell in doubt, and not the cell itself.
     fn mark_neighbours(&mut self, x: usize, y: usize) {
         for (row, bits) in [(y.wrapping_sub(1), 0b111), (y, 0b101), (y + 1, 0b111)] {
             if let Some(row) = self.0.get_mut(row) {
@@ -83,13 +90,14 @@ impl Doubts {
         }
     }
 
+    /// Whether a cell of the sector is in doubt.
     #[inline]
     fn touch(&self, cell: CellIndex) -> bool {
         self.0[cell.get() / SIDE + 1] >> (cell.get() % SIDE + 1) & 1 == 1
     }
 }
 
-/// The statics of a chunk and its ring.
+/// Visits the statics of a sector and its ring, which lie in 4 x 4 blocks. `statics` is scratch space.
 fn for_each_static(
     terrain: &dyn Terrain,
     chunk: ChunkPos,

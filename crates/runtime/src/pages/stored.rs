@@ -1,19 +1,16 @@
 //! A decoded chunk, laid out so that a lookup reads one place.
 
-use swb_format::{CellIndex, Chunk, Entry, Landings};
+use swb_format::{CellIndex, Chunk, Entry, HEIGHT_TOLERANCE, Landings};
 
 use crate::FallThrough;
-
-/// A lookup is served from this far above or below a stored height. Any further, and a step up could be wrongly allowed
-/// or refused, since reachability flips exactly there.
-const TOLERANCE: u16 = 2;
 
 pub(crate) enum StoredPage {
     /// The reason why there is no chunk.
     Absent(FallThrough),
     Present {
-        /// One record stands for all the cells of a uniform chunk.
+        /// One for each cell, or for a uniform chunk a single one that stands for all.
         cells: Box<[Record]>,
+        /// Every entry but the first of each cell. A cell's are the `more_count` from its `more_start`.
         more: Box<[Entry]>,
     },
 }
@@ -52,14 +49,16 @@ impl StoredPage {
         Self::Present { cells, more: more.into() }
     }
 
+    /// The first entry of a cell that is within `HEIGHT_TOLERANCE` of `z`.
     #[inline(always)]
     pub fn find(&self, cell: CellIndex, z: i16) -> Result<&Entry, FallThrough> {
         let (cells, more) = match self {
             Self::Absent(reason) => return Err(*reason),
             Self::Present { cells, more } => (cells, more),
         };
+        // The length is 256 or 1, so the mask gives the cell's own index or 0.
         let record = &cells[cell.get() & (cells.len() - 1)];
-        let serves = |entry: &&Entry| z.abs_diff(entry.z.into()) <= TOLERANCE;
+        let serves = |entry: &&Entry| z.abs_diff(entry.z.into()) <= HEIGHT_TOLERANCE;
         if serves(&&record.first) {
             return Ok(&record.first);
         }

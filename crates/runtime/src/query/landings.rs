@@ -1,4 +1,7 @@
-//! A mover's landings in all eight directions, before corners and mobiles: cached, from the bake, or by the rule.
+//! A mover's landings in all eight directions, ignoring mobiles and the corner rule.
+//!
+//! They come from the first of these that has them: the cache, the bake (which fills a new page), an answer shared by a
+//! design's placements, or the live rule.
 
 use swb_format::{CellIndex, ChunkPos};
 use swb_rules::{
@@ -13,7 +16,8 @@ use crate::{
     scene::{Version, sectors_of},
 };
 
-/// The other abilities concern only items.
+/// The abilities that matter where there is only terrain. The others concern items, so movers that differ only in
+/// those share their answers.
 const ON_TERRAIN: Abilities = Abilities::WALK.union(Abilities::SWIM).union(Abilities::FLY);
 
 /// Where the caller is likely to ask next.
@@ -23,7 +27,8 @@ pub(super) enum Next {
     Nearby,
 }
 
-/// Where the answers for a cell are filed. Those that the terrain alone decides are kept apart, and hold for good.
+/// Which page holds the answers for a cell. Cells near a multi or an item have a page that the scene can outdate. All
+/// others have one that depends on the terrain alone, and is never outdated.
 #[derive(Clone, Copy)]
 struct Filing {
     key: Key,
@@ -55,6 +60,7 @@ impl Query {
     pub fn preload_steps(&mut self, world: &World, mover: Mover, area: Area) {
         for sector in sectors_of(world.size(), area).filter(|_| world.bake_for_steps().is_some()) {
             let filing = Filing::on_terrain(world, sector.origin(), mover.abilities);
+            self.thrift.start_again();
             self.current_page(world, sector.origin(), mover.abilities, filing);
         }
     }
@@ -123,8 +129,10 @@ impl Query {
     fn current_page(&mut self, world: &World, cell: Cell, abilities: Abilities, filing: Filing) -> Handle {
         let Some(handle) = self.cache.find(filing.key) else {
             let mut page = Answers::new(filing.version);
+            // A bake has steps only for a mover that walks or swims, and none for one that does both.
             let has_one_gait = abilities.contains(Abilities::WALK) != abilities.contains(Abilities::SWIM);
             if let Some(bake) = world.bake_for_steps().filter(|_| has_one_gait && !filing.is_in_scene)
+                && self.thrift.allows_filling(self.steps.baked)
                 && self.decode(bake, ChunkPos::of(cell)).is_ok()
             {
                 copy_proven(&self.chunk, &*world.terrain, abilities, &mut self.statics, &mut page);

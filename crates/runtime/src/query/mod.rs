@@ -5,7 +5,9 @@ mod landings;
 mod lookup;
 mod shared;
 mod sight;
+mod standing;
 mod steps;
+mod thrift;
 
 use std::fmt;
 
@@ -13,6 +15,7 @@ pub use lookup::{FallThrough, Lookup};
 use swb_format::{Chunk, ChunkPos, Unpacker};
 use swb_rules::{Static, Tile};
 
+use self::thrift::Thrift;
 use crate::{Bake, Counters, LookupCounters, StepCounters, cache::Cache};
 
 /// Owns a cache, scratch space and counters. Make one for each thread; it serves every world that it is given.
@@ -22,6 +25,7 @@ pub struct Query {
     cache: Cache,
     lookups: LookupCounters,
     steps: StepCounters,
+    thrift: Thrift,
     tiles: Vec<Tile>,
     statics: Vec<Static>,
     unpacker: Unpacker,
@@ -43,6 +47,7 @@ impl Query {
             cache: Cache::new(bytes),
             lookups: LookupCounters::default(),
             steps: StepCounters::default(),
+            thrift: Thrift::new(),
             tiles: Vec::new(),
             statics: Vec::new(),
             unpacker: Unpacker::default(),
@@ -60,6 +65,7 @@ impl Query {
         let counters = self.cache.counters;
         self.cache = Cache::new(self.cache.limit());
         self.cache.counters = counters;
+        self.thrift.start_again();
     }
 
     /// What has been asked so far, and how it was answered.

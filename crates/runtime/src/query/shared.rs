@@ -1,19 +1,26 @@
-//! Answers that hold for every placement of a design, and so survive a boat's move.
+//! Answers that all placements of a design share, so that the steps on a deck need not be worked out again each time
+//! the boat moves.
 //!
-//! An answer is worked out from the parts alone. It is the true one wherever nothing else is within one cell, and:
+//! Such an answer is worked out from the design's parts alone, as if there were no terrain, and is filed under the
+//! mover's position relative to the multi. It is used only where nothing else can change it. So there must be no other
+//! multi, no item and no edge of the map within one cell, the mover must not be flying, and all of these must hold:
 //!
-//! - all the terrain there is lower than any part that can be stood on, so none of it blocks or buries an offer;
-//! - a part gives the mover its footing;
-//! - each neighbour has a solid part that starts below the mover's head, so every offer of the terrain is refused. Under
-//!   eaves, beneath a raised house and at a hole in a floor, some neighbour has none.
+//! - On the mover's cell and the eight round it, the terrain is lower than the standing height of every solid or wet
+//!   part. So it neither blocks a part nor buries one.
+//! - The mover stands on a part.
+//! - Each neighbouring cell has a solid part that starts below the mover's head, which keeps the mover from dropping to
+//!   the terrain. This fails under eaves, beneath a raised house, and at a hole in a floor.
+//!
+//! The last two depend on the design alone, and are checked once. The first is checked on each use, against the
+//! answer's `floor`.
 
 use swb_format::CellIndex;
 use swb_rules::{
-    Abilities, Area, BODY_HEIGHT, Cell, Column, Ground, LandId, Position, Steps, Tile, Traits,
+    Abilities, Area, BODY_HEIGHT, Cell, Column, Position, Steps, Tile, Traits,
     step::{Footing, Rule},
 };
 
-use super::columns::as_ground;
+use super::columns::{NO_GROUND, as_ground};
 use crate::{
     Query, World,
     cache::Key,
@@ -21,19 +28,19 @@ use crate::{
     scene::{Placement, Version},
 };
 
-/// Within this, no sum of two heights saturates and no two offsets share a key.
+/// Offsets and heights beyond this are not shared: a sum of two could overflow, or two offsets get the same key.
 const REACH: u32 = 16_000;
 
-/// The floor of an answer that holds nowhere.
+/// The `floor` of an answer that must never be used, because the terrain matters however low it is. Such an answer is
+/// still cached, so that this need not be found out again.
 const NEVER: i16 = i16::MIN;
 
-/// A cave mouth, which has no ground.
-const NO_GROUND: Ground = Ground { id: LandId(2), traits: Traits::empty(), low: 0, mid: 0, high: 0 };
-
 impl Query {
+    /// The landings from a position on a multi, if its design alone decides them.
     pub(super) fn shared_landings(&mut self, world: &World, from: Position, abilities: Abilities) -> Option<Steps> {
         let (cell, around) = (from.cell(), Area::around(from.cell(), 1));
         let multi = world.scene().fixtures(cell).lone_multi(cell)?;
+        // The mover's position relative to the multi.
         let within =
             Cell::new(cell.x - multi.position.x, cell.y - multi.position.y).at(from.z.checked_sub(multi.position.z)?);
         let numbers = [within.x, within.y, within.z.into(), multi.position.z.into()];
@@ -63,7 +70,8 @@ impl Query {
         Some(answer.steps(from.z))
     }
 
-    /// With heights counted from the multi's own.
+    /// Applies the live rule to a multi's parts alone, and works out the answer's `floor`. `from` has a cell of the
+    /// map, but its height, like all heights here, is counted from the multi's own.
     fn answer_of_parts(
         &mut self,
         world: &World,
@@ -81,6 +89,7 @@ impl Query {
         };
         load(from.cell(), &mut self.tiles);
         let footing = Footing::new(Rule::Live, Column { ground: NO_GROUND, tiles: &self.tiles }, abilities, from.z);
+        // Whether the second and third conditions at the top of this file hold.
         let mut holds = footing.is_borne;
         let steps = Steps::from_fn(|direction| {
             load(from.cell().neighbour(direction), &mut self.tiles);
@@ -92,6 +101,7 @@ impl Query {
         Some(answer)
     }
 
+    /// The highest point of a cell's land and statics.
     fn terrain_top(&mut self, world: &World, cell: Cell) -> i32 {
         let handle = self.ground_page(world, cell);
         let column = as_ground(&self.cache, handle).column(CellIndex::of(cell));

@@ -12,7 +12,7 @@ use crate::{Query, Serial, World};
 #[derive(Clone, Copy)]
 struct InTheWay {
     all: Directions,
-    /// Those that the live rule takes notice of.
+    /// Those that stop this mover under the live rule: see `Landing::minds_mobiles`.
     minded: Directions,
 }
 
@@ -50,6 +50,8 @@ impl Query {
         if world.scene().is_crowded(from.cell()) && !mover.dead {
             let InTheWay { all, minded } = self.in_the_way(world, from, mover, landings, own);
             let onto_goal: Directions = open.iter().filter(|&way| from.cell().neighbour(way) == goal).collect();
+            // Any mobile closes the step onto its own cell, but only a minded one also closes a corner. No mobile
+            // closes the step onto the goal.
             open.0 = mover.past_corners(Directions(landings.open().0 & !minded.0)).0 & !all.0 | onto_goal.0;
         }
         landings.only(open)

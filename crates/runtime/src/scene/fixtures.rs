@@ -1,15 +1,18 @@
-//! The multis and the items in and beside one sector.
+//! What one sector knows of the multis and the items in it and beside it. Together they are called fixtures.
 
-use std::sync::Arc;
+use swb_format::{CellIndex, SIDE};
+use swb_rules::{Cell, Position, Tile, TileTable};
 
-use swb_format::{CellIndex, ChunkPos, SIDE};
-use swb_rules::{Area, Cell, Origin, Position, Tile, TileTable};
+use super::{
+    CustomDesign, Item, Multi, Serial, Version,
+    mask::{Mask, RingedMask},
+    shape::Shape,
+};
 
-use super::{Item, Serial, Version, mask::Mask, shape::Shape};
-
+/// A multi that was placed by its serial.
 #[derive(Clone)]
 pub(crate) struct Placement {
-    pub shape: Arc<Shape>,
+    pub shape: Shape,
     pub position: Position,
     /// When it was placed, which decides the order of tiles on a cell.
     pub(super) order: u64,
@@ -19,25 +22,12 @@ impl Placement {
     /// Its parts on a cell, with their heights counted from `z`.
     #[inline]
     pub fn tiles(&self, cell: Cell, z: i16, table: &TileTable) -> impl Iterator<Item = Tile> {
-        let (dx, dy) = (cell.x.saturating_sub(self.position.x), cell.y.saturating_sub(self.position.y));
-        let parts = self.shape.parts_at(Cell::new(dx, dy));
-        parts.iter().map(move |part| table.tile(part.id, z.saturating_add(part.dz), Origin::Part))
+        self.shape.design.tiles(self.position.cell().at(z), cell, table)
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct PlacedItem {
-    pub serial: Serial,
-    pub item: Item,
-    pub order: u64,
-}
-
-impl PlacedItem {
-    fn rank(&self) -> (Cell, u64) {
-        (self.item.position.cell(), self.order)
-    }
-}
-
+/// One sector's multis and items, and when they last changed. The fields that every step reads come first, so that they
+/// share a cache line.
 #[derive(Default)]
 #[repr(C)]
 pub(crate) struct Fixtures {
@@ -45,12 +35,24 @@ pub(crate) struct Fixtures {
     near_any: Mask,
     /// The last change here.
     pub version: Version,
+    /// The cells that any multi covers or touches.
     near_multi: Mask,
-    near_item: Mask,
-    /// In order of placement, each with the cells that it covers or touches.
+    /// The cells that a multi placed by serial covers or touches.
+    near_placed: Mask,
+    /// Those multis in order of placement, each with the cells that it covers or touches.
     multis: Vec<(Placement, Mask)>,
-    /// By cell, then in order of placement.
-    items: Vec<PlacedItem>,
+    /// The sum of their tallest stacks of parts.
+    pub(super) stack: usize,
+    /// The multis that the host listed for this sector, each with its parts. They count on this sector's cells only.
+    pub(super) listed_multis: Vec<(Multi, CustomDesign)>,
+    /// The cells that have a part of a listed multi.
+    pub(super) listed_cells: RingedMask,
+    /// The cells that have an item.
+    pub(super) item_cells: RingedMask,
+    /// The number of items in the sector itself.
+    pub(super) item_count: usize,
+    /// The items as the host last listed them. It is emptied when one of them changes in another way.
+    pub(super) listed_items: Vec<(Serial, Item)>,
     /// The last change in each row and each column. A cell has changed only if both have.
     row_changes: [Version; SIDE],
     column_changes: [Version; SIDE],
@@ -67,12 +69,14 @@ impl Fixtures {
         self.near_multi.contains(cell)
     }
 
-    /// The multi within one cell, if there is just one and no item.
+    /// The multi within one cell, if it was placed by serial and the scene has nothing else there.
     pub fn lone_multi(&self, cell: Cell) -> Option<&Placement> {
+        let is_alone = self.item_cells.around(cell) == [0; 3] && self.listed_cells.around(cell) == [0; 3];
         let mut near = self.multis.iter().filter(|(_, mask)| mask.contains(cell));
-        near.next().filter(|_| near.next().is_none() && !self.near_item.contains(cell)).map(|(placement, _)| placement)
+        near.next().filter(|_| is_alone && near.next().is_none()).map(|(placement, _)| placement)
     }
 
+    /// Every cell whose steps have changed since then, and perhaps some others.
     pub fn changed_cells(&self, since: Version) -> impl Iterator<Item = CellIndex> {
         let rows = (0..SIDE).filter(move |&y| self.row_changes[y] > since);
         rows.flat_map(move |y| {
@@ -80,46 +84,34 @@ impl Fixtures {
         })
     }
 
-    /// Appends a cell's parts, then its items.
-    pub fn append_tiles(&self, cell: Cell, table: &TileTable, tiles: &mut Vec<Tile>) {
+    pub(super) fn append_parts(&self, cell: Cell, table: &TileTable, tiles: &mut Vec<Tile>) {
         for (placement, _) in self.multis.iter().filter(|(_, mask)| mask.contains(cell)) {
             tiles.extend(placement.tiles(cell, placement.position.z, table));
         }
-        tiles.extend(self.items_at(cell).map(|placed| placed.item.tile(table)));
+        for (multi, design) in &self.listed_multis {
+            tiles.extend(design.tiles(multi.position, cell, table));
+        }
     }
 
-    pub(super) fn items_at(&self, cell: Cell) -> impl Iterator<Item = &PlacedItem> {
-        let rest = &self.items[self.items.partition_point(|placed| placed.rank().0 < cell)..];
-        rest.iter().take_while(move |placed| placed.rank().0 == cell)
+    pub(super) fn has_multi(&self, placement: &Placement) -> bool {
+        self.multis.binary_search_by_key(&placement.order, |(other, _)| other.order).is_ok()
     }
 
     pub(super) fn add_multi(&mut self, placement: &Placement, mask: Mask) {
         let place = self.multis.partition_point(|(other, _)| other.order < placement.order);
+        self.multis.reserve_exact(usize::from(self.multis.is_empty()));
         self.multis.insert(place, (placement.clone(), mask));
-        self.near_multi = self.near_multi.union(mask);
+        self.near_placed = self.near_placed.union(mask);
+        self.stack += placement.shape.design.tallest_stack();
     }
 
     pub(super) fn remove_multi(&mut self, placement: &Placement) {
         self.multis.retain(|(other, _)| other.order != placement.order);
-        self.near_multi = self.multis.iter().fold(Mask::default(), |all, (_, mask)| all.union(*mask));
+        self.near_placed = self.multis.iter().fold(Mask::default(), |all, (_, mask)| all.union(*mask));
+        self.stack -= placement.shape.design.tallest_stack();
     }
 
-    pub(super) fn add_item(&mut self, placed: PlacedItem, mask: Mask) {
-        self.items.insert(self.items.partition_point(|other| other.rank() < placed.rank()), placed);
-        self.near_item = self.near_item.union(mask);
-    }
-
-    pub(super) fn remove_item(&mut self, placed: PlacedItem, sector: ChunkPos) {
-        if let Ok(place) = self.items.binary_search_by_key(&placed.rank(), PlacedItem::rank) {
-            self.items.remove(place);
-        }
-        if self.items_at(placed.rank().0).next().is_none() {
-            self.near_item = Mask::default();
-            self.items.iter().for_each(|other| self.near_item.add(Area::around(other.rank().0, 1), sector));
-        }
-    }
-
-    /// Ends a change to these cells, and says whether anything is left in the sector.
+    /// Ends a change to the steps of these cells, and says whether anything is left in or beside the sector.
     pub(super) fn record(&mut self, changed: Mask, version: Version) -> bool {
         let columns = changed.0.iter().fold(0, |all, row| all | row);
         for line in 0..SIDE {
@@ -130,7 +122,13 @@ impl Fixtures {
                 self.column_changes[line] = version;
             }
         }
-        (self.version, self.near_any) = (version, self.near_multi.union(self.near_item));
-        !(self.multis.is_empty() && self.items.is_empty())
+        self.version = version;
+        self.near_multi = self.near_placed.union(self.listed_cells.widened());
+        self.near_any = self.near_multi.union(self.item_cells.widened());
+        self.is_used()
+    }
+
+    pub(super) fn is_used(&self) -> bool {
+        self.near_any != Mask::default() || !self.listed_multis.is_empty()
     }
 }

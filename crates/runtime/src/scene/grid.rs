@@ -1,4 +1,6 @@
-//! Something for each of the few sectors of a map that have anything on them.
+//! A value for each sector of a map, stored only for the sectors that are in use.
+//!
+//! Most sectors hold nothing. So each has just a number in a directory, which is its place in a list of values.
 
 use swb_format::ChunkPos;
 use swb_rules::{Area, Cell, MapSize};
@@ -6,9 +8,11 @@ use swb_rules::{Area, Cell, MapSize};
 pub(super) struct Grid<T> {
     size: MapSize,
     columns: usize,
-    /// Each sector's place in `sectors`. Place 0 stays empty, so that reading needs no test.
+    /// Each sector's place in `sectors`, row by row. Unused sectors all have place 0, which holds an empty value, so
+    /// reading one needs no special case.
     directory: Vec<u32>,
     sectors: Vec<T>,
+    /// Places in `sectors` whose sector has fallen out of use.
     free: Vec<u32>,
 }
 
@@ -23,6 +27,7 @@ impl<T: Default> Grid<T> {
         self.size
     }
 
+    /// Whether no sector is in use: every place is free but place 0.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.sectors.len() == self.free.len() + 1
@@ -45,7 +50,8 @@ impl<T: Default> Grid<T> {
         (place != 0).then(|| &self.sectors[place as usize])
     }
 
-    /// Changes a sector of the map. `change` says whether anything is left in it; if not, it is used again as it is.
+    /// Changes a sector of the map. `change` returns whether the sector is still in use. If it is not, its value is
+    /// later handed to another sector without being reset, so `change` must have left it empty.
     pub fn edit(&mut self, sector: ChunkPos, change: impl FnOnce(&mut T) -> bool) {
         let number = self.number(sector);
         if self.directory[number] == 0 {
@@ -59,6 +65,7 @@ impl<T: Default> Grid<T> {
         }
     }
 
+    /// A sector's index in `directory`.
     #[inline(always)]
     fn number(&self, sector: ChunkPos) -> usize {
         usize::from(sector.y) * self.columns + usize::from(sector.x)

@@ -7,9 +7,8 @@ use super::{Mobile, Scene, SceneError, Serial, vacant};
 impl Scene {
     /// Adds a mobile.
     pub fn add_mobile(&mut self, serial: Serial, mobile: Mobile) -> Result<(), SceneError> {
-        vacant(&self.mobiles, serial)?;
-        self.mobiles.insert(serial, mobile);
-        self.crowd.replace(serial, None, Some(mobile));
+        vacant(self.mobile(serial).is_some(), serial)?;
+        self.put_mobile(serial, mobile);
         Ok(())
     }
 
@@ -25,15 +24,15 @@ impl Scene {
 
     /// Takes a mobile away.
     pub fn remove_mobile(&mut self, serial: Serial) -> Result<Mobile, SceneError> {
-        let mobile = self.mobiles.remove(&serial).ok_or(SceneError::UnknownSerial(serial))?;
-        self.replace_mobile(serial, mobile, None);
+        let mobile = self.crowd.remove(serial).ok_or(SceneError::UnknownSerial(serial))?;
+        self.record_mobile(Some(mobile), None);
         Ok(mobile)
     }
 
     /// A mobile by its serial.
     #[inline]
     pub fn mobile(&self, serial: Serial) -> Option<Mobile> {
-        self.mobiles.get(&serial).copied()
+        self.crowd.get(serial)
     }
 
     /// The mobiles on the map within a range of a cell. The same changes give the same order.
@@ -42,9 +41,10 @@ impl Scene {
         self.crowd.within(Area::around(centre, range))
     }
 
-    /// False only if no mobile can be in the way of any step from this cell.
+    /// Whether a mobile may be in the way of a step from this cell. If not, none is, at any height. It costs a few
+    /// instructions.
     #[inline(always)]
-    pub(crate) fn is_crowded(&self, cell: Cell) -> bool {
+    pub fn is_crowded(&self, cell: Cell) -> bool {
         !self.taken_around(cell).is_empty()
     }
 
@@ -59,18 +59,24 @@ impl Scene {
     }
 
     fn change_mobile(&mut self, serial: Serial, change: impl FnOnce(&mut Mobile)) -> Result<(), SceneError> {
-        let mobile = self.mobiles.get_mut(&serial).ok_or(SceneError::UnknownSerial(serial))?;
-        let old = *mobile;
-        change(mobile);
-        let new = *mobile;
-        self.replace_mobile(serial, old, Some(new));
+        let mut mobile = self.mobile(serial).ok_or(SceneError::UnknownSerial(serial))?;
+        change(&mut mobile);
+        self.put_mobile(serial, mobile);
         Ok(())
     }
 
-    fn replace_mobile(&mut self, serial: Serial, old: Mobile, new: Option<Mobile>) {
-        self.crowd.replace(serial, Some(old), new);
-        if old.is_obstacle() && new.is_none_or(|new| new.position != old.position || !new.is_obstacle()) {
-            self.journal.add(Area::around(old.position.cell(), 1));
+    /// Adds a mobile, or replaces the one with its serial.
+    pub(super) fn put_mobile(&mut self, serial: Serial, mobile: Mobile) {
+        let old = self.crowd.put(serial, mobile);
+        self.record_mobile(old, Some(mobile));
+    }
+
+    fn record_mobile(&mut self, old: Option<Mobile>, new: Option<Mobile>) {
+        let [left, entered] = [old, new].map(|mobile| mobile.filter(|it| it.is_obstacle()).map(|it| it.position));
+        for (journal, position) in [(&mut self.departures, left), (&mut self.arrivals, entered)] {
+            if let Some(position) = position.filter(|_| left != entered) {
+                journal.add(Area::around(position.cell(), 1));
+            }
         }
     }
 }

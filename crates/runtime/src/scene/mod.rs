@@ -1,22 +1,28 @@
 //! The multis, items and mobiles of one map.
+//!
+//! `multis`, `items` and `mobiles` change one thing at a time, by its serial, and `listed` a whole sector at a time.
+//! They keep two indexes by sector up to date, which queries read: `fixtures` for multis and items, and `crowd` for
+//! mobiles. Each change is noted in a `journal`.
 
 mod crowd;
 mod fixtures;
 mod grid;
 mod items;
 mod journal;
+mod listed;
 mod mask;
 mod mobiles;
 mod multis;
 mod shape;
 mod things;
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use rustc_hash::FxHashMap;
-use swb_rules::{Area, Cell, MapSize, MultiId, Tile, TileTable};
+use swb_format::ChunkPos;
+use swb_rules::{Cell, MapSize, MultiId, Tile, TileTable};
 
-use self::{crowd::Crowd, fixtures::PlacedItem, grid::Grid, journal::Journal, shape::Shape};
+use self::{crowd::Crowd, grid::Grid, items::PlacedItem, journal::Journal, shape::Shape};
 pub(crate) use self::{
     fixtures::{Fixtures, Placement},
     grid::sectors_of,
@@ -24,7 +30,8 @@ pub(crate) use self::{
 };
 pub use self::{
     journal::Revision,
-    things::{Item, Mobile, SceneError, Serial},
+    shape::CustomDesign,
+    things::{Item, Mobile, Multi, SceneError, Serial},
 };
 use crate::owner::Owner;
 
@@ -32,44 +39,88 @@ use crate::owner::Owner;
 ///
 /// Whatever lies off the map is kept, and has no effect until it is moved onto it. A multi or an item keeps its place
 /// in the order of placement when it moves or changes.
+///
+/// Two worlds can exchange their scenes with [`std::mem::swap`], whatever their sizes. Each scene is then indexed
+/// anew when it is next used, which takes about as long as filling it did.
 pub struct Scene {
     pub(crate) owner: Owner,
+    /// The world, with its terrain, for which the indexes were made and answers were cached.
+    pub(crate) world: Owner,
     fixtures: Grid<Fixtures>,
     crowd: Crowd,
-    journal: Journal,
+    /// Where multis and items have changed.
+    tile_changes: Journal,
+    /// Where a mobile has left, which can open steps.
+    departures: Journal,
+    /// Where a mobile has arrived, which can only close them.
+    arrivals: Journal,
+    /// How many multis and items have been placed, which gives each its place in the order.
     placed: u64,
-    designs: FxHashMap<MultiId, Arc<Shape>>,
+    designs: FxHashMap<MultiId, Shape>,
     multis: FxHashMap<Serial, Placement>,
+    /// The number of sectors that each multi reaches into, summed.
+    multi_sectors: usize,
     items: FxHashMap<Serial, PlacedItem>,
-    mobiles: FxHashMap<Serial, Mobile>,
+    /// The items of each cell that has any, in order of placement.
+    piles: FxHashMap<Cell, Vec<PlacedItem>>,
+    /// Scratch space for checking a host's list.
+    serials: Vec<Serial>,
 }
 
 impl Scene {
-    pub(crate) fn new(size: MapSize) -> Self {
+    /// The most items that one cell may hold. It is also the most parts that the multis in one sector may stack, with
+    /// each multi counted at its tallest cell. The time that a step takes grows with the square of a stack.
+    pub const MAX_STACK: usize = 1024;
+
+    /// The most sectors that the multis placed by serial may reach into, counted once for each multi. A house
+    /// reaches into about four.
+    pub const MAX_MULTI_SECTORS: usize = 1_000_000;
+
+    pub(crate) fn new(world: Owner, size: MapSize) -> Self {
         Self {
             owner: Owner::new(),
+            world,
             fixtures: Grid::new(size),
             crowd: Crowd::new(size),
-            journal: Journal::default(),
+            tile_changes: Journal::default(),
+            departures: Journal::default(),
+            arrivals: Journal::default(),
             placed: 0,
             designs: FxHashMap::default(),
             multis: FxHashMap::default(),
+            multi_sectors: 0,
             items: FxHashMap::default(),
-            mobiles: FxHashMap::default(),
+            piles: FxHashMap::default(),
+            serials: Vec::new(),
         }
     }
 
-    /// The present, for [`Scene::changes_since`].
-    pub fn revision(&self) -> Revision {
-        Revision { scene: self.owner, version: self.journal.now }
+    /// The same things, indexed for another world. The copy and its designs have new owners, so no answer that was
+    /// cached for the old terrain or tile table is ever found again.
+    #[cold]
+    pub(crate) fn copy_for(&self, world: Owner, size: MapSize) -> Self {
+        let mut copy = Self { placed: self.placed, ..Self::new(world, size) };
+        let mut owners = FxHashMap::default();
+        let mut renamed =
+            |shape: &Shape| Shape { owner: *owners.entry(shape.owner).or_insert_with(Owner::new), ..shape.clone() };
+        copy.designs = self.designs.iter().map(|(&id, shape)| (id, renamed(shape))).collect();
+        for (&serial, placement) in &self.multis {
+            let placement = Placement { shape: renamed(&placement.shape), ..*placement };
+            let cover = copy.cover(&placement);
+            copy.lay_multi(serial, placement, &cover);
+        }
+        for sector in sectors_of(self.fixtures.size(), size.area()) {
+            let listed = &self.fixtures(sector.origin()).listed_multis;
+            if !listed.is_empty() {
+                copy.lay_listed_multis(sector, listed.clone());
+            }
+        }
+        self.piles.values().flatten().for_each(|&placed| copy.lay_item(placed));
+        self.crowd.all().for_each(|(serial, mobile)| _ = copy.crowd.put(serial, mobile));
+        copy
     }
 
-    /// Areas that hold every cell whose steps a multi or an item has changed since then, or which a mobile has ceased to
-    /// hinder. `None` if that was more than 65,536 changes ago, or in another scene.
-    pub fn changes_since(&self, then: Revision) -> Option<impl Iterator<Item = Area>> {
-        self.journal.since(then.version).filter(|_| then.scene == self.owner)
-    }
-
+    /// The multis and items in and beside a cell's sector.
     #[inline(always)]
     pub(crate) fn fixtures(&self, cell: Cell) -> &Fixtures {
         self.fixtures.at(cell)
@@ -81,8 +132,22 @@ impl Scene {
         self.fixtures.used(cell).filter(|fixtures| fixtures.is_near(cell))
     }
 
+    /// Whether a cell's sector has a multi or an item in or beside it.
+    #[inline(always)]
+    pub(crate) fn has_fixtures(&self, cell: Cell) -> bool {
+        self.fixtures.used(cell).is_some()
+    }
+
+    /// Appends a cell's parts, then its items.
     pub(crate) fn append_tiles(&self, cell: Cell, table: &TileTable, tiles: &mut Vec<Tile>) {
-        self.fixtures(cell).append_tiles(cell, table, tiles);
+        self.fixtures(cell).append_parts(cell, table, tiles);
+        tiles.extend(self.items_at(cell).map(|(_, item)| item.tile(table)));
+    }
+
+    /// The sector of a cell, unless the cell is off the map.
+    #[inline]
+    fn sector_of(&self, cell: Cell) -> Option<ChunkPos> {
+        self.fixtures.size().contains(cell).then(|| ChunkPos::of(cell))
     }
 
     fn next_in_order(&mut self) -> u64 {
@@ -93,11 +158,11 @@ impl Scene {
 
 impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (multis, items, mobiles) = (self.multis.len(), self.items.len(), self.mobiles.len());
+        let (multis, items, mobiles) = (self.multis.len(), self.items.len(), self.crowd.len());
         write!(f, "Scene of {multis} multis, {items} items and {mobiles} mobiles")
     }
 }
 
-fn vacant<T>(things: &FxHashMap<Serial, T>, serial: Serial) -> Result<(), SceneError> {
-    if things.contains_key(&serial) { Err(SceneError::SerialInUse(serial)) } else { Ok(()) }
+fn vacant(is_in_use: bool, serial: Serial) -> Result<(), SceneError> {
+    if is_in_use { Err(SceneError::SerialInUse(serial)) } else { Ok(()) }
 }

@@ -7,6 +7,14 @@ use swb_rules::{Area, Design, MultiId, Position};
 
 use super::{Fixtures, Placement, Scene, SceneError, Serial, Shape, mask::Mask, sectors_of, vacant};
 
+/// The cells that a multi covers or touches.
+pub(super) struct Cover {
+    /// `None` for a multi with no parts.
+    bounds: Option<Area>,
+    /// Those on the map, by sector.
+    sectors: Vec<(ChunkPos, Mask)>,
+}
+
 impl Scene {
     /// Makes designs known by their ids. Multis that are already placed keep the design that they have.
     pub fn set_designs(&mut self, designs: impl IntoIterator<Item = (MultiId, Arc<Design>)>) {
@@ -20,7 +28,7 @@ impl Scene {
 
     /// Places a multi that brings its own parts.
     pub fn place_custom_multi(&mut self, serial: Serial, design: Design, position: Position) -> Result<(), SceneError> {
-        self.place(serial, Shape::new(design.into()), position)
+        self.place(serial, Shape::new(design), position)
     }
 
     /// Moves a multi. What stands on it is the host's to move.
@@ -36,58 +44,90 @@ impl Scene {
 
     /// Gives a multi parts of its own.
     pub fn redesign_multi(&mut self, serial: Serial, design: Design) -> Result<(), SceneError> {
-        self.change_multi(serial, |placement| placement.shape = Shape::new(design.into()))
+        self.change_multi(serial, |placement| placement.shape = Shape::new(design))
     }
 
     /// Takes a multi away.
     pub fn remove_multi(&mut self, serial: Serial) -> Result<(), SceneError> {
-        self.lift(serial).map(drop)
+        let placement = self.multis.remove(&serial).ok_or(SceneError::UnknownSerial(serial))?;
+        let cover = self.cover(&placement);
+        self.multi_sectors -= cover.sectors.len();
+        self.edit_under(&cover, |sector, _| sector.remove_multi(&placement));
+        Ok(())
     }
 
-    fn shape(&self, design: MultiId) -> Result<Arc<Shape>, SceneError> {
+    pub(super) fn shape(&self, design: MultiId) -> Result<Shape, SceneError> {
         self.designs.get(&design).cloned().ok_or(SceneError::UnknownDesign(design))
     }
 
-    fn place(&mut self, serial: Serial, shape: Arc<Shape>, position: Position) -> Result<(), SceneError> {
-        vacant(&self.multis, serial)?;
-        let order = self.next_in_order();
-        self.lay(serial, Placement { shape, position, order });
+    fn place(&mut self, serial: Serial, shape: Shape, position: Position) -> Result<(), SceneError> {
+        vacant(self.multis.contains_key(&serial), serial)?;
+        let placement = Placement { shape, position, order: self.next_in_order() };
+        let cover = self.cover(&placement);
+        self.check_room_for_multi(&placement, &cover, None)?;
+        self.lay_multi(serial, placement, &cover);
         Ok(())
     }
 
     fn change_multi(&mut self, serial: Serial, change: impl FnOnce(&mut Placement)) -> Result<(), SceneError> {
-        let mut placement = self.lift(serial)?;
+        let old = self.multis.get(&serial).ok_or(SceneError::UnknownSerial(serial))?;
+        let mut placement = old.clone();
         change(&mut placement);
-        self.lay(serial, placement);
+        let cover = self.cover(&placement);
+        self.check_room_for_multi(&placement, &cover, Some(old))?;
+        self.remove_multi(serial)?;
+        self.lay_multi(serial, placement, &cover);
         Ok(())
     }
 
-    fn lay(&mut self, serial: Serial, placement: Placement) {
-        self.edit_under(&placement, |sector, mask| sector.add_multi(&placement, mask));
+    /// Checks the limits, as they would stand once the multi's `old` self had gone.
+    fn check_room_for_multi(&self, new: &Placement, cover: &Cover, old: Option<&Placement>) -> Result<(), SceneError> {
+        let total = self.multi_sectors + cover.sectors.len();
+        if total > Self::MAX_MULTI_SECTORS
+            && total - old.map_or(0, |old| self.cover(old).sectors.len()) > Self::MAX_MULTI_SECTORS
+        {
+            return Err(SceneError::TooManyMultis);
+        }
+        for (sector, _) in &cover.sectors {
+            let fixtures = self.fixtures(sector.origin());
+            let freed = old.filter(|old| fixtures.has_multi(old)).map_or(0, |old| old.shape.design.tallest_stack());
+            if fixtures.stack - freed + new.shape.design.tallest_stack() > Self::MAX_STACK {
+                return Err(SceneError::TooManyParts(sector.origin()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn lay_multi(&mut self, serial: Serial, placement: Placement, cover: &Cover) {
+        self.multi_sectors += cover.sectors.len();
+        self.edit_under(cover, |sector, mask| sector.add_multi(&placement, mask));
         self.multis.insert(serial, placement);
     }
 
-    fn lift(&mut self, serial: Serial) -> Result<Placement, SceneError> {
-        let placement = self.multis.remove(&serial).ok_or(SceneError::UnknownSerial(serial))?;
-        self.edit_under(&placement, |sector, _| sector.remove_multi(&placement));
-        Ok(placement)
+    pub(super) fn cover(&self, placement: &Placement) -> Cover {
+        let (Position { x, y, .. }, size) = (placement.position, self.fixtures.size());
+        let placed = |area: &Area| Area { first: area.first.offset(x, y), last: area.last.offset(x, y) };
+        let areas = placement.shape.design.reach().iter().map(placed);
+        let bounds = areas.clone().reduce(Area::joined);
+        let pieces = areas.flat_map(|area| sectors_of(size, area).map(move |sector| (sector, Mask::of(area, sector))));
+        let mut sectors: Vec<_> = pieces.collect();
+        sectors.sort_unstable_by_key(|&(sector, _)| sector);
+        sectors.dedup_by(|piece, kept| {
+            if piece.0 == kept.0 {
+                kept.1 = kept.1.union(piece.1);
+            }
+            piece.0 == kept.0
+        });
+        Cover { bounds, sectors }
     }
 
-    /// Edits each sector in which a multi covers or touches cells.
-    fn edit_under(&mut self, placement: &Placement, edit: impl Fn(&mut Fixtures, Mask)) {
-        let Position { x, y, .. } = placement.position;
-        let placed = |area: &Area| Area { first: area.first.offset(x, y), last: area.last.offset(x, y) };
-        let areas = placement.shape.reach.iter().map(placed);
-        let Some(bounds) = areas.clone().reduce(Area::joined) else { return };
-        let (version, size) = (self.journal.add(bounds), self.fixtures.size());
-        let pieces = areas.flat_map(|area| sectors_of(size, area).map(move |sector| (sector, Mask::of(area, sector))));
-        let mut pieces: Vec<(ChunkPos, Mask)> = pieces.collect();
-        pieces.sort_unstable_by_key(|&(sector, _)| sector);
-        for pieces in pieces.chunk_by(|a, b| a.0 == b.0) {
-            let mask = pieces.iter().fold(Mask::default(), |all, &(_, mask)| all.union(mask));
-            self.fixtures.edit(pieces[0].0, |sector| {
-                edit(sector, mask);
-                sector.record(mask, version)
+    fn edit_under(&mut self, cover: &Cover, edit: impl Fn(&mut Fixtures, Mask)) {
+        let Some(bounds) = cover.bounds else { return };
+        let version = self.tile_changes.add(bounds);
+        for &(sector, mask) in &cover.sectors {
+            self.fixtures.edit(sector, |fixtures| {
+                edit(fixtures, mask);
+                fixtures.record(mask, version)
             });
         }
     }

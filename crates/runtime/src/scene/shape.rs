@@ -1,51 +1,109 @@
-//! A design, with the cells that it covers or touches.
+//! A design, prepared for placing: its parts by cell, and the cells that it covers or touches.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
-use swb_rules::{Area, Cell, Design, Part};
+use swb_rules::{Area, Cell, Design, Origin, Part, Position, Tile, TileTable};
 
 use crate::owner::Owner;
 
-pub(crate) struct Shape {
-    pub owner: Owner,
+/// The parts of a customised house, prepared once so that a [`Multi`](crate::Multi) can name them cheaply.
+///
+/// Clones share the parts, and only clones are equal. So keep one for as long as the house keeps its design, and make
+/// another when it is redesigned.
+#[derive(Clone)]
+pub struct CustomDesign(Arc<Prepared>);
+
+struct Prepared {
     design: Arc<Design>,
     /// `None` for a design whose parts are too far apart.
     index: Option<Index>,
-    /// Relative to the multi. They overlap, and there are few however far apart the parts are.
-    pub(super) reach: Vec<Area>,
+    reach: Vec<Area>,
+    tallest_stack: usize,
+}
+
+/// A design, with the name under which queries cache the answers that all its placements share.
+#[derive(Clone)]
+pub(crate) struct Shape {
+    pub owner: Owner,
+    pub(super) design: CustomDesign,
 }
 
 impl Shape {
-    pub(super) fn new(design: Arc<Design>) -> Arc<Self> {
-        let mut runs: Vec<Area> = Vec::new();
-        for part in design.parts() {
-            let cell = Cell::new(part.dx.into(), part.dy.into());
-            match runs.last_mut() {
-                // A gap of two cells is touched from either side.
-                Some(run) if run.last.y == cell.y && cell.x - run.last.x <= 3 => run.last = cell,
-                _ => runs.push(Area::around(cell, 0)),
-            }
-        }
-        runs.dedup_by(|run, above| {
-            let is_stacked = (run.first.x, run.last.x, run.first.y) == (above.first.x, above.last.x, above.last.y + 1);
-            if is_stacked {
-                above.last = run.last;
-            }
-            is_stacked
-        });
-        Arc::new(Self {
-            owner: Owner::new(),
-            index: Index::new(&design),
-            design,
-            reach: runs.into_iter().map(|run| run.widened(1)).collect(),
-        })
+    pub(super) fn new(design: impl Into<Arc<Design>>) -> Self {
+        Self { owner: Owner::new(), design: CustomDesign::new(design) }
+    }
+}
+
+impl CustomDesign {
+    /// Prepares a design. It can be used in any scene.
+    pub fn new(design: impl Into<Arc<Design>>) -> Self {
+        let design = design.into();
+        let stacks = design.parts().chunk_by(|a, b| (a.dx, a.dy) == (b.dx, b.dy));
+        let tallest_stack = stacks.map(<[Part]>::len).max().unwrap_or(0);
+        Self(Arc::new(Prepared { index: Index::new(&design), reach: reach_of(&design), tallest_stack, design }))
     }
 
-    #[inline]
-    pub(super) fn parts_at(&self, offset: Cell) -> &[Part] {
-        let Some(index) = &self.index else { return self.design.parts_at(offset.x, offset.y) };
-        index.number(offset).map_or(&[], |cell| &self.design.parts()[index.starts[cell]..index.starts[cell + 1]])
+    /// Areas that together are the cells that it covers or touches, relative to the multi. They may overlap.
+    pub(super) fn reach(&self) -> &[Area] {
+        &self.0.reach
     }
+
+    /// The most parts that any one cell has.
+    pub(super) fn tallest_stack(&self) -> usize {
+        self.0.tallest_stack
+    }
+
+    /// The parts on a cell of the map, when the multi is on the cell `origin`.
+    #[inline]
+    pub(super) fn parts_at(&self, origin: Cell, cell: Cell) -> &[Part] {
+        let offset = Cell::new(cell.x.saturating_sub(origin.x), cell.y.saturating_sub(origin.y));
+        let Prepared { design, index, .. } = &*self.0;
+        let Some(index) = index else { return design.parts_at(offset.x, offset.y) };
+        index.number(offset).map_or(&[], |cell| &design.parts()[index.starts[cell]..index.starts[cell + 1]])
+    }
+
+    /// The same parts, as the rules see them.
+    #[inline]
+    pub(super) fn tiles(&self, origin: Position, cell: Cell, table: &TileTable) -> impl Iterator<Item = Tile> {
+        let parts = self.parts_at(origin.cell(), cell);
+        parts.iter().map(move |part| table.tile(part.id, origin.z.saturating_add(part.dz), Origin::Part))
+    }
+}
+
+impl PartialEq for CustomDesign {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for CustomDesign {}
+
+impl fmt::Debug for CustomDesign {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CustomDesign of {} parts", self.0.design.parts().len())
+    }
+}
+
+/// Joins the parts of each row into runs, stacks equal runs into rectangles, and widens those by one cell.
+fn reach_of(design: &Design) -> Vec<Area> {
+    let mut runs: Vec<Area> = Vec::new();
+    for part in design.parts() {
+        let cell = Cell::new(part.dx.into(), part.dy.into());
+        match runs.last_mut() {
+            // A gap of two cells is touched from either side.
+            Some(run) if run.last.y == cell.y && cell.x - run.last.x <= 3 => run.last = cell,
+            _ => runs.push(Area::around(cell, 0)),
+        }
+    }
+    runs.dedup_by(|run, above| {
+        let is_stacked = (run.first.x, run.last.x, run.first.y) == (above.first.x, above.last.x, above.last.y + 1);
+        if is_stacked {
+            above.last = run.last;
+        }
+        is_stacked
+    });
+    runs.into_iter().map(|run| run.widened(1)).collect()
 }
 
 /// Where each cell's parts start among a design's, row by row.
@@ -56,6 +114,8 @@ struct Index {
 }
 
 impl Index {
+    /// A design gets no index if its bounding box has more cells than this for each part, since the index would be
+    /// mostly empty.
     const MAX_CELLS_A_PART: usize = 8;
 
     fn new(design: &Design) -> Option<Self> {

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use swb_rules::{ItemId, MultiId, Origin, Position, Tile, TileTable};
+use swb_rules::{Cell, ItemId, MultiId, Origin, Position, Tile, TileTable};
+
+use super::{CustomDesign, Scene};
 
 /// The host's own number for a multi, an item or a mobile. The three kinds are numbered apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,6 +48,33 @@ impl Item {
     }
 }
 
+/// A house or a boat, in a list for [`Scene::set_sector_multis`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Multi {
+    pub(super) design: MultiDesign,
+    pub(super) position: Position,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum MultiDesign {
+    Known(MultiId),
+    Custom(CustomDesign),
+}
+
+impl Multi {
+    /// A multi of a design that was given to [`Scene::set_designs`].
+    #[inline]
+    pub const fn known(design: MultiId, position: Position) -> Self {
+        Self { design: MultiDesign::Known(design), position }
+    }
+
+    /// A multi that brings its own parts.
+    #[inline]
+    pub fn custom(design: &CustomDesign, position: Position) -> Self {
+        Self { design: MultiDesign::Custom(design.clone()), position }
+    }
+}
+
 /// A player or a creature, as others meet it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -83,4 +112,20 @@ pub enum SceneError {
     UnknownSerial(Serial),
     #[error("the scene already has something of that kind with serial {0}; move or remove it instead")]
     SerialInUse(Serial),
+    #[error("serial {0} is twice in one sector's list; list each thing once")]
+    ListedTwice(Serial),
+    #[error("serial {0} is listed for a sector that it is not in; list it for the sector of its position")]
+    OutsideSector(Serial),
+    #[error("cell {0} would hold more than the limit of {limit} items; remove some", limit = Scene::MAX_STACK)]
+    TooManyItems(Cell),
+    #[error(
+        "the multis in the sector at {0} would stack more than the limit of {limit} parts; remove some",
+        limit = Scene::MAX_STACK
+    )]
+    TooManyParts(Cell),
+    #[error(
+        "the multis would reach into more than the limit of {limit} sectors in all; place fewer, or smaller ones",
+        limit = Scene::MAX_MULTI_SECTORS
+    )]
+    TooManyMultis,
 }

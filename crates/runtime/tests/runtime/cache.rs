@@ -4,7 +4,7 @@ use swb_format::ChunkPos;
 use swb_rules::{Mover, Position};
 use swb_runtime::{Query, World};
 
-use crate::{meadow, unbaked};
+use crate::{baked, meadow, unbaked};
 
 const LIMIT: usize = 1_000_000;
 
@@ -63,4 +63,21 @@ fn asking_at_every_height_does_not_grow_a_page_without_end() {
         query.steps(&world, Position::new(8, 8, z), Mover::PET);
     }
     assert!(query.cache_bytes() < 20_000);
+}
+
+#[test]
+fn scattered_steps_stop_decoding_the_bake_and_dense_ones_take_it_up_again() {
+    let (world, mut query) = (baked(&meadow(1024)), Query::new());
+    let sectors: Vec<_> = ChunkPos::all(world.size()).collect();
+    let (scattered, dense) = sectors.split_at(3500);
+    for sector in scattered {
+        query.steps(&world, sector.origin().at(0), Mover::PET);
+    }
+    assert!(query.counters().cache.chunks_decoded < 400);
+    query.reset_counters();
+    dense
+        .iter()
+        .flat_map(|sector| sector.area().cells())
+        .for_each(|cell| _ = query.steps(&world, cell.at(0), Mover::PET));
+    assert!(query.counters().cache.chunks_decoded > 540);
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use swb_format::ChunkPos;
 use swb_rules::{
-    Abilities, Cell, Column, Design, Direction, MapId, MapSize, Mover, MultiId, Origin, Position, Steps, Surroundings,
-    Terrain, TerrainView, live, sight, step::resting_heights,
+    Abilities, Area, Cell, Column, Design, Direction, MapId, MapSize, Mover, MultiId, Origin, Position, Steps,
+    Surroundings, Terrain, TerrainView, live, sight, step::resting_heights,
 };
-use swb_runtime::{Counters, FallThrough, Item, Lookup, Mobile, Query, Serial, World};
+use swb_runtime::{Counters, CustomDesign, FallThrough, Item, Lookup, Mobile, Multi, Query, Serial, World};
 use swb_sample::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
 
 use crate::{MAP, Sample, baked, plain_steps, unbaked};
@@ -18,6 +19,7 @@ struct Model<'a> {
     multis: Vec<(Serial, Arc<Design>, Position)>,
     items: Vec<(Serial, Item)>,
     mobiles: Vec<(Serial, Mobile)>,
+    is_listed: bool,
 }
 
 impl Surroundings for Model<'_> {
@@ -139,6 +141,30 @@ impl Model<'_> {
         }
     }
 
+    /// Hands the lists of some sectors to another world, as a host without events does.
+    fn list_sectors(&self, world: &mut World, sectors: &[ChunkPos], customs: &mut Vec<(Arc<Design>, CustomDesign)>) {
+        for sector in sectors {
+            let (scene, cell, area) = (world.scene_mut(), sector.origin(), sector.area());
+            let items: Vec<_> = self.items.iter().copied().filter(|it| area.contains(it.1.position.cell())).collect();
+            scene.set_sector_items(cell, &items).unwrap();
+            let mobiles = self.mobiles.iter().copied().filter(|it| area.contains(it.1.position.cell()));
+            scene.set_sector_mobiles(cell, &mobiles.collect::<Vec<_>>()).unwrap();
+            let mut multis = Vec::new();
+            for (_, design, at) in &self.multis {
+                if !design.parts().iter().any(|it| area.contains(at.cell().offset(it.dx.into(), it.dy.into()))) {
+                    continue;
+                }
+                if !customs.iter().any(|it| Arc::ptr_eq(&it.0, design)) {
+                    customs.push((design.clone(), CustomDesign::new(design.clone())));
+                }
+                let custom = &customs.iter().find(|it| Arc::ptr_eq(&it.0, design)).unwrap().1;
+                let known = self.sample.designs.iter().find(|it| Arc::ptr_eq(it.1, design));
+                multis.push(known.map_or_else(|| Multi::custom(custom, *at), |(&id, _)| Multi::known(id, *at)));
+            }
+            scene.set_sector_multis(cell, &multis).unwrap();
+        }
+    }
+
     fn check(&mut self, world: &World, query: &mut Query, rng: &mut Rng, focus: Cell) {
         let (from, mover) = (self.position(rng, focus), awkward_mover(rng));
         let expected = Steps::from_fn(|direction| live::step(self, from, direction, mover).ok());
@@ -159,7 +185,11 @@ impl Model<'_> {
                 .any(|part| at.cell().offset(part.dx.into(), part.dy.into()).range_to(from.cell()) <= 1)
         };
         let is_by_multi = self.size().contains(from.cell()) && self.multis.iter().any(touches);
-        assert_eq!(query.lookup(world, from) == Lookup::FallThrough(FallThrough::Multi), is_by_multi, "at {from}");
+        // A listed part that is just off the map touches nothing, and a placed one does.
+        if Area::around(from.cell(), 1).cells().all(|cell| self.size().contains(cell)) || !self.is_listed {
+            let lookup = query.lookup(world, from);
+            assert_eq!(lookup == Lookup::FallThrough(FallThrough::Multi), is_by_multi, "at {from}");
+        }
     }
 }
 
@@ -167,7 +197,8 @@ fn play(seed: u64, limit: usize) -> Counters {
     let (sample, mut rng) = (awkward(seed), Rng::with_seed(seed));
     let mut world = if seed.is_multiple_of(4) { unbaked(&sample) } else { baked(&sample) };
     let (multis, items, mobiles) = Default::default();
-    let mut model = Model { sample: &sample, view: TerrainView::new(&sample), multis, items, mobiles };
+    let mut model =
+        Model { sample: &sample, view: TerrainView::new(&sample), multis, items, mobiles, is_listed: false };
     let mut query = Query::with_cache_limit(limit);
     let focus = Cell::new(rng.i32(0..sample.size().width.into()), rng.i32(0..sample.size().height.into()));
     for _ in 0..70 {
@@ -183,6 +214,40 @@ fn play(seed: u64, limit: usize) -> Counters {
         }
     }
     query.counters()
+}
+
+#[test]
+fn a_scene_given_sector_by_sector_in_any_order_equals_the_plain_rule() {
+    for seed in 300..330 {
+        let (sample, mut rng) = (awkward(seed), Rng::with_seed(seed));
+        let (mut by_serial, mut world, mut query) = (unbaked(&sample), baked(&sample), Query::new());
+        let (multis, items, mobiles, mut customs) = Default::default();
+        let mut model =
+            Model { sample: &sample, view: TerrainView::new(&sample), multis, items, mobiles, is_listed: true };
+        let (focus, mut sectors) = (Cell::new(16, 16), ChunkPos::all(sample.size()).collect::<Vec<_>>());
+        for _ in 0..70 {
+            let to = model.position(&mut rng, focus);
+            match rng.u8(..6) {
+                0 | 1 => model.change_multi(&mut by_serial, &mut rng, to),
+                2 => model.change_item(&mut by_serial, &mut rng, to),
+                3 => model.change_mobile(&mut by_serial, &mut rng, to),
+                4 => (rng.shuffle(&mut model.items), rng.shuffle(&mut model.multis)).0,
+                // The next list must undo a change that was made by serial.
+                _ => {
+                    _ = world.scene_mut().move_item(Serial(rng.u32(..12)), focus.at(0));
+                    _ = world.scene_mut().remove_mobile(Serial(rng.u32(..16)));
+                }
+            }
+            rng.shuffle(&mut sectors);
+            model.list_sectors(&mut world, &sectors, &mut customs);
+            let revision = world.scene().revision();
+            model.list_sectors(&mut world, &sectors, &mut customs);
+            assert_eq!(world.scene().revision(), revision);
+            for _ in 0..30 {
+                model.check(&world, &mut query, &mut rng, focus);
+            }
+        }
+    }
 }
 
 #[test]

@@ -4,9 +4,13 @@ mod bakes;
 mod cache;
 mod equality;
 mod extremes;
+mod limits;
+mod listed;
 mod partings;
+mod replacing;
 mod scene;
 mod sight;
+mod standing;
 
 use std::{io::Cursor, sync::Arc};
 

@@ -1,6 +1,6 @@
 //! Changes to a scene, and the answers that they leave alone.
 
-use swb_rules::{Area, Cell, Design, Direction, Land, Mover, MultiId, Part, Position};
+use swb_rules::{Area, Cell, Design, Direction, Land, Mover, MultiId, Part, Position, Surroundings};
 use swb_runtime::{Item, Mobile, Query, SceneError, Serial, World};
 use swb_sample::tiles;
 
@@ -100,5 +100,19 @@ fn mobiles_are_found_by_range() {
         let is_near =
             |&number: &usize| world.size().contains(cells[number]) && cells[number].range_to(HERE.cell()) <= range;
         assert_eq!(found, (0..cells.len()).filter(is_near).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn the_columns_of_an_area_are_those_of_its_cells() {
+    let (mut world, mut query) = (baked(&swb_sample::awkward(3)), Query::new());
+    world.scene_mut().place_custom_multi(ONE, platform(&[2]), Position::new(15, 15, 0)).unwrap();
+    for area in [world.size().area().widened(20), Area::around(Cell::new(i32::MAX, i32::MIN), 3)] {
+        let (mut plain, mut cells) = (world.plain(), area.cells());
+        query.for_each_column(&world, area, |cell, column| {
+            let expected = plain.column(cell);
+            assert_eq!((Some(cell), column.ground, column.tiles), (cells.next(), expected.ground, expected.tiles));
+        });
+        assert_eq!(cells.next(), None);
     }
 }
