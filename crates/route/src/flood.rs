@@ -1,7 +1,12 @@
-//! Gathers the positions from which the goal can be reached, to prove soon that the start is not among them.
+//! Works back from the goal, to prove early that there is no route.
 //!
-//! Steps are one-way, so the flood does not step outward from the goal. It asks of every height at which a mover could
-//! rest on a neighbouring cell whether a step from there lands in the flood.
+//! The *flood* is the set of positions that are known to lead to the goal. If it stops growing and the start is not in
+//! it, the goal is unreachable. For a goal in a locked room that takes a few steps, where A* from the start would have
+//! to cover the whole continent.
+//!
+//! A step cannot always be taken back, as from a ledge, so the flood cannot grow by stepping outward from the goal.
+//! Instead it lists the *floors* of each neighbouring cell, which are the heights at which a mover could stand there, and
+//! takes in each floor that has a step into the flood.
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
@@ -11,15 +16,19 @@ use swb_runtime::{Query, World};
 
 use crate::{Request, forward::estimate, settled::Settled, table::Table};
 
+/// What the flood has found out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Finding {
+    /// Nothing, so far.
     #[default]
     NotYet,
-    /// It has met a position that the start leads to, and has nothing more to tell.
+    /// It has met a position that A* has reached. So there is a way, and the flood stops.
     Joined,
+    /// It is complete, and the start is not in it.
     Sealed,
 }
 
+/// A height at which the mover could stand on a cell, and whether that position is in the flood.
 #[derive(Clone, Copy)]
 struct Floor {
     z: i16,
@@ -29,16 +38,21 @@ struct Floor {
 #[derive(Default)]
 pub(crate) struct Flood {
     pub finding: Finding,
+    /// How often `advance` has been called. Each call is one *turn*.
     turns: u32,
-    /// Holds every cell that has been looked at.
+    /// An area that holds every cell that has been looked at.
     bounds: Option<Area>,
+    /// How many of the goal's cells have been flooded, row by row. A goal with a range has many.
     goal_cells_done: u32,
+    /// Where each cell's floors are in `floors`.
     cells: FxHashMap<Cell, Range<u32>>,
     floors: Vec<Floor>,
     settled: Settled,
+    /// The positions in the flood, in the order in which they were taken in.
     flooded: Vec<Position>,
-    /// The distance from the start, and below it the place in `flooded`. Nearest first, so that where there is a way
-    /// the flood soon meets it and stops.
+    /// The flooded positions whose neighbours are still to be looked at: the distance from the start in the high half,
+    /// and the index in `flooded` in the low half. The nearest comes first, so that if there is a way, the flood soon
+    /// meets A* and stops.
     open: BinaryHeap<Reverse<u64>>,
 }
 
@@ -47,11 +61,17 @@ pub(crate) struct Context<'a> {
     pub world: &'a World,
     pub query: &'a mut Query,
     pub request: &'a Request,
+    /// The goal's cells.
     pub target: Area,
+    /// The positions that A* has reached from the start.
     pub reached: &'a Table,
 }
 
 impl Flood {
+    /// How far from its own cell a turn reads the world. It works out the steps of the cell's neighbours, and those
+    /// depend on their own neighbours.
+    pub const RANGE: i32 = 2;
+
     pub fn reset(&mut self) {
         if self.turns > 0 {
             self.settled.clear();
@@ -63,18 +83,28 @@ impl Flood {
         self.open.clear();
     }
 
-    /// A measure of the time that it has taken. Across open ground a turn brings several new cells, and they cost most.
+    /// Roughly how much work it has done, in expansions of A*. Listing the floors of a new cell costs most, and on open
+    /// ground one turn lists several cells.
     pub fn work(&self) -> u32 {
         self.turns.max(self.cells.len() as u32)
     }
 
-    /// Looks at one more cell of the goal, or one more flooded position.
-    pub fn advance(&mut self, context: &mut Context<'_>) {
-        self.turns += 1;
-        let Area { first, last } = context.target;
+    /// The cell that the next turn works on. That turn reads no cell more than [`Flood::RANGE`] from it.
+    pub fn next_cell(&self, target: Area) -> Option<Cell> {
+        let next_flooded = || self.open.peek().map(|&Reverse(entry)| self.flooded[entry as u32 as usize].cell());
+        self.next_goal_cell(target).or_else(next_flooded)
+    }
+
+    fn next_goal_cell(&self, Area { first, last }: Area) -> Option<Cell> {
         let width = first.x.abs_diff(last.x) + 1;
         let cell = first.offset((self.goal_cells_done % width) as i32, (self.goal_cells_done / width) as i32);
-        if cell.y <= last.y {
+        (cell.y <= last.y).then_some(cell)
+    }
+
+    /// Takes one turn: floods the next cell of the goal or, when those are done, spreads from one flooded position.
+    pub fn advance(&mut self, context: &mut Context<'_>) {
+        self.turns += 1;
+        if let Some(cell) = self.next_goal_cell(context.target) {
             self.goal_cells_done += 1;
             self.admit(context, cell, |context, at| context.request.goal.is_met(at));
         } else if let Some(Reverse(entry)) = self.open.pop() {
@@ -84,14 +114,16 @@ impl Flood {
         }
     }
 
-    /// The part of an area in which a change can matter to it.
-    pub fn stake_in(&self, area: Area) -> Option<Area> {
-        self.bounds.filter(|_| self.finding == Finding::NotYet)?.overlap(area)
+    /// The part of an area in which a change can matter to the flood.
+    pub fn affected_part(&self, area: Area) -> Option<Area> {
+        self.bounds.filter(|_| self.finding != Finding::Joined)?.overlap(area)
     }
 
-    /// Takes in the floors that an area has gained, and the steps from it that have become possible. What has been flooded
-    /// stays so, which can only delay a proof.
+    /// Catches up with a change in an area: takes in its new floors, and those that now have a step into the flood.
+    ///
+    /// A position that no longer leads to the goal stays in the flood. That can delay a proof, but never make it wrong.
     pub fn mend(&mut self, context: &mut Context<'_>, area: Area) {
+        self.finding = Finding::NotYet;
         for cell in area.cells() {
             let Some(known) = self.cells.get(&cell).cloned() else { continue };
             self.settled.set(cell, false);
@@ -115,6 +147,7 @@ impl Flood {
         floors.any(|floor| floor.z == at.z && floor.is_flooded)
     }
 
+    /// Floods every neighbouring floor that has a step onto a flooded position.
     fn spread(&mut self, context: &mut Context<'_>, to: Position) {
         if context.reached.get(to).is_some() {
             self.finding = Finding::Joined;
@@ -150,7 +183,10 @@ impl Flood {
         self.settled.set(cell, is_settled);
     }
 
-    /// Lists the heights at which a route can be on a cell, after those that are `known` already.
+    /// Lists a cell's floors, and says where they are in `floors`.
+    ///
+    /// `known` is where they were before, or empty. A cell's floors must lie together, so those are copied to the end
+    /// and the new ones added after them. If none is new, the copy is dropped.
     fn survey(&mut self, context: &mut Context<'_>, cell: Cell, known: Range<u32>) -> Range<u32> {
         let (first, world, Request { start, mover, .. }) = (self.floors.len(), context.world, *context.request);
         known.clone().for_each(|number| self.floors.push(self.floors[number as usize]));
@@ -159,9 +195,10 @@ impl Flood {
                 self.floors.push(Floor { z, is_flooded: false });
             }
         };
-        if world.size().contains(cell) {
+        if world.size().contains(cell) && context.request.is_in_bounds(cell) {
             resting_heights(context.query.column(world, cell), mover.abilities_on(world.map())).for_each(&mut add);
         }
+        // The start counts as a floor even if nothing could stand there, since a route may begin at any height.
         if cell == start.cell() {
             add(start.z);
         }

@@ -1,8 +1,8 @@
 //! A* from the start.
 //!
-//! When the world changes under it, the search takes in every step that has become possible, and keeps those that no
-//! longer are. So its costs are never too high: if it runs dry there is no route, and a route of its that can be walked
-//! is a cheapest one.
+//! When the world changes during a pause, the search takes in every step that has become possible, but does not remove
+//! those that no longer are. So its costs can be too low, and never too high. If its queue empties there is no route. A
+//! route that it finds must be checked, and is a cheapest one if it can still be walked.
 
 use swb_rules::{Area, Cell, Direction, Position};
 use swb_runtime::{Query, World};
@@ -11,13 +11,17 @@ use crate::{
     Request, Route, Step,
     queue::Queue,
     route::cost_of,
+    source::Source,
     table::{Node, Table},
 };
 
 /// Why the search has stopped for now.
 pub(crate) enum Stop {
+    /// This position meets the goal.
     Reached(Position),
+    /// No position is left that could lead to the goal within the greatest cost.
     RanDry,
+    /// It has used its allowance.
     Spent,
 }
 
@@ -43,7 +47,7 @@ impl Forward {
         }
     }
 
-    /// The start is on the map or next to it.
+    /// Starts afresh. The start must be on the map or next to it.
     pub fn begin(&mut self, start: Position, target: Area) {
         let estimate = estimate(start.cell(), target);
         (self.target, self.nearest) = (target, (start, estimate));
@@ -53,10 +57,31 @@ impl Forward {
         self.queue.push(estimate, self.table.insert_start(start));
     }
 
-    /// Expands up to `allowance` positions, and takes what it spends from that.
+    /// Expands up to `allowance` positions, and subtracts those that it has expanded.
+    pub fn advance(
+        &mut self,
+        source: &mut impl Source,
+        query: &mut Query,
+        request: &Request,
+        allowance: &mut u32,
+    ) -> Stop {
+        if request.bounds.is_some() || request.max_cost.is_some() {
+            self.run::<true>(source, query, request, allowance)
+        } else {
+            self.run::<false>(source, query, request, allowance)
+        }
+    }
+
+    /// It is compiled twice, so that a request with no bounds and no greatest cost pays nothing for them.
     #[inline(never)]
-    pub fn advance(&mut self, world: &World, query: &mut Query, request: &Request, allowance: &mut u32) -> Stop {
-        let mut left = *allowance;
+    fn run<const HAS_LIMITS: bool>(
+        &mut self,
+        source: &mut impl Source,
+        query: &mut Query,
+        request: &Request,
+        allowance: &mut u32,
+    ) -> Stop {
+        let (mut left, max_cost) = (*allowance, request.max_cost.filter(|_| HAS_LIMITS).unwrap_or(u32::MAX));
         let stop = loop {
             if self.table.is_crowded() {
                 self.grow();
@@ -67,7 +92,13 @@ impl Forward {
                 continue;
             }
             let (at, to_go) = (node.position(), total - node.cost);
+            // At each stop the position goes back in the queue, since a change in the world can make the search go on.
+            if total > max_cost {
+                self.queue.push(total, slot);
+                break Stop::RanDry;
+            }
             if to_go == 0 && request.goal.is_met(at) {
+                self.queue.push(total, slot);
                 break Stop::Reached(at);
             }
             if left == 0 {
@@ -80,22 +111,25 @@ impl Forward {
             if to_go < self.nearest.1 {
                 self.nearest = (at, to_go);
             }
-            self.expand(world, query, request, &node);
+            source.prepare(at.cell(), 1);
+            self.expand::<HAS_LIMITS>(source.world(), query, request, &node);
         };
         *allowance = left;
         stop
     }
 
     #[inline(always)]
-    fn expand(&mut self, world: &World, query: &mut Query, request: &Request, node: &Node) {
+    fn expand<const HAS_LIMITS: bool>(&mut self, world: &World, query: &mut Query, request: &Request, node: &Node) {
         let at = node.position();
-        let steps = request.steps(world, query, at);
+        let steps =
+            if HAS_LIMITS { request.steps(world, query, at) } else { request.unbounded_steps(world, query, at) };
         self.table.relax(node, &steps, |direction, cost, slot| {
             let (dx, dy) = direction.offset();
             self.queue.push(cost + estimate(Cell::new(at.x + dx, at.y + dy), self.target), slot);
         });
     }
 
+    /// Doubles the table. That moves every node, so the queue is filled again.
     #[cold]
     fn grow(&mut self) {
         self.table.grow();
@@ -105,7 +139,8 @@ impl Forward {
         }
     }
 
-    /// False only if no position in an area has been expanded, since a route through it would cost too much.
+    /// Whether a position in an area can have been expanded. It cannot if every route through the area would cost more
+    /// than those that the search has looked at so far.
     pub fn may_have_expanded(&self, start: Position, area: Area) -> bool {
         let Area { first, last } = area;
         let exit = Cell::new(self.target.first.x.clamp(first.x, last.x), self.target.first.y.clamp(first.y, last.y));
@@ -118,7 +153,7 @@ impl Forward {
         self.again.extend(nodes.filter(|node| node.is_expanded).map(Node::position));
     }
 
-    /// Takes in the new steps of the positions in doubt.
+    /// Expands the positions noted by [`Forward::doubt`] again, to take in their new steps.
     pub fn catch_up(&mut self, world: &World, query: &mut Query, request: &Request) {
         let mut again = std::mem::take(&mut self.again);
         again.sort_unstable();
@@ -128,7 +163,7 @@ impl Forward {
                 self.grow();
             }
             if let Some(&node) = self.table.get(at).filter(|node| node.is_expanded) {
-                self.expand(world, query, request, &node);
+                self.expand::<true>(world, query, request, &node);
             }
         }
         self.again = again;

@@ -1,4 +1,8 @@
-//! Cheapest routes under the live rule, for every sort of mover, with no window.
+//! Finds a cheapest route from one position to another, for any sort of mover, over any distance and number of floors.
+//!
+//! Every step of a route is one that the server would allow. A [`Request`] says what to look for, a [`Search`] does the
+//! work, whole or a slice at a time, and the [`Outcome`] holds the [`Route`] if there is one. A [`Graph`] of the map
+//! tells at once whether there is a route at all, and makes far ones quick to find.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -13,21 +17,39 @@
 //!
 //! let request = Request::new(Position::new(10, 10, 0), Goal::at(Position::new(12, 11, 0)), Mover::CREATURE);
 //! let Outcome::Found(route) = search.run(&world, &mut query, request) else { panic!("the ground is open") };
-//! assert_eq!(route.cost(), 24);
+//! assert_eq!(route.cost(), 24); // 10 for a straight step and 14 for a diagonal one
 //! ```
+//!
+//! # How the files divide the work
+//!
+//! | File | Job |
+//! |---|---|
+//! | `request.rs`, `route.rs` | the question and the answer |
+//! | `search/` | runs the next three rows' methods, pauses them, and repairs them when the world has changed |
+//! | `straight.rs` | is tried first: walks towards the goal as if the ground were open |
+//! | `forward.rs` | A* from the start, with its reached positions in `table.rs` and those still to do in `queue.rs` |
+//! | `flood.rs` | works back from the goal, to prove early that there is no route; `settled.rs` lists cells to skip |
+//! | `source.rs` | for `Search::run_asking`: has the host update each sector of the scene before it is read |
+//! | `graph/` | the coarse graph: reach, regions, and what has been cut off or joined |
+//! | `fast/` | routes of nearly the cheapest cost, guided by the graph |
+//! | `record.rs` | writes requests in the server's recording format |
 
+mod fast;
 mod flood;
 mod forward;
+mod graph;
 mod queue;
 mod record;
 mod request;
 mod route;
 mod search;
 mod settled;
+mod source;
 mod straight;
 mod table;
 
+pub use graph::{Enclosure, Graph, GraphError, GraphOptions, Region, RegionChange, RegionChangeKind, RouteEnd};
 pub use record::Recorder;
 pub use request::{DEFAULT_BUDGET, Goal, Request};
 pub use route::{Route, Step};
-pub use search::{MAX_POSITIONS, Outcome, Search};
+pub use search::{MAX_POSITIONS, Outcome, Search, SearchProgress};

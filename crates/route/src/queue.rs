@@ -1,18 +1,26 @@
-//! The open positions, by the estimated cost of a whole route through them.
+//! The positions that A* has reached and not yet expanded, cheapest first.
+//!
+//! They are ordered by their estimate, which here means A*'s f: the cost so far, plus the least that the rest can cost.
+//! (The function `forward::estimate` gives only the second term.) Estimates in the queue are close together, so a ring
+//! with one bucket for each does the work of a heap.
+//!
+//! A position is pushed again when a cheaper way to it is found. The old entry stays, and the caller skips it.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::table::Slot;
 
-/// Estimates are even, and a step raises one by at most 28.
+/// Enough for every estimate in the queue. Steps cost 10 or 14, so estimates are even. A step raises one by at most 28:
+/// its own cost, and as much again if it leads away from the goal. That makes 15 values.
 const BUCKETS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    /// Last in, first out: of equal estimates the one nearest the goal comes first.
+    /// Each is a stack, so that among equal estimates the newest position, which is nearest the goal, comes first.
     buckets: [Vec<Slot>; BUCKETS],
+    /// The estimate of the bucket that is being emptied.
     current: u32,
-    /// Estimates below the current one, which only a change in the world can bring.
+    /// Positions whose estimate is below the current one. They appear only when a change in the world opens a way.
     early: BinaryHeap<Reverse<(u32, Slot)>>,
 }
 
@@ -23,7 +31,7 @@ impl Queue {
         self.current = estimate;
     }
 
-    /// No position that has been expanded has a greater estimate.
+    /// The estimate that the search has got up to. No position that has been expanded has a greater one.
     pub fn current(&self) -> u32 {
         self.current
     }
@@ -52,6 +60,8 @@ impl Queue {
         self.pop_next()
     }
 
+    /// Takes from `early`, or else moves on round the ring to the next bucket that is not empty.
+    #[inline(always)]
     fn pop_next(&mut self) -> Option<(u32, Slot)> {
         if let Some(Reverse(entry)) = self.early.pop() {
             return Some(entry);

@@ -1,6 +1,6 @@
 //! What to search for.
 
-use swb_rules::{Area, BODY_HEIGHT, Mover, Position, Steps};
+use swb_rules::{Area, BODY_HEIGHT, Cell, Direction, Directions, MapSize, Mover, Position, Steps};
 use swb_runtime::{Query, Serial, World};
 
 /// The positions that a search may expand unless it is told otherwise. The server's own search sees 38 x 38 cells;
@@ -43,12 +43,12 @@ impl Goal {
         at.cell().range_to(self.position.cell()) <= self.range && (is_level || !self.minds_height)
     }
 
-    /// Its cells on a map.
-    pub(crate) fn area(self, world: &World) -> Option<Area> {
+    /// Those of its cells that are on the map, if any are.
+    pub(crate) fn area(self, map: MapSize) -> Option<Area> {
         let side =
             |centre: i32, sign: i64| (i64::from(centre) + sign * i64::from(self.range)).clamp(-1, 1 << 16) as i32;
-        let corner = |sign| swb_rules::Cell::new(side(self.position.x, sign), side(self.position.y, sign));
-        Area { first: corner(-1), last: corner(1) }.overlap(world.size().area())
+        let corner = |sign| Cell::new(side(self.position.x, sign), side(self.position.y, sign));
+        Area { first: corner(-1), last: corner(1) }.overlap(map.area())
     }
 }
 
@@ -66,12 +66,27 @@ pub struct Request {
     pub budget: u32,
     /// The mover's own mobile in the scene, which is not in its way.
     pub own: Option<Serial>,
+    /// Every step must land in this area. The start may be outside it.
+    pub bounds: Option<Area>,
+    /// A route that costs more than this does not count.
+    pub max_cost: Option<u32>,
+    /// A route of nearly the cheapest cost will do: see [`Request::fast`].
+    pub is_fast: bool,
 }
 
 impl Request {
     /// A request with the [`DEFAULT_BUDGET`].
     pub const fn new(start: Position, goal: Goal, mover: Mover) -> Self {
-        Self { start, goal, mover, budget: DEFAULT_BUDGET, own: None }
+        Self { start, goal, mover, budget: DEFAULT_BUDGET, own: None, bounds: None, max_cost: None, is_fast: false }
+    }
+
+    /// A request for a route of nearly the cheapest cost, over any distance. It has no budget.
+    ///
+    /// It is fast only in [`Search::run_with`](crate::Search::run_with) and
+    /// [`Search::poll_with`](crate::Search::poll_with), which have a graph. Without one, or with bounds or a greatest
+    /// cost, the search finds a cheapest route in the usual way.
+    pub const fn fast(start: Position, goal: Goal, mover: Mover) -> Self {
+        Self { is_fast: true, budget: u32::MAX, ..Self::new(start, goal, mover) }
     }
 
     /// The same request with another budget.
@@ -84,8 +99,47 @@ impl Request {
         Self { own: Some(own), ..self }
     }
 
+    /// The same request, for a route that stays in an area. If there is none, the outcome is
+    /// [`Unreachable`](crate::Outcome::Unreachable).
+    pub const fn with_bounds(self, bounds: Area) -> Self {
+        Self { bounds: Some(bounds), ..self }
+    }
+
+    /// The same request, for a route of at most this [cost](crate::Route::cost). If there is none, the outcome is
+    /// [`Unreachable`](crate::Outcome::Unreachable).
+    pub const fn with_max_cost(self, max_cost: u32) -> Self {
+        Self { max_cost: Some(max_cost), ..self }
+    }
+
+    /// The cells on which a route of one step or more can end, if there are any.
+    pub(crate) fn target(&self, world: &World) -> Option<Area> {
+        let area = self.goal.area(world.size())?;
+        self.bounds.map_or(Some(area), |bounds| area.overlap(bounds))
+    }
+
+    pub(crate) fn is_in_bounds(&self, cell: Cell) -> bool {
+        self.bounds.is_none_or(|bounds| bounds.contains(cell))
+    }
+
+    /// The steps that a route may take from a position.
     #[inline(always)]
     pub(crate) fn steps(&self, world: &World, query: &mut Query, from: Position) -> Steps {
+        let steps = self.unbounded_steps(world, query, from);
+        self.bounds.as_ref().map_or(steps, |bounds| steps.only(ways_into(bounds, from.cell())))
+    }
+
+    #[inline(always)]
+    pub(crate) fn unbounded_steps(&self, world: &World, query: &mut Query, from: Position) -> Steps {
         query.route_steps(world, from, self.mover, self.goal.position.cell(), self.own)
     }
+}
+
+/// The directions in which a cell's neighbour is in an area.
+#[inline(never)]
+fn ways_into(area: &Area, from: Cell) -> Directions {
+    let Area { first, last } = *area;
+    if first.x < from.x && from.x < last.x && first.y < from.y && from.y < last.y {
+        return Directions::ALL;
+    }
+    Direction::ALL.into_iter().filter(|&way| area.contains(from.neighbour(way))).collect()
 }

@@ -57,7 +57,7 @@ impl Route {
         self.first_refused(world, query, first_step).is_none()
     }
 
-    /// Drops the steps from the first that is refused.
+    /// Cuts the route off before the first step that the mover could no longer take.
     pub(crate) fn keep_walkable(&mut self, world: &World, query: &mut Query) {
         if let Some(count) = self.first_refused(world, query, 0) {
             self.steps.truncate(count);

@@ -1,7 +1,7 @@
-//! The cells at which a flood need not look again, since all their floors are flooded.
+//! Remembers the cells whose floors are all in the flood, so that the flood need not look at them again.
 //!
-//! The map is wrapped round a small torus, and a cell displaces any other at its place. So a cell can be forgotten, which
-//! costs one more look, and none is ever taken for another.
+//! It is a cache of 64 x 64 places. A cell's place is its coordinates modulo 64, and a tag says which cell is there now.
+//! A cell may be pushed out by another, which only costs the flood one more look; it is never mistaken for another.
 
 use swb_rules::{Cell, Direction, Directions};
 
@@ -10,6 +10,7 @@ const SIDE: usize = 64;
 /// No cell of a map, or of the ring round it, has this tag.
 const NOBODY: u32 = u32::MAX;
 
+/// For each place, the tag of the settled cell that is there. A cell is *settled* when all its floors are in the flood.
 pub(crate) struct Settled(Box<[u32; SIDE * SIDE]>);
 
 impl Settled {
@@ -38,8 +39,9 @@ fn place(cell: Cell) -> usize {
     cell.y as usize % SIDE * SIDE + cell.x as usize % SIDE
 }
 
-/// Which turn of the torus a cell is on, along each axis.
+/// Which square of 64 x 64 a cell is in. With its place, that identifies the cell.
 fn tag(cell: Cell) -> u32 {
+    // Adding `SIDE` keeps the coordinate -1, just off the map, from being negative.
     let turn = |along: i32| ((along + SIDE as i32) as u32) / SIDE as u32;
     turn(cell.y) << 16 | turn(cell.x)
 }

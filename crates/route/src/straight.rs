@@ -1,20 +1,24 @@
-//! Tries the way that open ground would give. Most short routes are such, and none can be cheaper.
+//! Walks towards the goal as if the ground were open, with no detour.
+//!
+//! No route can be cheaper than such a walk, and it succeeds for most short requests, which then need no search.
 
 use swb_rules::{Area, Direction};
-use swb_runtime::{Query, World};
+use swb_runtime::Query;
 
-use crate::{Request, Step};
+use crate::{Request, Step, source::Source};
 
-/// By the signs of the change in y and in x. The middle one is never taken.
+/// The direction to take, by the sign of the distance left in y and then in x. The middle entry is never used.
 const HEADINGS: [[Direction; 3]; 3] = [
     [Direction::NorthWest, Direction::North, Direction::NorthEast],
     [Direction::West, Direction::North, Direction::East],
     [Direction::SouthWest, Direction::South, Direction::SouthEast],
 ];
 
-/// Fills `route` and says whether it meets the goal. It never goes back on a step, and takes no more than `most`.
+/// Puts the walk in `route`, and says whether it reaches the goal in at most `most` steps.
+///
+/// The walk is a mixture of one straight direction and one diagonal. It fails as soon as both are blocked.
 pub(crate) fn walk(
-    world: &World,
+    source: &mut impl Source,
     query: &mut Query,
     request: &Request,
     target: Area,
@@ -32,8 +36,9 @@ pub(crate) fn walk(
         return false;
     }
     for _ in 0..left[0] + left[1] {
-        let steps = request.steps(world, query, at);
-        // Spending the way that has more steps left keeps a choice for longest.
+        source.prepare(at.cell(), 1);
+        let steps = request.steps(source.world(), query, at);
+        // Take the direction that has more steps left, so that both stay available for as long as possible.
         let usable = [0, 1].map(|way| left[way] * u32::from(steps.open().contains(ways[way])));
         if usable[0] | usable[1] == 0 {
             return false;

@@ -1,7 +1,12 @@
-//! The positions that a search has reached.
+//! The positions that a search has reached, each with the cheapest way to it so far.
 //!
-//! An open-addressed table whose hash keeps the map's layout, wrapped round a torus: a cell's neighbours are at fixed
-//! distances from it, in three cache lines. A cell's other floors, and cells that wrap onto it, go a fixed jump further.
+//! This is a hash table with open addressing. A position's first choice of slot, its *home*, is `y * row + x` modulo the
+//! table's size, so the table is laid out like the map: the homes of a cell's eight neighbours lie in three short runs,
+//! which are quick to read. If the home is taken, by another floor of the cell or by a distant cell, the position tries
+//! the slots after it at a fixed interval, the *jump*.
+//!
+//! The table is never cleared. Each search has a higher number than the last, its *era*, which is part of every key, and
+//! a slot with a key from an earlier era counts as vacant.
 
 use std::hint::select_unpredictable;
 
@@ -9,21 +14,25 @@ use swb_rules::{Cell, Direction, Directions, Position, Steps};
 
 use crate::route::cost_of;
 
+/// A search begins with 2 to this power of slots.
 const FIRST_BITS: u32 = 16;
 
-/// A key is the search's number, then y + 1, x + 1 and z: a route may start just off the map.
+/// From its high bits to its low, a key holds the era, y + 1, x + 1 and z. The 1 is added because a route may start just
+/// off the map.
 const X_SHIFT: u32 = 16;
 const Y_SHIFT: u32 = 33;
 const ERA_SHIFT: u32 = 50;
 
+/// A node's index in the table. It is valid until the table grows or is reset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(u32);
 
+/// A position that has been reached, which is packed into its `key`.
 #[derive(Debug, Clone, Copy)]
 #[repr(C, align(16))]
 pub(crate) struct Node {
     key: u64,
-    /// Of the cheapest way here so far.
+    /// The cost of the cheapest way here so far.
     pub cost: u32,
     /// The height from which that way's last step was taken.
     pub from_z: i16,
@@ -42,7 +51,7 @@ impl Node {
     }
 }
 
-/// What a step in one direction adds.
+/// What a step in one direction adds to a position's key, to its home and to its cost.
 #[derive(Clone, Copy, Default)]
 struct Stride {
     key: u64,
@@ -51,16 +60,19 @@ struct Stride {
 }
 
 pub(crate) struct Table {
-    /// Those beyond the mask are left from earlier, larger searches.
+    /// Only the first `mask + 1` are in use. The rest are kept from earlier, larger searches.
     nodes: Vec<Node>,
-    /// The nodes in transit while the table grows.
+    /// Holds the nodes while the table grows. It is kept so that the next growth need not allocate.
     moving: Vec<Node>,
-    /// The search's number, as it stands in a key. Any node with a lower one is vacant, so no search clears the table.
+    /// The era, shifted to its place in a key.
     era: u64,
     start: Cell,
-    /// Puts the start in the middle of the table, so that one short search after another uses the same memory.
+    /// Added to every home, to put the start in the middle of the table. Short searches then all use the same memory,
+    /// which stays in the processor's cache.
     shift: u32,
+    /// The number of slots in use, less 1. That number is a power of two.
     mask: u32,
+    /// How far apart the homes of a cell and of the cell south of it are: about the square root of the number of slots.
     row: u32,
     jump: u32,
     strides: [Stride; 8],
@@ -80,6 +92,8 @@ impl Table {
         self.begin_era(FIRST_BITS);
     }
 
+    /// Empties the table by starting a new era, and gives it 2 to the power of `bits` slots. Only when the era's bits
+    /// overflow are the slots really cleared.
     fn begin_era(&mut self, bits: u32) {
         self.len = 0;
         self.era = self.era.checked_add(1 << ERA_SHIFT).unwrap_or_else(|| {
@@ -89,19 +103,22 @@ impl Table {
         if self.mask != (1 << bits) - 1 {
             self.resize(bits);
         }
+        // `home` adds `shift`, so the old one must go before the new one is worked out.
         self.shift = 0;
         self.shift = (self.mask / 2).wrapping_sub(self.home(self.start));
     }
 
     fn resize(&mut self, bits: u32) {
         if self.nodes.len() < 1 << bits {
+            // The old table is freed first, so that the two are never in memory together.
             self.nodes = Vec::new();
             self.nodes = vec![Node::VACANT; 1 << bits];
         }
         self.mask = (1 << bits) - 1;
-        // Off a power of two, so that the cells of a column do not share a cache set.
+        // A row is not a power of two long, or the cells of a column would compete for one set of the processor's cache.
         self.row = (1 << (bits / 2)) + 12;
-        // Odd, so that it visits every slot, and by the golden ratio, so that it soon leaves a filled region.
+        // The jump is odd, so that it visits every slot in the end. It is the table's size over the golden ratio, so that
+        // it soon leaves a filled region.
         self.jump = 0x9E37_79B9 >> (32 - bits) | 1;
         self.strides = Direction::ALL.map(|direction| {
             let (dx, dy) = direction.offset();
@@ -113,6 +130,7 @@ impl Table {
         self.len
     }
 
+    /// Whether it is half full. The caller must then call `grow`, since nothing else keeps slots vacant.
     #[inline(always)]
     pub fn is_crowded(&self) -> bool {
         self.len > self.mask / 2
@@ -159,9 +177,11 @@ impl Table {
         Slot(slot as u32)
     }
 
-    /// Records each of a node's steps that is the cheapest way yet to where it lands, and reports it with its cost.
+    /// Tries each step from a node. Where the step is the cheapest way yet to its landing, records it and calls
+    /// `improved` with the step's direction, the landing's new cost and its slot.
     #[inline(always)]
     pub fn relax(&mut self, from: &Node, steps: &Steps, mut improved: impl FnMut(Direction, u32, Slot)) {
+        // `base` is the node's key without its height. Adding a stride and a landing's height gives that landing's key.
         let (home, base, heights) =
             (self.home(from.position().cell()), from.key >> X_SHIFT << X_SHIFT, steps.heights());
         let promising = self.promising(home, base, from.cost, heights).unwrap_or(Directions::ALL);
@@ -180,8 +200,9 @@ impl Table {
         }
     }
 
-    /// Leaves out the steps that land on a node that is at its home and no dearer, as most do, with no branch to
-    /// mispredict. `None` where the neighbours wrap round the table's end.
+    /// The directions that [`Table::relax`] needs to try. Most steps land on a position that is in its home slot and
+    /// already has as cheap a way to it, and this rules those out without a branch that the processor could mispredict.
+    /// `None` if the neighbours' homes wrap round the table's end.
     #[inline(always)]
     fn promising(&self, home: u32, base: u64, cost: u32, heights: &[i16; 8]) -> Option<Directions> {
         let row = self.row as usize;
@@ -198,14 +219,14 @@ impl Table {
         Some(Directions(promising as u8))
     }
 
-    /// A position's slot, or the vacant one where it belongs, and its key.
+    /// A position's slot and its key. If the position is not in the table, the slot is the vacant one where it would go.
     #[inline(always)]
     fn find(&self, at: Position) -> (usize, u64) {
         let key = self.era | ((at.y + 1) as u64) << Y_SHIFT | ((at.x + 1) as u64) << X_SHIFT | u64::from(at.z as u16);
         (probe(&self.nodes[..=self.mask as usize], self.home(at.cell()), self.jump, key, self.era), key)
     }
 
-    /// Still to be masked.
+    /// A cell's home, before it is reduced to the table's size.
     #[inline(always)]
     fn home(&self, cell: Cell) -> u32 {
         (cell.y as u32).wrapping_mul(self.row).wrapping_add(cell.x as u32).wrapping_add(self.shift)
@@ -218,11 +239,12 @@ fn key_stride(direction: Direction) -> u64 {
     ((i64::from(dx) << X_SHIFT) + (i64::from(dy) << Y_SHIFT)) as u64
 }
 
+/// The first slot from `home` on that has this key or is vacant.
 #[inline(always)]
 fn probe(nodes: &[Node], home: u32, jump: u32, key: u64, era: u64) -> usize {
     let mask = nodes.len() - 1;
     let mut slot = home as usize & mask;
-    // One test, since whether the node is vacant or the one sought cannot be predicted.
+    // "Vacant" and "has the key" are tested as one, since the processor cannot predict which of them ends the loop.
     while select_unpredictable(nodes[slot].key == key, 0, nodes[slot].key) >= era {
         slot = (slot + jump as usize) & mask;
     }

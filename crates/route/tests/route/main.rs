@@ -1,7 +1,11 @@
 //! Route search as a shard uses it.
 
 mod allocation;
+mod asking;
 mod cheapest;
+mod fast;
+mod graph;
+mod limits;
 mod outcomes;
 mod slices;
 
@@ -43,11 +47,14 @@ fn cheapest(world: &World, request: Request) -> Option<u32> {
         let step = |direction: Direction| {
             let z =
                 live::route_step(&mut plain, from, direction, request.mover, request.goal.position().cell()).ok()?;
-            Some((from.cell().neighbour(direction).at(z), if direction.is_diagonal() { 14 } else { 10 }))
+            let to = from.cell().neighbour(direction);
+            let is_in_bounds = request.bounds.is_none_or(|bounds| bounds.contains(to));
+            is_in_bounds.then_some((to.at(z), if direction.is_diagonal() { 14 } else { 10 }))
         };
         Direction::ALL.map(step).into_iter().flatten()
     };
-    dijkstra(&request.start, successors, |&at| request.goal.is_met(at)).map(|(_, cost)| cost)
+    let (_, cost) = dijkstra(&request.start, successors, |&at| request.goal.is_met(at))?;
+    Some(cost).filter(|&cost| request.max_cost.is_none_or(|max| cost <= max))
 }
 
 #[track_caller]
@@ -57,5 +64,6 @@ fn assert_walkable(world: &World, request: Request, route: &Route) {
         let z = live::route_step(&mut plain, at, step.direction, request.mover, request.goal.position().cell());
         at = at.cell().neighbour(step.direction).at(z.unwrap());
         assert_eq!(at, step.to);
+        assert!(request.bounds.is_none_or(|bounds| bounds.contains(at.cell())));
     }
 }

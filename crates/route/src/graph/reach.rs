@@ -1,0 +1,119 @@
+//! Whether there is a way from a start to a goal.
+//!
+//! Both ends climb the levels together. At each level the start takes in the nodes that it leads to within its square,
+//! and the goal those that lead to it within its own. Any route lies wholly in a square of some level, and there the two
+//! sets meet.
+
+use swb_format::CellIndex;
+use swb_rules::{Mover, MoverKind, Position};
+use swb_runtime::{Query, World};
+
+use super::{
+    Graph, GraphError, NodeId, Spot, Square,
+    level::{Level, sectors_in},
+};
+use crate::{Goal, RouteEnd};
+
+impl Graph {
+    /// Whether the graph's mover has a route from `start` to `goal`, mobiles aside. The answer is exact.
+    ///
+    /// The start need not be a place to stand: as in a search, what counts is where steps from it land.
+    pub fn reach(&self, world: &World, query: &mut Query, start: Position, goal: Goal) -> Result<bool, GraphError> {
+        self.check_current(world)?;
+        Ok(goal.is_met(start) || self.leads_to(self.start_patches(world, query, start), self.goal_patches(goal)))
+    }
+
+    fn leads_to(&self, mut ahead: Vec<NodeId>, mut behind: Vec<NodeId>) -> bool {
+        let mut marks = Vec::new();
+        for [below, level] in self.levels.array_windows() {
+            if ahead.is_empty() || behind.is_empty() {
+                break;
+            }
+            ahead = climb(&ahead, below, level, RouteEnd::Start, &mut marks);
+            behind = climb(&behind, below, level, RouteEnd::Goal, &mut marks);
+            if ahead.iter().any(|node| behind.binary_search(node).is_ok()) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The patch and the spot of a position at which the mover can stand.
+    pub(crate) fn locate(&self, at: Position) -> Option<(NodeId, Spot)> {
+        let square = self.sectors().sector_of(at.cell())?;
+        let layout = self.sectors().get(square)?.layout();
+        let spot = layout.spot_at(CellIndex::of(at.cell()), at.z)?;
+        Some((NodeId { square, node: layout.patch(spot) }, spot))
+    }
+
+    /// The patch of a start, or if it is in none, those that its steps land in.
+    pub(crate) fn start_patches(&self, world: &World, query: &mut Query, start: Position) -> Vec<NodeId> {
+        if let Some((patch, _)) = self.locate(start) {
+            return vec![patch];
+        }
+        // A pet steps as a creature does, but through mobiles.
+        let mut mover: Mover = self.mover;
+        if mover.kind == MoverKind::Creature {
+            mover.kind = MoverKind::Pet;
+        }
+        let landings = query.steps(world, start, mover).iter().map(|(way, z)| start.cell().neighbour(way).at(z));
+        landings.filter_map(|landing| Some(self.locate(landing)?.0)).collect()
+    }
+
+    /// The patches that have a position which meets a goal, in order.
+    pub(crate) fn goal_patches(&self, goal: Goal) -> Vec<NodeId> {
+        let mut patches = Vec::new();
+        let Some(area) = goal.area(self.size) else { return patches };
+        for sector in sectors_in(self.size, area) {
+            let Some((square, sector_square)) = self.sector(sector) else { continue };
+            let (layout, first) = (sector_square.layout(), patches.len());
+            let positions = layout.positions_in(sector, area).filter(|&(at, _)| goal.is_met(at));
+            patches.extend(positions.map(|(_, spot)| NodeId { square, node: layout.patch(spot) }));
+            let mut added = patches.split_off(first);
+            added.sort_unstable();
+            added.dedup();
+            patches.append(&mut added);
+        }
+        patches
+    }
+}
+
+/// The nodes of `level` that some nodes below are part of, with all that they lead to within their squares, or for the
+/// goal's end all that lead to them. They are in order.
+fn climb(nodes: &[NodeId], below: &Level, level: &Level, end: RouteEnd, marks: &mut Vec<bool>) -> Vec<NodeId> {
+    let mut parents: Vec<_> = nodes.iter().filter_map(|&node| below.parent(node, level)).collect();
+    parents.sort_unstable();
+    let mut all = Vec::new();
+    for parents in parents.chunk_by(|a, b| a.square == b.square) {
+        let number = parents[0].square;
+        let Some(square) = level.get(number) else { continue };
+        marks.clear();
+        marks.resize(square.nodes.len(), false);
+        for parent in parents {
+            marks[parent.node as usize] = true;
+        }
+        spread(square, end, marks);
+        all.extend(
+            (0..).zip(&*marks).filter(|(_, is_marked)| **is_marked).map(|(node, _)| NodeId { square: number, node }),
+        );
+    }
+    all
+}
+
+/// One pass is enough, since every edge within a square leads to a lower number.
+fn spread(square: &Square, end: RouteEnd, marks: &mut [bool]) {
+    match end {
+        RouteEnd::Start => {
+            for node in (0..marks.len()).rev() {
+                if marks[node] {
+                    square.inner_edges(node as u32).for_each(|to| marks[to] = true);
+                }
+            }
+        }
+        RouteEnd::Goal => {
+            for node in 0..marks.len() {
+                marks[node] = marks[node] || square.inner_edges(node as u32).any(|to| marks[to]);
+            }
+        }
+    }
+}
