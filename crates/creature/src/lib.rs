@@ -52,45 +52,46 @@
 //! assert_eq!(shard.world.scene().mobile(dog).unwrap().position, Position::new(18, 10, 0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Terms
+//!
+//! - A **think** is one decision of a creature. Its **pace** is the time between its steps, which is set separately.
+//! - A **wake** is a time at which a creature is run: to think, or just to take the next step toward its goal.
+//! - A **scan** is a look round for a target.
+//! - An **approach** is one attempt to get within a range of a goal. It ends in an [`Outcome`].
+//! - A **turn** is the library's work on one creature, for one wake or one call of the host's.
+//!
+//! # How the source is divided
+//!
+//! Each folder may use only those in the rows above its own. `tests/layers.rs` checks that, and that no files import
+//! one another in a circle.
+//!
+//! | Folder | Its job | What it may change |
+//! |---|---|---|
+//! | `values` | settings, profiles, events, time and distance; the [`Host`] trait | nothing |
+//! | `records` | what is remembered of each creature and of the shard | its own data |
+//! | `turn` | `Turn`: one creature, with access to the host and a view of the others | that creature and its mobile |
+//! | `motion` | how to get somewhere: steps, routes, approaches | the same, through a turn |
+//! | `wild`, `pet`, `familiar` | where to go and whom to fight; none uses the other two | the same, through a turn |
+//! | `scheduler` | [`Creatures`]: the host's calls, and who wakes when | any creature, and the schedules |
+//!
+//! `Turn` has methods only in `turn`. The folders below it in the table are plain functions that take a turn, and each
+//! folder's `mod.rs` lists those that other folders may call.
 
-mod clock;
-mod counters;
-mod creature;
-mod dice;
-mod error;
-mod event;
 mod familiar;
-mod geometry;
-mod host;
 mod motion;
 mod pet;
-mod planner;
-mod profile;
-mod roster;
+mod records;
 mod scheduler;
-mod sectors;
-mod settings;
-mod spawner;
-mod speeds;
-mod state;
-mod status;
 mod turn;
-mod wheel;
+mod values;
 mod wild;
 
-pub use clock::Time;
-pub use counters::Counters;
-pub use error::{Error, Refusal};
-pub use event::{Event, EventKind};
-pub use familiar::Familiar;
-pub use host::{Aggression, Clearance, Host, Hostility, Obstacle, Regard};
-pub use motion::Outcome;
-pub use pet::{Command, Order, SavedPet, StandingOrder};
-pub use profile::{Body, FightMode, Profile, Quirks, Style, Team};
-pub use scheduler::Creatures;
-pub use settings::{Era, Gait, Settings};
-pub use spawner::{Bounds, Spawner};
-pub use speeds::{Mode, SpeedClass, Speeds};
-pub use state::{Activity, State};
-pub use status::{Condition, Status, Vital};
-pub use wild::{Region, Waypoints};
+pub use motion::{HERDING_REACH, is_within_herding_reach};
+pub use pet::SavedPet;
+pub use scheduler::{Activity, Creatures, State};
+pub use values::{
+    Aggression, Body, Bounds, Clearance, Command, Condition, Counters, Era, Error, Event, EventKind, Familiar,
+    FightMode, Gait, Hindrance, Host, Hostility, Impasse, Mode, Obstacle, Order, Outcome, Profile, Quirks, Refusal,
+    Regard, Region, Settings, Spawner, SpeedClass, Speeds, StandingOrder, Status, Style, Team, Time, Vital, Waypoints,
+};

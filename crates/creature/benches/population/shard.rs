@@ -13,7 +13,7 @@ const CHASERS_IN_DISTRICT: u32 = 4;
 /// The player has the first serial of its district, and its chasers the next.
 const SERIALS_IN_DISTRICT: u32 = CREATURES_IN_DISTRICT as u32 + 1;
 
-/// Three sectors, so that the player keeps all of it awake from anywhere in it.
+/// A district is three sectors wide, so that the player keeps all of it awake from anywhere in it.
 const DISTRICT_SIDE: u16 = 48;
 const HOME_RANGE: u32 = 5;
 
@@ -44,7 +44,7 @@ fn footing(world: &World, query: &mut Query, cell: Cell) -> Option<Position> {
 struct Shard {
     world: World,
     now: i64,
-    /// By serial.
+    /// Indexed by serial.
     statuses: Vec<Status>,
 }
 
@@ -82,7 +82,7 @@ struct Player {
 pub struct Run {
     pub creatures: Creatures,
     shard: Shard,
-    /// Half run and half walk. Each half has its pace, and is kept in the order of its next steps.
+    /// The players, in two queues: those who run and those who walk. Each has its pace, and is in order of next step.
     players: [(i64, VecDeque<Player>); 2],
     rng: Rng,
 }

@@ -1,74 +1,51 @@
-//! A necromancer's familiars.
+//! What a necromancer's familiar decides: `assist` picks its fights, `keep_up` follows the caster, and `hiding` hides
+//! with the caster.
 
 mod assist;
 mod hiding;
 mod keep_up;
 
-pub(crate) use hiding::is_hidden;
-use swb_runtime::Serial;
+use assist::enemy_of_party;
+pub(crate) use hiding::{is_hidden, mirror_caster};
+use keep_up::keep_up;
 
-use crate::{EventKind, Mode, Speeds, creature::Role, turn::Turn};
+use crate::{
+    motion,
+    records::{Bond, Role},
+    turn::Turn,
+    values::{EventKind, Familiar, Mode},
+};
 
-/// A kind of familiar.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Familiar {
-    /// Fights.
-    DarkWolf,
-    /// Fights.
-    VampireBat,
-    /// Fights.
-    HordeMinion,
-    /// Never takes a target.
-    ShadowWisp,
-    /// Never takes a target.
-    DeathAdder,
+/// Turns any creature into a familiar.
+pub(crate) fn become_familiar(turn: &mut Turn, bond: Bond) {
+    turn.start_wandering();
+    let me = &mut *turn.me;
+    (me.role, me.speeds, me.mode, me.home) = (Role::Familiar(bond), Familiar::SPEEDS, Mode::Active, None);
+    mirror_caster(turn);
 }
 
-impl Familiar {
-    pub(crate) const SPEEDS: Speeds = Speeds::from_millis([100; 4]);
-
-    pub(crate) fn fights(self) -> bool {
-        matches!(self, Self::DarkWolf | Self::VampireBat | Self::HordeMinion)
+/// One think of a familiar. It does the first that applies: despawn, wait, be herded, fight, follow.
+pub(crate) fn think(turn: &mut Turn, bond: Bond) {
+    if turn.is_deleted(bond.caster) {
+        turn.emit(EventKind::DroppedPack);
+        return turn.despawn();
     }
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Bond {
-    pub kind: Familiar,
-    pub caster: Serial,
-}
-
-impl Turn<'_> {
-    pub fn become_familiar(&mut self, bond: Bond) {
-        self.start_wandering();
-        let me = &mut *self.me;
-        (me.role, me.speeds, me.mode, me.home) = (Role::Familiar(bond), Familiar::SPEEDS, Mode::Active, None);
-        self.mirror_caster();
+    let Some(caster) = turn.locate(bond.caster) else {
+        turn.me.pursuit.clear();
+        return turn.make_peace();
+    };
+    if turn.me.ties().herding_point.is_some() {
+        turn.make_peace();
+        if motion::go_where_herded(turn) {
+            return;
+        }
     }
-
-    pub fn think_as_familiar(&mut self, bond: Bond) {
-        if self.is_deleted(bond.caster) {
-            self.emit(EventKind::DroppedPack);
-            return self.despawn();
-        }
-        let Some(caster) = self.locate(bond.caster) else {
-            self.me.pursuit.clear();
-            return self.make_peace();
-        };
-        if self.me.ties().herding_point.is_some() {
-            self.make_peace();
-            if self.go_where_herded() {
-                return;
-            }
-        }
-        let may_fight = bond.kind.fights() && !caster.hidden && !self.is_dead;
-        if let Some(enemy) = may_fight.then(|| self.enemy_of_party(bond.caster, caster.position)).flatten() {
-            self.take_target(enemy.serial);
-            self.fails_to_pursue(enemy);
-        } else {
-            self.make_peace();
-            self.keep_up(bond.caster, caster.position);
-        }
+    let may_fight = bond.kind.fights() && !caster.hidden && !turn.is_dead;
+    if let Some(enemy) = may_fight.then(|| enemy_of_party(turn, bond.caster, caster.position)).flatten() {
+        turn.take_target(enemy.serial);
+        motion::fails_to_pursue(turn, enemy);
+    } else {
+        turn.make_peace();
+        keep_up(turn, bond.caster, caster.position);
     }
 }

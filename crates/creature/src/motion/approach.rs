@@ -1,188 +1,118 @@
-//! The one way of seeking a goal: get within a range of it.
+//! Getting within a range of a goal. Chasing, following, herding and investigating all come down to this.
 
-use swb_rules::{Cell, Position, sight::eyes};
-use swb_runtime::Serial;
+use swb_rules::{Position, sight::eyes};
 
-use super::{Attempt, follower::Follower, stall::Stall};
-use crate::{Quirks, turn::Turn};
+use super::{
+    crowd::{crowd_at, steer_through},
+    detour::{follow_route, is_on_wrong_floor},
+    step::{Attempt, may_step, step_toward},
+};
+use crate::{
+    records::{Detour, Follower, Goal, Intent},
+    turn::Turn,
+    values::{Outcome, Quirks},
+};
 
-/// How one attempt to approach a goal ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It is within range.
-    Arrived,
-    /// It cannot step just now, or its search waits for a later tick.
-    Waiting,
-    /// It stepped straight at the goal.
-    Direct,
-    /// It has a route, or found some other step.
-    Routing,
-    /// It has no step and no route.
-    Blocked,
-    /// It has got no nearer for too long, and waits for the goal to move.
-    GaveUp,
-    /// The goal is gone or on another map, or the creature is immobile.
-    Invalid,
+/// Makes one attempt to get within `range` of a goal, taking at most one step. While the approach is under way it
+/// leaves an [`Intent`], so that the scheduler takes the next steps between thinks.
+pub(crate) fn approach(turn: &mut Turn, goal: Goal, range: u32) -> Outcome {
+    act_on(turn, Intent { goal, range, is_to_heel: false })
 }
 
-impl Outcome {
-    /// Whether it is blocked, gave up or has no valid goal.
-    pub const fn is_failure(self) -> bool {
-        matches!(self, Self::Blocked | Self::GaveUp | Self::Invalid)
+/// Makes one attempt at the approach that an intent describes.
+pub(crate) fn act_on(turn: &mut Turn, intent: Intent) -> Outcome {
+    turn.me.pursuit.intent = Some(intent);
+    let outcome = close_in(turn, intent);
+    conclude(turn, outcome)
+}
+
+/// Records how an attempt ended, and forgets whatever that outcome makes useless.
+pub(crate) fn conclude(turn: &mut Turn, outcome: Outcome) -> Outcome {
+    let pursuit = &mut turn.me.pursuit;
+    match outcome {
+        Outcome::Arrived | Outcome::Invalid => pursuit.clear(),
+        Outcome::Blocked | Outcome::GaveUp => pursuit.intent = None,
+        Outcome::Waiting | Outcome::Direct | Outcome::Routing => {}
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    Mobile(Serial),
-    Point(Position),
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Intent {
-    pub goal: Goal,
-    pub range: u32,
-}
-
-/// What approaches leave behind.
-#[derive(Default)]
-pub(crate) struct Pursuit {
-    pub intent: Option<Intent>,
-    pub latest: Option<Outcome>,
-    /// The latest outcome other than waiting.
-    pub verdict: Option<Outcome>,
-    /// The cell beside its target that it has claimed.
-    pub reserved: Option<Cell>,
-    detour: Option<Box<Detour>>,
-}
-
-/// A goal that could not be walked straight to.
-struct Detour {
-    goal: Goal,
-    follower: Follower,
-    stall: Stall,
-}
-
-impl Pursuit {
-    pub fn clear(&mut self) {
-        *self = Self { latest: self.latest, ..Self::default() };
+    pursuit.latest = Some(outcome);
+    if outcome != Outcome::Waiting {
+        pursuit.verdict = Some(outcome);
     }
-
-    /// After a teleport, neither the route nor the best distance so far means anything.
-    pub fn lose_the_way(&mut self) {
-        self.reserved = None;
-        if let Some(detour) = &mut self.detour {
-            detour.follower = Follower::default();
-            detour.stall.start_afresh();
-        }
-    }
+    outcome
 }
 
-impl Turn<'_> {
-    pub fn approach(&mut self, goal: Goal, range: u32) -> Outcome {
-        let intent = Intent { goal, range };
-        self.me.pursuit.intent = Some(intent);
-        let outcome = self.close_in(intent);
-        self.conclude(outcome)
+/// The attempt itself: straight at the goal while that works, and from then on by a route.
+fn close_in(turn: &mut Turn, intent @ Intent { goal, .. }: Intent) -> Outcome {
+    let place = match goal {
+        Goal::Mobile(serial) => turn.locate(serial).map(|mobile| mobile.position),
+        Goal::Point(point) => Some(point),
+    };
+    let Some(place) = place.filter(|_| !turn.me.profile.has(Quirks::IMMOBILE)) else { return Outcome::Invalid };
+    if has_arrived(turn, intent, place) {
+        return Outcome::Arrived;
     }
-
-    /// A move wake: one more step of the approach under way, and no decision.
-    pub fn carry_on(&mut self) {
-        self.mirror_caster();
-        let Some(Intent { goal, range }) = self.me.pursuit.intent else { return };
-        self.shared.counters.move_wakes += 1;
-        match goal {
-            // It would be following a target that it has no way of knowing about.
-            Goal::Mobile(serial) if self.me.target == Some(serial) && self.quarry(serial).is_none() => {
-                self.conclude(Outcome::Invalid);
-            }
-            Goal::Point(point) if self.me.ties().herding_point == Some(point) => _ = self.go_where_herded(),
-            _ => _ = self.approach(goal, range),
-        }
+    // A detour to another goal is dropped. So is one that was given up, once its goal has moved.
+    let detour = &mut turn.me.pursuit.detour;
+    if let Some(stale) = detour.take_if(|detour| detour.goal != goal || detour.stall.has_given_up())
+        && stale.goal == goal
+        && stale.stall.is_at(place)
+    {
+        *detour = Some(stale);
+        return Outcome::GaveUp;
     }
-
-    pub(super) fn conclude(&mut self, outcome: Outcome) -> Outcome {
-        let pursuit = &mut self.me.pursuit;
-        match outcome {
-            Outcome::Arrived | Outcome::Invalid => pursuit.clear(),
-            Outcome::Blocked | Outcome::GaveUp => pursuit.intent = None,
-            Outcome::Waiting | Outcome::Direct | Outcome::Routing => {}
-        }
-        pursuit.latest = Some(outcome);
-        if outcome != Outcome::Waiting {
-            pursuit.verdict = Some(outcome);
-        }
-        outcome
+    if !may_step(turn) {
+        return Outcome::Waiting;
     }
-
-    fn close_in(&mut self, intent @ Intent { goal, range }: Intent) -> Outcome {
-        let place = match goal {
-            Goal::Mobile(serial) => self.locate(serial).map(|mobile| mobile.position),
-            Goal::Point(point) => Some(point),
-        };
-        let Some(place) = place.filter(|_| !self.me.profile.has(Quirks::IMMOBILE)) else { return Outcome::Invalid };
-        if self.has_arrived(place, range) {
+    if turn.me.pursuit.detour.is_none() && !is_on_wrong_floor(turn, intent, place) {
+        let outcome = go_straight(turn, intent, place);
+        if has_arrived(turn, intent, place) {
             return Outcome::Arrived;
         }
-        let detour = &mut self.me.pursuit.detour;
-        if let Some(stale) = detour.take_if(|detour| detour.goal != goal || detour.stall.has_given_up())
-            && stale.goal == goal
-            && stale.stall.is_at(place)
-        {
-            *detour = Some(stale);
-            return Outcome::GaveUp;
+        if let Some(outcome) = outcome {
+            return outcome;
         }
-        if !self.may_step() {
-            return Outcome::Waiting;
-        }
-        if self.me.pursuit.detour.is_none() {
-            let outcome = self.go_straight(intent, place);
-            if self.has_arrived(place, range) {
-                return Outcome::Arrived;
-            }
-            if let Some(outcome) = outcome {
-                return outcome;
-            }
-        }
-        self.go_round(intent, place)
     }
+    go_round(turn, intent, place)
+}
 
-    fn has_arrived(&self, place: Position, range: u32) -> bool {
-        self.range_to(place) <= range
-            && (range > self.shared.settings.same_floor_range || self.is_same_floor(self.me.position, place))
-    }
+fn has_arrived(turn: &Turn, intent: Intent, place: Position) -> bool {
+    let minds_floor = intent.is_to_heel || intent.range <= turn.shared.settings.same_floor_range;
+    turn.range_to(place) <= intent.range && (!minds_floor || turn.is_same_floor(turn.me.position, place))
+}
 
-    /// `None` hands over to the path follower.
-    fn go_straight(&mut self, intent: Intent, place: Position) -> Option<Outcome> {
-        if !self.sees_point(if let Goal::Mobile(_) = intent.goal { eyes(place) } else { place }) {
-            return None;
-        }
-        if let Some(crowd) = self.crowd_at(intent, place) {
-            return self.steer_through(&crowd, place);
-        }
-        let before = self.distance_to(place);
-        match self.step_toward(place) {
-            Attempt::NotNow => Some(Outcome::Waiting),
-            Attempt::Clean if self.distance_to(place) < before => Some(Outcome::Direct),
-            _ => None,
-        }
+/// Steps straight at a goal that is in sight. Returns `None` if that did not bring the creature nearer, and a route is
+/// needed. A sidestep never counts as progress, or a creature would pace to and fro inside a U-shaped wall.
+fn go_straight(turn: &mut Turn, intent: Intent, place: Position) -> Option<Outcome> {
+    if !turn.sees_point(if let Goal::Mobile(_) = intent.goal { eyes(place) } else { place }) {
+        return None;
     }
+    if let Some(crowd) = crowd_at(turn, intent, place) {
+        return steer_through(turn, &crowd, place);
+    }
+    let before = turn.distance_to(place);
+    match step_toward(turn, place) {
+        Attempt::NotNow => Some(Outcome::Waiting),
+        Attempt::Clean if turn.distance_to(place) < before => Some(Outcome::Direct),
+        _ => None,
+    }
+}
 
-    fn go_round(&mut self, Intent { goal, range }: Intent, place: Position) -> Outcome {
-        let fresh = || Box::new(Detour { goal, follower: Follower::default(), stall: Stall::default() });
-        let mut detour = self.me.pursuit.detour.take().unwrap_or_else(fresh);
-        let mut outcome = self.follow(&mut detour.follower, place, range);
-        if self.has_arrived(place, range) {
-            return Outcome::Arrived;
-        }
-        if outcome != Outcome::Waiting {
-            detour.stall.record(place, self.distance_to(place));
-            if detour.stall.has_given_up() {
-                (detour.follower, outcome) = (Follower::default(), Outcome::GaveUp);
-            }
-        }
-        self.me.pursuit.detour = Some(detour);
-        outcome
+/// Makes one attempt along a route, and gives up after too many that get no nearer.
+fn go_round(turn: &mut Turn, intent: Intent, place: Position) -> Outcome {
+    let mut detour = turn.me.pursuit.detour.take().unwrap_or_else(|| Box::new(Detour::to(intent.goal)));
+    let mut outcome = follow_route(turn, &mut detour.follower, intent, place);
+    if has_arrived(turn, intent, place) {
+        return Outcome::Arrived;
     }
+    if outcome != Outcome::Waiting {
+        detour.hindrance = detour.follower.hindrance(turn.now);
+        // A creature that is walking a complete route to its leader does not give up, even while the route leads away.
+        let is_excused = intent.is_to_heel && turn.has_moved && detour.follower.is_well_under_way();
+        detour.stall.record(place, turn.distance_to(place), is_excused);
+        if detour.stall.has_given_up() {
+            (detour.follower, outcome) = (Follower::default(), Outcome::GaveUp);
+        }
+    }
+    turn.me.pursuit.detour = Some(detour);
+    outcome
 }

@@ -1,33 +1,45 @@
 //! Going to a herding point.
 
-use super::{Goal, Outcome};
-use crate::{EventKind, geometry::Distance, turn::Turn};
+use swb_rules::Cell;
 
-const REACH: Distance = Distance::of(15);
+use super::approach::approach;
+use crate::{
+    records::Goal,
+    turn::Turn,
+    values::{Distance, EventKind, Outcome},
+};
 
-impl Turn<'_> {
-    /// Returns whether herding took up this wake.
-    pub fn go_where_herded(&mut self) -> bool {
-        self.drop_far_herding_point();
-        let Some(point) = self.me.ties().herding_point else { return false };
-        let has_given_up = self.cell() != point.cell() && self.approach(Goal::Point(point), 0) == Outcome::GaveUp;
-        if self.cell() == point.cell() {
-            self.stop_herding();
-            self.emit(EventKind::HerdingFinished);
-        } else if has_given_up {
-            self.stop_herding();
-        }
-        true
+/// A creature forgets a herding point that is further away than this, in a straight line.
+pub const HERDING_REACH: u32 = 15;
+
+/// Whether a creature on one cell would go to a herding point on another.
+pub fn is_within_herding_reach(creature: Cell, point: Cell) -> bool {
+    Distance::between(creature, point) <= Distance::of(HERDING_REACH)
+}
+
+/// Makes one attempt to reach the herding point. Returns false if there is none, and the creature is free to do
+/// something else.
+pub(crate) fn go_where_herded(turn: &mut Turn) -> bool {
+    drop_far_herding_point(turn);
+    let Some(point) = turn.me.ties().herding_point else { return false };
+    let has_given_up = turn.cell() != point.cell() && approach(turn, Goal::Point(point), 0) == Outcome::GaveUp;
+    if turn.cell() == point.cell() {
+        stop_herding(turn);
+        turn.emit(EventKind::HerdingFinished);
+    } else if has_given_up {
+        stop_herding(turn);
     }
+    true
+}
 
-    pub fn drop_far_herding_point(&mut self) {
-        if self.me.ties().herding_point.is_some_and(|point| self.distance_to(point) > REACH) {
-            self.stop_herding();
-        }
+/// Forgets a herding point that is out of reach.
+pub(crate) fn drop_far_herding_point(turn: &mut Turn) {
+    if turn.me.ties().herding_point.is_some_and(|point| !is_within_herding_reach(turn.cell(), point.cell())) {
+        stop_herding(turn);
     }
+}
 
-    fn stop_herding(&mut self) {
-        self.me.ties_mut().herding_point = None;
-        self.me.pursuit.clear();
-    }
+fn stop_herding(turn: &mut Turn) {
+    turn.me.ties_mut().herding_point = None;
+    turn.me.pursuit.clear();
 }

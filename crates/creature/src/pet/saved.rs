@@ -3,10 +3,17 @@
 use swb_rules::Position;
 use swb_runtime::Serial;
 
-use super::{Command, Order, StandingOrder, standing::Source};
-use crate::{creature::Creature, geometry::Distance, turn::Turn};
+use super::{
+    ownership::belong_to,
+    standing::{Source, enter, issue, set_standing},
+};
+use crate::{
+    records::Creature,
+    turn::Turn,
+    values::{Command, Distance, Order, StandingOrder},
+};
 
-/// A pet with no job follows a master who logs in this near.
+/// A pet that is not on Stay, Follow or Guard follows a master who logs in this near.
 const LOGIN_DISTANCE: Distance = Distance::of(12);
 
 /// What a host stores so that a pet keeps its orders.
@@ -39,25 +46,23 @@ impl SavedPet {
     }
 }
 
-impl Turn<'_> {
-    pub fn restore_pet(&mut self, saved: SavedPet) {
-        let order = saved.order.order().unwrap_or(saved.standing.into());
-        self.belong_to(saved.master);
-        self.set_standing(order.standing().unwrap_or(saved.standing));
-        self.me.home = saved.home;
-        if let Some(pet) = self.me.pet_mut() {
-            pet.friends = saved.friends;
-        }
-        self.enter(order, Source::Silent);
-        // A whole shard is restored at once, so its pets start spread out like any other creature.
-        self.schedule.stop();
+/// Makes a creature the pet that was saved.
+pub(crate) fn restore_pet(turn: &mut Turn, saved: SavedPet) {
+    let order = saved.order.order().unwrap_or(saved.standing.into());
+    belong_to(turn, saved.master);
+    set_standing(turn, order.standing().unwrap_or(saved.standing));
+    turn.me.home = saved.home;
+    if let Some(pet) = turn.me.pet_mut() {
+        pet.friends = saved.friends;
     }
+    enter(turn, order, Source::Silent);
+}
 
-    pub fn greet_master(&mut self) {
-        let Some(master) = self.me.pet().filter(|pet| pet.order.standing().is_none()).map(|pet| pet.master) else {
-            return;
-        };
-        let is_near = self.locate(master).is_some_and(|mobile| self.distance_to(mobile.position) <= LOGIN_DISTANCE);
-        self.issue(if is_near { Order::Follow(master) } else { Order::Stay }, Source::Silent);
-    }
+/// The master has logged in. A pet that is not on Stay, Follow or Guard follows if it is near, and otherwise stays.
+pub(crate) fn greet_master(turn: &mut Turn) {
+    let Some(master) = turn.me.pet().filter(|pet| pet.order.standing().is_none()).map(|pet| pet.master) else {
+        return;
+    };
+    let is_near = turn.locate(master).is_some_and(|mobile| turn.distance_to(mobile.position) <= LOGIN_DISTANCE);
+    issue(turn, if is_near { Order::Follow(master) } else { Order::Stay }, Source::Silent);
 }

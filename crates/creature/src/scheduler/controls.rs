@@ -7,7 +7,10 @@ use swb_runtime::Serial;
 
 use super::Creatures;
 use crate::{
-    Command, Condition, Error, Host, Mode, Refusal, Region, Speeds, Waypoints, creature::Role, familiar, wild::Patrol,
+    familiar, pet,
+    records::{Patrol, Role},
+    values::{Command, Condition, Error, Host, Mode, Refusal, Region, Speeds, Waypoints},
+    wild,
 };
 
 impl Creatures {
@@ -21,7 +24,7 @@ impl Creatures {
         self.act(host, creature, |turn| turn.me.speeds = speeds)
     }
 
-    /// Chooses which of its speeds a creature goes by.
+    /// Chooses which of its speeds a creature uses.
     pub fn set_mode(&mut self, host: &mut dyn Host, creature: Serial, mode: Mode) -> Result<(), Error> {
         self.act(host, creature, |turn| turn.me.mode = mode)
     }
@@ -73,7 +76,8 @@ impl Creatures {
         self.act(host, creature, |turn| turn.me.ties_mut().summoner = summoner)
     }
 
-    /// Pins a wild creature on a mobile, as provocation does, or lets it choose again. It takes its focus without a scan.
+    /// Pins a wild creature on a mobile, its *focus*, as provocation does: it fights that mobile without scanning for
+    /// another. With `None`, it chooses its own targets again.
     pub fn set_focus(&mut self, host: &mut dyn Host, creature: Serial, focus: Option<Serial>) -> Result<(), Error> {
         self.act(host, creature, |turn| turn.me.ties_mut().focus = focus)
     }
@@ -91,7 +95,7 @@ impl Creatures {
     pub fn engage(&mut self, host: &mut dyn Host, creature: Serial, target: Serial) -> Result<(), Error> {
         self.act(host, creature, |turn| {
             let refusal = match turn.me.role {
-                Role::Pet(_) => return turn.command(Command::Attack(target), None),
+                Role::Pet(_) => return pet::command(turn, Command::Attack(target), None),
                 Role::Familiar(bond)
                     if !bond.kind.fights() || familiar::is_hidden(turn.host, bond.caster) == Some(true) =>
                 {
@@ -121,13 +125,14 @@ impl Creatures {
                 return Err(Error::NotWild(creature));
             }
             if turn.me.target.is_some() {
-                turn.start_fleeing(time.map(Into::into));
+                wild::start_fleeing(turn, time.map(Into::into));
             }
             Ok(())
         })?
     }
 
-    /// False for the familiar of a hidden caster. Ask before revealing any mobile.
+    /// Whether the host may reveal a mobile. Ask before revealing any: the familiar of a hidden caster must stay
+    /// hidden.
     pub fn may_reveal(&self, host: &dyn Host, mobile: Serial) -> bool {
         let caster = self.roster.get(mobile).filter(|creature| creature.is_familiar()).and_then(|it| it.master());
         caster.and_then(|caster| familiar::is_hidden(host, caster)) != Some(true)

@@ -1,4 +1,4 @@
-//! Creatures coming and going.
+//! Adding creatures, changing their kind, and removing them.
 
 use std::sync::Arc;
 
@@ -6,13 +6,17 @@ use swb_rules::Position;
 use swb_runtime::Serial;
 
 use super::Creatures;
-use crate::{Error, Familiar, Host, Profile, Refusal, Spawner, creature::Creature, familiar::Bond};
+use crate::{
+    familiar,
+    records::{Bond, Creature},
+    values::{Error, Familiar, Host, Profile, Refusal, Spawner},
+};
 
 impl Creatures {
     /// Where a spawner puts a new creature of some kind.
     pub fn spawn_position(&mut self, host: &dyn Host, spawner: &Spawner, profile: &Profile) -> Position {
         let abilities = profile.abilities(self.shared.settings.era);
-        spawner.place(host, &mut self.shared, abilities)
+        spawner.place(host.world(spawner.map), &mut self.shared.query, &mut self.shared.dice, abilities)
     }
 
     /// Takes charge of a new wild creature, whose mobile the host has made. If it has a spawner, that gives it its home.
@@ -46,7 +50,7 @@ impl Creatures {
         if caster == creature {
             return Err(Error::Refused(creature, Refusal::InvalidMobile));
         }
-        self.act(host, creature, |turn| turn.become_familiar(Bond { kind, caster }))
+        self.act(host, creature, |turn| familiar::become_familiar(turn, Bond { kind, caster }))
     }
 
     /// Replaces a creature's behaviour, and with it its speeds and its schedule.
@@ -61,7 +65,7 @@ impl Creatures {
             }
             me.profile = profile;
             me.pursuit.clear();
-            // A sleeper may have its way home booked.
+            // A running schedule starts afresh. A stopped one is left alone, since it may hold a teleport home.
             if turn.schedule.is_running() {
                 turn.schedule.stop();
             }

@@ -1,25 +1,27 @@
-//! The scheduler: the one handle that a host holds.
+//! [`Creatures`], the one handle that a host holds. It starts every turn, and is the only part that calls behaviours.
+//!
+//! - The host's calls: `life`, `controls`, `pets` and `news`; and `state`, for what it can read back.
+//! - Time: `tick` finds the creatures that are due, and `wake` runs one and books its next wake.
 #![allow(clippy::redundant_closure_for_method_calls, reason = "a path to a method of `Turn` fixes its lifetime")]
 
 mod controls;
 mod life;
 mod news;
 mod pets;
+mod state;
 mod tick;
+mod wake;
 
 use std::{collections::VecDeque, fmt, mem};
 
+pub use state::{Activity, State};
 use swb_runtime::{Query, Serial};
+use wake::settle;
 
 use crate::{
-    Counters, Error, Event, Host, Settings, State,
-    clock::{Clock, Moment},
-    dice::Dice,
-    planner::Planner,
-    roster::{Roster, Slot},
-    sectors::Sectors,
-    turn::{Shared, Turn},
-    wheel::{Wake, Wheel},
+    records::{Planner, Roster, Sectors, Shared, Slot, Wake, Wheel},
+    turn::Turn,
+    values::{Clock, Counters, Dice, Error, Event, Host, Moment, Settings},
 };
 
 /// Every creature of a shard, on all its maps, and the schedule that wakes them.
@@ -29,11 +31,12 @@ pub struct Creatures {
     shared: Shared,
     /// Wakes that are due and not yet served.
     due: VecDeque<Wake>,
+    /// Scratch space for the creatures that react at once to a move.
     bystanders: Vec<Serial>,
 }
 
 impl Creatures {
-    /// A scheduler with no creatures. All its chance comes from the seed.
+    /// A scheduler with no creatures. All its randomness comes from the seed.
     pub fn new(settings: Settings, seed: u64) -> Self {
         let shared = Shared {
             settings,
@@ -53,7 +56,7 @@ impl Creatures {
         self.shared.events.drain(..)
     }
 
-    /// How a creature is doing.
+    /// What a creature is doing; `None` if there is no such creature.
     pub fn state(&self, creature: Serial) -> Option<State> {
         let slot = self.roster.slot(creature)?;
         Some(State::of(self.roster.at(slot)?, self.roster.schedule(slot), &self.shared.clock))
@@ -78,15 +81,15 @@ impl Creatures {
         self.shared.clock.advance(host.now());
     }
 
-    /// A turn at the host's request.
+    /// Runs a turn for one of the host's calls.
     fn act<R>(&mut self, host: &mut dyn Host, creature: Serial, act: impl FnOnce(&mut Turn) -> R) -> Result<R, Error> {
         self.read_clock(host);
         let slot = self.roster.slot(creature).ok_or(Error::UnknownCreature(creature))?;
         self.take_turn(host, slot, act).ok_or(Error::UnknownMobile(creature))
     }
 
-    /// Every change to a creature goes through here, so that its schedule always suits it. `None` if the host has deleted
-    /// the creature, which is then forgotten.
+    /// Runs `act` as a turn, then books the creature's next wake and tells those near by of any move. Returns `None` if
+    /// the host has deleted the creature, which is then forgotten.
     #[inline]
     fn take_turn<R>(&mut self, host: &mut dyn Host, slot: Slot, act: impl FnOnce(&mut Turn) -> R) -> Option<R> {
         let (me, schedule, others) = self.roster.split(slot)?;
@@ -96,7 +99,7 @@ impl Creatures {
             return None;
         };
         let result = act(&mut turn);
-        let due = turn.settle();
+        let due = settle(&mut turn);
         if mem::replace(&mut turn.schedule.booked, due) != due && due != Moment::NEVER {
             self.wheel.book(Wake { due, serial, slot });
         }

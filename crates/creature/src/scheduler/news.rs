@@ -7,7 +7,11 @@ use swb_runtime::Serial;
 
 use super::Creatures;
 use crate::{
-    Condition, Host, Hostility, Regard, creature::Role, host::mobile_on, sectors::Sector, turn::Seen, wild::Noticing,
+    pet,
+    records::{Role, Sector},
+    turn::Seen,
+    values::{Condition, Host, Hostility, Regard, mobile_on},
+    wild::{self, Noticing},
 };
 
 impl Creatures {
@@ -39,13 +43,14 @@ impl Creatures {
         }
         let Some(slot) = self.roster.slot(victim) else { return };
         self.take_turn(host, slot, |turn| match turn.me.role {
-            Role::Wild(mood) => turn.suffer_attack_wild(mood, attacker),
-            Role::Pet(ref pet) => turn.suffer_attack_as_pet(pet.order, attacker, hostility),
+            Role::Wild(mood) => wild::suffer_attack(turn, mood, attacker),
+            Role::Pet(ref pet) => pet::suffer_attack(turn, pet.order, attacker, hostility),
             // Its next think finds the attack among the host's records.
             Role::Familiar(_) => {}
         });
     }
 
+    /// Notes which sector a player is in, and wakes or puts to sleep the creatures for whom that makes a difference.
     pub(super) fn place_player(&mut self, host: &mut dyn Host, player: Serial, sector: Option<Sector>) {
         for changed in self.shared.sectors.place_player(player, sector) {
             let Some(world) = host.world(changed.map) else { continue };
@@ -59,20 +64,21 @@ impl Creatures {
         }
     }
 
+    /// Lets the creatures near a mobile notice that it has moved.
     pub(super) fn spread_news_of_move(&mut self, host: &mut dyn Host, mover: Serial, map: MapId) {
         let Some(scene) = host.world(map).map(swb_runtime::World::scene) else { return };
         let Some(mobile) = scene.mobile(mover) else { return };
         let (now, is_exposed) = (self.shared.clock.now, Seen::if_exposed(mover, mobile).is_some());
         let mut startled = mem::take(&mut self.bystanders);
         scene.mobiles_within(mobile.position.cell(), self.shared.settings.notice_range).for_each(|(serial, _)| {
-            // Most bystanders are no enemy, and are never looked up.
+            // The host is asked first: most bystanders are not enemies, and their records then need not be read.
             let is_enemy = is_exposed && serial != mover && host.regard(serial, mover) != Regard::Neutral;
             let is_jumpy = self.roster.rescans_on_movement(serial) && serial != mover;
             if (is_enemy || is_jumpy)
                 && let Some(creature) = self.roster.get_mut(serial)
             {
-                creature.notice_any_movement();
-                if is_enemy && creature.notice_enemy(host, mover, now) == Noticing::AtOnce {
+                wild::notice_any_movement(creature);
+                if is_enemy && wild::notice_enemy(creature, host, mover, now) == Noticing::AtOnce {
                     startled.push(serial);
                 }
             }

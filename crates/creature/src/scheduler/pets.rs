@@ -3,7 +3,12 @@
 use swb_runtime::Serial;
 
 use super::Creatures;
-use crate::{Command, Error, Host, Order, Refusal, SavedPet, creature::Role, turn::Turn};
+use crate::{
+    pet::{self, SavedPet},
+    records::Role,
+    turn::Turn,
+    values::{Command, Error, Host, Order, Refusal},
+};
 
 /// Pets within this range go along when their master travels.
 const TRAVEL_RANGE: u32 = 3;
@@ -11,7 +16,7 @@ const TRAVEL_RANGE: u32 = 3;
 impl Creatures {
     /// Gives a creature a master, as when it is tamed, bought or summoned. It starts on Come.
     pub fn control(&mut self, host: &mut dyn Host, creature: Serial, master: Serial) -> Result<(), Error> {
-        self.give_to(host, creature, master, |turn| turn.come_under_control(master))
+        self.give_to(host, creature, master, |turn| pet::come_under_control(turn, master))
     }
 
     /// Gives a pet a command, from a mobile or from the system. Lost loyalty is a release from the system.
@@ -25,7 +30,7 @@ impl Creatures {
         command: Command,
         issuer: Option<Serial>,
     ) -> Result<(), Error> {
-        self.act(host, pet, |turn| turn.command(command, issuer))?
+        self.act(host, pet, |turn| pet::command(turn, command, issuer))?
     }
 
     /// Hands a pet over when the trade that a Transfer opened is done. It forgets its friends and follows its new master.
@@ -33,7 +38,7 @@ impl Creatures {
         if self.roster.get(pet).is_some_and(|creature| creature.is_wild()) {
             return Err(Error::NotAPet(pet));
         }
-        self.give_to(host, pet, master, |turn| turn.change_hands(master))
+        self.give_to(host, pet, master, |turn| pet::change_hands(turn, master))
     }
 
     /// What to store of a pet. `None` for any other creature.
@@ -43,7 +48,12 @@ impl Creatures {
 
     /// Makes a creature the pet that it was. The mobiles that it names may be restored later, before the next tick.
     pub fn restore_pet(&mut self, host: &mut dyn Host, creature: Serial, saved: SavedPet) -> Result<(), Error> {
-        self.give_to(host, creature, saved.master, |turn| turn.restore_pet(saved))
+        self.give_to(host, creature, saved.master, |turn| {
+            pet::restore_pet(turn, saved);
+            // A whole shard is restored at once. Stopping the schedule makes it start again after a random delay, so that
+            // the pets do not all think in the same tick.
+            turn.schedule.stop();
+        })
     }
 
     /// Reports that a player has logged in and is in the scene. Pets with no Stay, Follow or Guard are given one.
@@ -51,13 +61,17 @@ impl Creatures {
         self.moved(host, player);
         let pets: Vec<_> = self.roster.followers_of(player).filter_map(|pet| self.roster.slot(pet)).collect();
         for slot in pets {
-            self.take_turn(host, slot, |turn| turn.greet_master());
+            self.take_turn(host, slot, pet::greet_master);
         }
     }
 
     /// Reports that a creature has died and stays in the scene as a ghost. A pet follows its master.
     pub fn died(&mut self, host: &mut dyn Host, creature: Serial) -> Result<(), Error> {
-        self.act(host, creature, |turn| if turn.me.is_wild() { turn.start_wandering() } else { turn.follow_master() })
+        self.act(
+            host,
+            creature,
+            |turn| if turn.me.is_wild() { turn.start_wandering() } else { pet::follow_master(turn) },
+        )
     }
 
     /// Reports that a creature lives again, which starts its schedule if that had stopped.
@@ -80,6 +94,7 @@ impl Creatures {
         self.roster.followers_of(master).filter(is_at_heel).collect()
     }
 
+    /// Runs a turn that gives a creature a master, unless it is a familiar or would be its own master.
     fn give_to(
         &mut self,
         host: &mut dyn Host,

@@ -1,16 +1,22 @@
-//! Serving the wakes that are due.
+//! Running the creatures whose wakes are due.
 
 use std::hint::black_box;
 
 use swb_runtime::World;
 
-use super::Creatures;
-use crate::{Host, Time, clock::Millis, wheel::Wake};
+use super::{
+    Creatures,
+    wake::{carry_on, run_wake},
+};
+use crate::{
+    records::Wake,
+    values::{Host, Millis, Time},
+};
 
-/// A tick serves so many wakes however far apart they fell due.
+/// A tick runs at least this many of the wakes that are due, before `tick_span` can end it.
 const LEAST_WAKES: usize = 1000;
 
-/// The creatures whose memory is fetched together.
+/// How many creatures [`Creatures::fetch_ahead`] reads at a time.
 const BATCH: usize = 64;
 
 impl Creatures {
@@ -22,7 +28,7 @@ impl Creatures {
         self.shared.planner.begin_tick();
         while let Some(serial) = self.shared.planner.call_next(&self.shared.settings) {
             if let Some(slot) = self.roster.slot(serial) {
-                self.take_turn(host, slot, |turn| turn.carry_on());
+                self.take_turn(host, slot, carry_on);
             }
         }
 
@@ -38,7 +44,7 @@ impl Creatures {
             self.serve(host, wake);
             served += 1;
             if self.due.is_empty() {
-                // Those that this tick has prodded.
+                // The turns of this tick may have made other creatures due at once.
                 self.wheel.take_due(self.shared.clock.now, &mut self.due);
             }
         }
@@ -52,6 +58,7 @@ impl Creatures {
         wakes.min().map(|wake| clock.time_of(wake.max(clock.now)))
     }
 
+    /// Runs one wake, unless the creature's schedule has changed since it was booked.
     fn serve(&mut self, host: &mut dyn Host, wake: Wake) {
         let (now, schedule) = (self.shared.clock.now, self.roster.schedule_mut(wake.slot));
         if schedule.booked != wake.due {
@@ -62,11 +69,12 @@ impl Creatures {
             schedule.think_of_nothing(now, &mut self.shared.dice);
             self.wheel.book(Wake { due: schedule.booked, ..wake });
         } else {
-            self.take_turn(host, wake.slot, |turn| turn.wake());
+            self.take_turn(host, wake.slot, run_wake);
         }
     }
 
-    /// Reads what the next turns will read. Here the cache misses overlap; in the turns they would come one by one.
+    /// Brings the data of the next creatures into the processor's cache, by reading it and doing nothing with it. In
+    /// these tight loops the processor fetches many at once; in the turns it would wait for each.
     fn fetch_ahead(&self, host: &dyn Host) {
         let mut busy = [None; BATCH];
         let mut count = 0;

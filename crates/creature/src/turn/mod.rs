@@ -1,53 +1,47 @@
-//! One creature's turn: the creature, the host, and what all creatures share. Each behaviour is a set of methods on it.
+//! A [`Turn`]: the access that the rest of the crate has to one creature, and through it to the shard.
+//!
+//! The scheduler starts a turn for each wake, and for each call that the host makes about a creature. All methods of
+//! `Turn` are in this folder, and none decides anything: `senses` answers questions, `stance` changes the target and
+//! the like, and this file moves the creature and reports events. Behaviour is in functions elsewhere that take a turn.
 
-mod schedule;
+mod seen;
 mod senses;
 mod stance;
 
-pub(crate) use schedule::Schedule;
-pub(crate) use senses::Seen;
+pub(crate) use seen::Seen;
 use swb_rules::{Cell, MapId, Position};
-use swb_runtime::{Query, World};
+use swb_runtime::{Query, Serial, World};
 
 use crate::{
-    Counters, Event, EventKind, Host, Settings, Status,
-    clock::{Clock, Moment},
-    creature::{Creature, Role},
-    dice::Dice,
-    host::mobile_on,
-    planner::Planner,
-    roster::Others,
-    sectors::{Sector, Sectors},
+    records::{Creature, Others, Schedule, Sector, Shared},
+    values::{Event, EventKind, Host, Impasse, Moment, Status, mobile_on},
 };
 
-pub(crate) struct Shared {
-    pub settings: Settings,
-    pub clock: Clock,
-    pub dice: Dice,
-    pub query: Query,
-    pub planner: Planner,
-    pub sectors: Sectors,
-    pub events: Vec<Event>,
-    pub counters: Counters,
-}
-
+/// One creature being acted on at one moment.
 pub(crate) struct Turn<'a> {
+    /// The creature whose turn it is, and the only one that the turn may change.
     pub me: &'a mut Creature,
+    /// Its times. They are the scheduler's to change; behaviours only call [`Turn::prod`].
     pub schedule: &'a mut Schedule,
+    /// All other creatures, read-only.
     pub others: Others<'a>,
     pub host: &'a mut dyn Host,
     pub shared: &'a mut Shared,
     pub now: Moment,
+    /// What the host said of the creature when the turn began.
     pub status: Status,
     pub is_dead: bool,
+    /// It has stepped or teleported in this turn, so the scheduler must tell those near by.
     pub has_moved: bool,
+    /// The scheduler must forget it when the turn ends.
     pub has_despawned: bool,
-    /// The last line of sight that was traced from where it stands. A think asks for the same one twice.
+    /// The last point to which a line of sight was traced from here, and the answer. A think often asks the same twice.
     sight: Option<(Position, bool)>,
 }
 
 impl<'a> Turn<'a> {
-    /// `None` if the host has deleted the creature.
+    /// Starts a turn, and catches up with any move that the host has made. Returns `None` if the host has deleted the
+    /// creature.
     #[inline]
     pub fn begin(
         me: &'a mut Creature,
@@ -80,18 +74,19 @@ impl<'a> Turn<'a> {
         Some(turn)
     }
 
-    pub fn decide(&mut self) {
-        self.me.pursuit.intent = None;
-        self.drop_far_herding_point();
-        match self.me.role {
-            Role::Wild(mood) => self.think_wild(mood),
-            Role::Pet(ref pet) => self.think_as_pet(pet.master, pet.order),
-            Role::Familiar(bond) => self.think_as_familiar(bond),
-        }
+    /// Reports an event to the host.
+    pub fn emit(&mut self, kind: EventKind) {
+        self.push_event(kind, None);
     }
 
-    pub fn emit(&mut self, kind: EventKind) {
-        self.shared.events.push(Event { time: self.shared.clock.time_of(self.now), creature: self.me.serial, kind });
+    /// Reports that the creature cannot get to its target.
+    pub fn report_stuck(&mut self, target: Serial, impasse: Impasse) {
+        self.push_event(EventKind::Stuck(target), Some(impasse));
+    }
+
+    fn push_event(&mut self, kind: EventKind, impasse: Option<Impasse>) {
+        let time = self.shared.clock.time_of(self.now);
+        self.shared.events.push(Event { time, creature: self.me.serial, kind, impasse });
     }
 
     pub fn cell(&self) -> Cell {
@@ -106,7 +101,7 @@ impl<'a> Turn<'a> {
         Some((self.host.world(self.me.map?)?, &mut self.shared.query))
     }
 
-    /// Moves it in the scene. False if the host has taken it out.
+    /// Moves the creature in the scene, with no event. Returns false if the host has taken it out of the scene.
     pub fn relocate(&mut self, to: Position) -> bool {
         let world = self.me.map.and_then(|map| self.host.world_mut(map));
         let is_done = world.is_some_and(|world| world.scene_mut().move_mobile(self.me.serial, to).is_ok());
@@ -139,5 +134,16 @@ impl<'a> Turn<'a> {
         if self.sector() != before {
             self.look_for_players();
         }
+    }
+
+    /// Makes a think due at once, even if the creature is asleep.
+    pub fn prod(&mut self) {
+        self.schedule.next_think = self.schedule.next_think.min(self.now);
+        self.schedule.is_prodded = true;
+    }
+
+    /// Notes whether a player is near enough to keep the creature's sector awake.
+    pub fn look_for_players(&mut self) {
+        self.schedule.is_watched = self.sector().is_some_and(|sector| self.shared.sectors.is_active(sector));
     }
 }

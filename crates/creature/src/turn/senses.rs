@@ -1,31 +1,14 @@
-//! What a creature can tell of other mobiles.
+//! What a creature can tell of other mobiles, and of its surroundings.
 
 use swb_rules::{
-    Cell, Position,
+    Abilities, Mover, MoverKind, Position,
     sight::{self, eyes},
+    step::resting_heights,
 };
 use swb_runtime::{Mobile, Serial};
 
-use super::Turn;
-use crate::{Aggression, Condition, geometry::Distance, host::mobile_on};
-
-/// Another mobile on the creature's map.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Seen {
-    pub serial: Serial,
-    pub position: Position,
-}
-
-impl Seen {
-    /// A mobile that is alive and visible.
-    pub fn if_exposed(serial: Serial, mobile: Mobile) -> Option<Self> {
-        (!mobile.dead && !mobile.hidden).then_some(Self { serial, position: mobile.position })
-    }
-
-    pub fn cell(self) -> Cell {
-        self.position.cell()
-    }
-}
+use super::{Seen, Turn};
+use crate::values::{Aggression, Condition, Distance, Spawner, mobile_on};
 
 impl Turn<'_> {
     /// A mobile on this creature's map.
@@ -33,7 +16,7 @@ impl Turn<'_> {
         mobile_on(self.host, self.me.map, serial)
     }
 
-    /// Another mobile that is on this creature's map, alive and visible.
+    /// Another mobile, if it can be a target: on this creature's map, alive and not hidden.
     pub fn quarry(&self, serial: Serial) -> Option<Seen> {
         Seen::if_exposed(serial, self.locate(serial)?).filter(|_| serial != self.me.serial)
     }
@@ -76,6 +59,7 @@ impl Turn<'_> {
         a.z.abs_diff(b.z) <= self.shared.settings.same_floor
     }
 
+    /// Whether the creature has a line of sight to a mobile.
     pub fn sees(&mut self, mobile: Seen) -> bool {
         self.sees_point(eyes(mobile.position))
     }
@@ -90,7 +74,8 @@ impl Turn<'_> {
         is_clear
     }
 
-    /// Of the living, visible mobiles in perception and in sight that `rank` accepts, the one that it ranks least.
+    /// The best of the living, visible mobiles within perception and in sight. `rank` gives `None` for one that will
+    /// not do; of the rest, the lowest rank wins. Sight is costly, so it is tested last, in order of rank.
     pub fn best_in_sight<R: Ord>(&mut self, rank: impl Fn(&Self, Seen, Mobile) -> Option<R>) -> Option<Seen> {
         let range = self.me.profile.perception.min(sight::RANGE);
         let mut ranked = Vec::new();
@@ -101,5 +86,34 @@ impl Turn<'_> {
         });
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, serial, position)| Seen { serial, position }).find(|&seen| self.sees(seen))
+    }
+
+    /// Whether the creature could stand there, if no other mobile did.
+    pub fn fits(&mut self, spot: Position) -> bool {
+        let abilities = self.mover().abilities;
+        self.world_and_query().is_some_and(|(world, query)| {
+            world.size().contains(spot.cell())
+                && resting_heights(query.column(world, spot.cell()), abilities).any(|z| z == spot.z)
+        })
+    }
+
+    /// The creature as the step rules see it.
+    pub fn mover(&self) -> Mover {
+        let mut mover = Mover::new(if self.me.is_wild() { MoverKind::Creature } else { MoverKind::Pet });
+        mover.abilities = self.me.profile.abilities(self.shared.settings.era);
+        mover.abilities.set(Abilities::FLY, self.status.is(Condition::FLYING));
+        mover.dead = self.is_dead;
+        mover
+    }
+
+    /// The creature's spawner, if that is on the creature's map.
+    pub fn local_spawner(&self) -> Option<Spawner> {
+        self.host.spawner(self.me.serial).filter(|spawner| Some(spawner.map) == self.me.map)
+    }
+
+    /// A new place for the creature within a spawner's bounds.
+    pub fn fresh_spawn_position(&mut self, spawner: &Spawner) -> Position {
+        let abilities = self.mover().abilities;
+        spawner.place(self.host.world(spawner.map), &mut self.shared.query, &mut self.shared.dice, abilities)
     }
 }

@@ -1,10 +1,14 @@
-//! A creature's target, war mode and facing, each changed with its event.
+//! Changing a creature's target, war mode, facing and mood. Each change that the host must know of is reported as an
+//! event.
 
 use swb_rules::Direction;
 use swb_runtime::Serial;
 
 use super::Turn;
-use crate::{EventKind, Mode};
+use crate::{
+    records::{Mood, Role},
+    values::{EventKind, Mode},
+};
 
 impl Turn<'_> {
     pub fn take_target(&mut self, target: Serial) {
@@ -24,6 +28,7 @@ impl Turn<'_> {
         }
     }
 
+    /// Drops the target and leaves war mode.
     pub fn make_peace(&mut self) {
         self.drop_target();
         self.set_war_mode(false);
@@ -41,5 +46,24 @@ impl Turn<'_> {
             self.me.facing = direction;
             self.emit(EventKind::Turned(direction));
         }
+    }
+
+    /// Sets a wild creature to fighting a target.
+    pub fn start_fight(&mut self, target: Serial) {
+        self.take_target(target);
+        self.set_mood(Mood::Fighting);
+    }
+
+    /// Sets what a wild creature is doing. Any other creature becomes wild.
+    pub fn set_mood(&mut self, mood: Mood) {
+        self.me.role = Role::Wild(mood);
+    }
+
+    /// Makes a creature wild and at peace, with no target and no memory of one.
+    pub fn start_wandering(&mut self) {
+        self.make_peace();
+        self.me.pursuit.clear();
+        (self.me.sighting, self.me.mode) = (None, Mode::Passive);
+        self.set_mood(Mood::Wandering);
     }
 }

@@ -2,44 +2,50 @@
 
 use swb_runtime::Serial;
 
-use super::{Mood, scan::Among};
-use crate::{Condition, Style, turn::Turn};
+use super::scan::{Among, focus, nearest_player, scan};
+use crate::{
+    motion,
+    records::Mood,
+    turn::Turn,
+    values::{Condition, Style},
+};
 
-impl Turn<'_> {
-    /// A peaceful creature's scan, and what it makes of the result. Returns whether that took up the think.
-    pub(super) fn reacts_to_scan(&mut self) -> bool {
-        if let Some(focus) = self.focus() {
-            self.start_fight(focus.serial);
-            return true;
-        }
-        let is_wary = self.is_wary_predator();
-        let Some(found) = self.scan(if is_wary { Among::Players } else { Among::All }) else { return false };
-        if is_wary || (self.me.profile.style == Style::Animal && self.shared.dice.one_in(2)) {
-            let player = if is_wary { Some(found) } else { self.nearest_player() };
-            self.set_mood(player.map_or(Mood::Wandering, |player| Mood::BackingOff { from: player.serial }));
-        } else {
-            self.start_fight(found.serial);
-        }
-        true
+/// Lets a creature at peace scan, and fight or back off from whomever it finds. Returns whether it found anyone.
+pub(super) fn reacts_to_scan(turn: &mut Turn) -> bool {
+    if let Some(focus) = focus(turn) {
+        turn.start_fight(focus.serial);
+        return true;
     }
+    let is_wary = is_wary_predator(turn);
+    let Some(found) = scan(turn, if is_wary { Among::Players } else { Among::All }) else { return false };
+    if is_wary || (turn.me.profile.style == Style::Animal && turn.shared.dice.one_in(2)) {
+        let player = if is_wary { Some(found) } else { nearest_player(turn) };
+        turn.set_mood(player.map_or(Mood::Wandering, |player| Mood::BackingOff { from: player.serial }));
+    } else {
+        turn.start_fight(found.serial);
+    }
+    true
+}
 
-    fn is_wary_predator(&self) -> bool {
-        self.me.profile.style == Style::Predator && !self.status.health.is_below(100)
-    }
+/// A predator avoids players for as long as it is unhurt.
+fn is_wary_predator(turn: &Turn) -> bool {
+    turn.me.profile.style == Style::Predator && !turn.status.health.is_below(100)
+}
 
-    pub(super) fn back_off(&mut self, from: Serial) {
-        if self.reacts_to_scan() || self.go_where_herded() {
-            return;
-        }
-        let perception = self.me.profile.perception;
-        match self.quarry(from).filter(|player| self.distance_to(player.position).whole() < perception) {
-            None => self.start_wandering(),
-            Some(_) if self.me.profile.style == Style::Predator && self.is_roused() => self.start_fight(from),
-            Some(player) => _ = self.step_away_from(player.position),
-        }
+/// One think of backing off: step away until the player is at the edge of perception.
+pub(super) fn back_off(turn: &mut Turn, from: Serial) {
+    if reacts_to_scan(turn) || motion::go_where_herded(turn) {
+        return;
     }
+    let perception = turn.me.profile.perception;
+    match turn.quarry(from).filter(|player| turn.distance_to(player.position).whole() < perception) {
+        None => turn.start_wandering(),
+        Some(_) if turn.me.profile.style == Style::Predator && is_roused(turn) => turn.start_fight(from),
+        Some(player) => _ = motion::step_away_from(turn, player.position),
+    }
+}
 
-    fn is_roused(&self) -> bool {
-        !self.is_wary_predator() && !self.status.is(Condition::PACIFIED)
-    }
+/// Whether a predator that is backing off has been hurt, and turns to fight.
+fn is_roused(turn: &Turn) -> bool {
+    !is_wary_predator(turn) && !turn.status.is(Condition::PACIFIED)
 }

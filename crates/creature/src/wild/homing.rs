@@ -1,79 +1,75 @@
-//! Bringing a lured creature back.
+//! Bringing back a creature that has been lured from its spawner, unseen if possible.
 
 use std::ops::RangeInclusive;
 
 use swb_rules::Position;
 
-use crate::{FightMode, Quirks, Spawner, clock::Moment, motion::Attempt, turn::Turn};
+use crate::{
+    motion::{self, Attempt},
+    turn::Turn,
+    values::{FightMode, Moment, Quirks, Spawner},
+};
 
-/// A sleeper is left where it is within its home range and this.
+/// A creature that falls asleep is teleported home only from beyond its home range plus this.
 const SLEEPING_MARGIN: u32 = 5;
+/// How long after falling asleep that happens.
 const SLIP_SECONDS: RangeInclusive<u32> = 15..=59;
+/// The chance, on each think, that a creature which is awake and far from home steps toward it.
 const STEP_HOME_PERCENT: u32 = 10;
+/// It teleports home when this many of those steps in a row are blocked.
 const FAILURES_TO_TELEPORT: u8 = 6;
 
-impl Turn<'_> {
-    /// Its spawner, if that is on its map.
-    pub fn local_spawner(&self) -> Option<Spawner> {
-        self.host.spawner(self.me.serial).filter(|spawner| Some(spawner.map) == self.me.map)
+/// Teleports a creature that is falling asleep back inside its spawner's bounds, if the spawner asks for that.
+pub(crate) fn return_to_bounds(turn: &mut Turn) {
+    let has_strayed = |spawner: &Spawner| spawner.return_on_deactivate && !spawner.contains(turn.me.position);
+    if let Some(spawner) = turn.local_spawner().filter(has_strayed) {
+        let position = turn.fresh_spawn_position(&spawner);
+        turn.teleport(position);
     }
+}
 
-    pub fn fresh_spawn_position(&mut self, spawner: &Spawner) -> Position {
-        spawner.place(self.host, self.shared, self.mover().abilities)
+/// When a creature that is falling asleep far from home should be teleported there, or [`Moment::NEVER`].
+pub(crate) fn time_to_slip_home(turn: &mut Turn) -> Moment {
+    match missed_home(turn, SLEEPING_MARGIN) {
+        Some(_) => turn.now + turn.shared.dice.whole_seconds(SLIP_SECONDS),
+        None => Moment::NEVER,
     }
+}
 
-    /// As it falls asleep.
-    pub fn return_to_bounds(&mut self) {
-        let has_strayed = |spawner: &Spawner| spawner.return_on_deactivate && !spawner.contains(self.me.position);
-        if let Some(spawner) = self.local_spawner().filter(has_strayed) {
-            let position = self.fresh_spawn_position(&spawner);
-            self.teleport(position);
-        }
+/// Teleports a sleeping creature home, at the time that [`time_to_slip_home`] gave.
+pub(crate) fn slip_home(turn: &mut Turn) {
+    if let Some(home) = missed_home(turn, SLEEPING_MARGIN) {
+        turn.teleport(home);
     }
+}
 
-    /// As it falls asleep.
-    pub fn time_to_slip_home(&mut self) -> Moment {
-        match self.missed_home(SLEEPING_MARGIN) {
-            Some(_) => self.now + self.shared.dice.whole_seconds(SLIP_SECONDS),
-            None => Moment::NEVER,
-        }
+/// Now and then steps a creature that has strayed toward its home, and teleports it there if it is blocked too often.
+/// Returns whether it tried, which uses up the think.
+pub(super) fn seeks_home(turn: &mut Turn) -> bool {
+    let Some(home) = missed_home(turn, 0) else {
+        turn.me.failed_steps_home = 0;
+        return false;
+    };
+    if !turn.shared.dice.percent(STEP_HOME_PERCENT) {
+        return false;
     }
+    match motion::step_toward(turn, home) {
+        Attempt::NotNow => {}
+        Attempt::Clean | Attempt::Sidestep => turn.me.failed_steps_home = 0,
+        Attempt::Blocked => turn.me.failed_steps_home += 1,
+    }
+    if turn.me.failed_steps_home == FAILURES_TO_TELEPORT {
+        turn.me.failed_steps_home = 0;
+        turn.teleport(home);
+    }
+    true
+}
 
-    /// At that time, if it has slept since.
-    pub fn slip_home(&mut self) {
-        if let Some(home) = self.missed_home(SLEEPING_MARGIN) {
-            self.teleport(home);
-        }
-    }
-
-    /// Returns whether that took up the think.
-    pub(super) fn seeks_home(&mut self) -> bool {
-        let Some(home) = self.missed_home(0) else {
-            self.me.failed_steps_home = 0;
-            return false;
-        };
-        if !self.shared.dice.percent(STEP_HOME_PERCENT) {
-            return false;
-        }
-        match self.step_toward(home) {
-            Attempt::NotNow => {}
-            Attempt::Clean | Attempt::Sidestep => self.me.failed_steps_home = 0,
-            Attempt::Blocked => self.me.failed_steps_home += 1,
-        }
-        if self.me.failed_steps_home == FAILURES_TO_TELEPORT {
-            self.me.failed_steps_home = 0;
-            self.teleport(home);
-        }
-        true
-    }
-
-    /// The home of a home seeker that is beyond its range and a margin.
-    fn missed_home(&self, margin: u32) -> Option<Position> {
-        let me = &*self.me;
-        let seeks = me.profile.has(Quirks::SEEKS_HOME)
-            && me.profile.fight_mode != FightMode::None
-            && me.ties().summoner.is_none();
-        let is_far = |&home: &Position| self.range_to(home) > me.home_range.saturating_add(margin);
-        me.home.filter(|home| seeks && is_far(home) && self.local_spawner().is_some())
-    }
+/// The creature's home, if it is of a kind that seeks it and is further away than its home range plus `margin`.
+fn missed_home(turn: &Turn, margin: u32) -> Option<Position> {
+    let me = &*turn.me;
+    let seeks =
+        me.profile.has(Quirks::SEEKS_HOME) && me.profile.fight_mode != FightMode::None && me.ties().summoner.is_none();
+    let is_far = |&home: &Position| turn.range_to(home) > me.home_range.saturating_add(margin);
+    me.home.filter(|home| seeks && is_far(home) && turn.local_spawner().is_some())
 }

@@ -1,71 +1,67 @@
 //! Going to where a target was last seen, and watching for it there.
 
-use swb_rules::Position;
-use swb_runtime::Serial;
-
-use super::Mood;
+use super::scan::find_target;
 use crate::{
-    Outcome,
-    clock::{Millis, Moment},
-    motion::Goal,
+    motion,
+    records::{Goal, Mood, Sighting},
     turn::{Seen, Turn},
+    values::{Millis, Moment, Outcome},
 };
 
+/// How long a creature stands in wait after a chase.
 const WATCH: Millis = Millis::seconds(10);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Sighting {
-    target: Serial,
-    position: Position,
+/// Remembers where the target is, if it is in sight.
+pub(super) fn keep_in_mind(turn: &mut Turn, target: Seen) {
+    let sighting = Some(Sighting { target: target.serial, position: target.position });
+    if sighting != turn.me.sighting && turn.sees(target) {
+        turn.me.sighting = sighting;
+    }
 }
 
-impl Turn<'_> {
-    pub(super) fn keep_in_mind(&mut self, target: Seen) {
-        let sighting = Some(Sighting { target: target.serial, position: target.position });
-        if sighting != self.me.sighting && self.sees(target) {
-            self.me.sighting = sighting;
-        }
+/// Drops the target. The creature goes to where it last saw it, or stands and watches if there is nothing to look for.
+pub(super) fn end_chase(turn: &mut Turn) {
+    let is_worth_a_look =
+        |sighting: &Sighting| turn.me.target == Some(sighting.target) && !turn.is_dead_or_deleted(sighting.target);
+    turn.me.sighting = turn.me.sighting.filter(is_worth_a_look);
+    turn.drop_target();
+    if turn.me.sighting.is_some() {
+        turn.set_mood(Mood::Investigating { until: turn.now + turn.shared.settings.investigation_time.into() });
+    } else {
+        start_watching(turn);
     }
+}
 
-    pub(super) fn end_chase(&mut self) {
-        let is_worth_a_look =
-            |sighting: &Sighting| self.me.target == Some(sighting.target) && !self.is_dead_or_deleted(sighting.target);
-        self.me.sighting = self.me.sighting.filter(is_worth_a_look);
-        self.drop_target();
-        if self.me.sighting.is_some() {
-            self.set_mood(Mood::Investigating { until: self.now + self.shared.settings.investigation_time.into() });
-        } else {
-            self.start_watching();
-        }
+/// One think of walking to where the target was last seen.
+pub(super) fn investigate(turn: &mut Turn, until: Moment) {
+    if takes_up_a_fight(turn) {
+        return;
     }
+    let spot = turn.me.sighting.filter(|_| turn.now < until).map(|sighting| Goal::Point(sighting.position));
+    let outcome = spot.map(|spot| motion::approach(turn, spot, turn.shared.settings.investigation_range));
+    if outcome.is_none_or(|outcome| outcome == Outcome::Arrived || outcome.is_failure()) {
+        start_watching(turn);
+    }
+}
 
-    pub(super) fn investigate(&mut self, until: Moment) {
-        if self.takes_up_a_fight() {
-            return;
-        }
-        let spot = self.me.sighting.filter(|_| self.now < until).map(|sighting| Goal::Point(sighting.position));
-        let outcome = spot.map(|spot| self.approach(spot, self.shared.settings.investigation_range));
-        if outcome.is_none_or(|outcome| outcome == Outcome::Arrived || outcome.is_failure()) {
-            self.start_watching();
-        }
-    }
+fn start_watching(turn: &mut Turn) {
+    turn.me.pursuit.clear();
+    turn.set_mood(Mood::Watching { until: turn.now + WATCH });
+}
 
-    fn start_watching(&mut self) {
-        self.me.pursuit.clear();
-        self.set_mood(Mood::Watching { until: self.now + WATCH });
+/// One think of standing in wait after a chase.
+pub(super) fn watch(turn: &mut Turn, until: Moment) {
+    if !takes_up_a_fight(turn) && turn.now >= until {
+        turn.start_wandering();
     }
+}
 
-    pub(super) fn watch(&mut self, until: Moment) {
-        if !self.takes_up_a_fight() && self.now >= until {
-            self.start_wandering();
-        }
-    }
-
-    fn takes_up_a_fight(&mut self) -> bool {
-        // With a leash shorter than its perception, it would drop what it had just taken.
-        let reach = self.me.profile.perception.min(self.me.profile.leash());
-        let remembered = self.me.sighting.and_then(|sighting| self.quarry(sighting.target));
-        let found = remembered.filter(|&seen| self.range_to(seen.position) <= reach && self.sees(seen));
-        found.or_else(|| self.find_target()).map(|found| self.start_fight(found.serial)).is_some()
-    }
+/// Starts a fight with the lost target if it is in sight again, which needs no scan, or else with whomever a scan
+/// finds. Returns whether it did.
+fn takes_up_a_fight(turn: &mut Turn) -> bool {
+    // A target beyond the leash would be dropped again on the next think.
+    let reach = turn.me.profile.perception.min(turn.me.profile.leash());
+    let remembered = turn.me.sighting.and_then(|sighting| turn.quarry(sighting.target));
+    let found = remembered.filter(|&seen| turn.range_to(seen.position) <= reach && turn.sees(seen));
+    found.or_else(|| find_target(turn)).map(|found| turn.start_fight(found.serial)).is_some()
 }

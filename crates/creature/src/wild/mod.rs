@@ -1,4 +1,8 @@
-//! Creatures with no master.
+//! What a creature with no master decides. Its [`Mood`] says which file a think goes to.
+//!
+//! - At peace: `wander`, `back_off`, and `homing` for one that has strayed.
+//! - In and after a fight: `chase`, `flee` and `investigate`.
+//! - Finding a target: `scan`, and `notice` for what brings a scan forward.
 
 mod back_off;
 mod chase;
@@ -7,57 +11,31 @@ mod homing;
 mod investigate;
 mod notice;
 mod scan;
-mod stroll;
 mod wander;
 
-pub(crate) use investigate::Sighting;
-pub(crate) use notice::Noticing;
-pub use stroll::Region;
-use swb_runtime::Serial;
-pub(crate) use wander::Patrol;
-pub use wander::Waypoints;
+use back_off::back_off;
+use chase::fight;
+use flee::flee;
+pub(crate) use flee::start_fleeing;
+pub(crate) use homing::{return_to_bounds, slip_home, time_to_slip_home};
+use investigate::{investigate, watch};
+pub(crate) use notice::{Noticing, notice_any_movement, notice_enemy, suffer_attack};
+pub(crate) use wander::end_of_lull;
+use wander::wander;
 
-use crate::{Activity, Condition, clock::Moment, creature::Role, turn::Turn};
+use crate::{records::Mood, turn::Turn, values::Condition};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mood {
-    Wandering,
-    BackingOff { from: Serial },
-    Fighting,
-    Fleeing { until: Moment },
-    Investigating { until: Moment },
-    Watching { until: Moment },
-}
-
-impl Mood {
-    pub fn activity(self) -> Activity {
-        match self {
-            Self::Wandering => Activity::Wandering,
-            Self::BackingOff { .. } => Activity::BackingOff,
-            Self::Fighting => Activity::Fighting,
-            Self::Fleeing { .. } => Activity::Fleeing,
-            Self::Investigating { .. } => Activity::Investigating,
-            Self::Watching { .. } => Activity::Watching,
-        }
-    }
-}
-
-impl Turn<'_> {
-    pub fn think_wild(&mut self, mood: Mood) {
-        let is_calmed = self.is_dead || (self.status.is(Condition::PACIFIED) && self.me.war_mode);
-        match mood {
-            Mood::Wandering if self.is_dead => {}
-            _ if is_calmed => self.start_wandering(),
-            Mood::Wandering => self.wander(),
-            Mood::BackingOff { from } => self.back_off(from),
-            Mood::Fighting => self.fight(),
-            Mood::Fleeing { until } => self.flee(until),
-            Mood::Investigating { until } => self.investigate(until),
-            Mood::Watching { until } => self.watch(until),
-        }
-    }
-
-    fn set_mood(&mut self, mood: Mood) {
-        self.me.role = Role::Wild(mood);
+/// One think of a wild creature.
+pub(crate) fn think(turn: &mut Turn, mood: Mood) {
+    let is_calmed = turn.is_dead || (turn.status.is(Condition::PACIFIED) && turn.me.war_mode);
+    match mood {
+        Mood::Wandering if turn.is_dead => {}
+        _ if is_calmed => turn.start_wandering(),
+        Mood::Wandering => wander(turn),
+        Mood::BackingOff { from } => back_off(turn, from),
+        Mood::Fighting => fight(turn),
+        Mood::Fleeing { until } => flee(turn, until),
+        Mood::Investigating { until } => investigate(turn, until),
+        Mood::Watching { until } => watch(turn, until),
     }
 }

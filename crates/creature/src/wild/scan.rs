@@ -3,14 +3,12 @@
 use swb_runtime::{Mobile, Serial};
 
 use crate::{
-    Condition, FightMode, Regard,
-    clock::Moment,
-    creature::Creature,
-    geometry::Distance,
+    records::Creature,
     turn::{Seen, Turn},
+    values::{Condition, Distance, FightMode, Regard},
 };
 
-/// The least is picked. One scan makes ranks of one kind only.
+/// How good a target is; the lowest is picked. All ranks of one scan are of the same variant.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Near(Distance),
@@ -18,83 +16,80 @@ enum Rank {
     Weak(u32),
 }
 
+/// Whom a scan looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Among {
     All,
-    /// The nearest of them, whatever the fight mode's ranking.
+    /// Players only. The nearest is picked, whatever the fight mode.
     Players,
 }
 
-impl Creature {
-    pub fn may_scan(&self, now: Moment) -> bool {
-        self.next_scan <= now || self.next_scan - now > self.profile.rescan_delay.into()
-    }
+/// The mobile that the host has pinned the creature on, or else whomever a scan finds.
+pub(super) fn find_target(turn: &mut Turn) -> Option<Seen> {
+    focus(turn).or_else(|| scan(turn, Among::All))
 }
 
-impl Turn<'_> {
-    /// Its focus, or else what a scan finds.
-    pub(super) fn find_target(&mut self) -> Option<Seen> {
-        self.focus().or_else(|| self.scan(Among::All))
-    }
+/// The mobile that the host has pinned the creature on, if it is alive, visible and within the leash.
+pub(super) fn focus(turn: &Turn) -> Option<Seen> {
+    let focus = turn.me.ties().focus.filter(|_| !turn.status.is(Condition::PACIFIED))?;
+    turn.quarry(focus).filter(|focus| turn.range_to(focus.position) <= turn.me.profile.leash())
+}
 
-    pub(super) fn focus(&self) -> Option<Seen> {
-        let focus = self.me.ties().focus.filter(|_| !self.status.is(Condition::PACIFIED))?;
-        self.quarry(focus).filter(|focus| self.range_to(focus.position) <= self.me.profile.leash())
+/// Looks round for the best target. Scans are costly, so this finds nobody until the rescan delay since the last has
+/// passed.
+pub(super) fn scan(turn: &mut Turn, among: Among) -> Option<Seen> {
+    let mode = turn.me.profile.fight_mode;
+    if !turn.me.may_scan(turn.now) || mode == FightMode::None || turn.status.is(Condition::PACIFIED) {
+        return None;
     }
+    let opponents = opponents(turn);
+    if mode == FightMode::Aggressor && opponents.is_empty() && !turn.status.is(Condition::IN_FACTION) {
+        return None;
+    }
+    turn.me.next_scan = turn.now + turn.me.profile.rescan_delay.into();
+    turn.shared.counters.scans += 1;
+    turn.best_in_sight(|turn, seen, mobile| rank(turn, seen, mobile, among, &opponents))
+}
 
-    /// Finds nobody while the gate is shut.
-    pub(super) fn scan(&mut self, among: Among) -> Option<Seen> {
-        let mode = self.me.profile.fight_mode;
-        if !self.me.may_scan(self.now) || mode == FightMode::None || self.status.is(Condition::PACIFIED) {
-            return None;
-        }
-        let opponents = self.opponents();
-        if mode == FightMode::Aggressor && opponents.is_empty() && !self.status.is(Condition::IN_FACTION) {
-            return None;
-        }
-        self.me.next_scan = self.now + self.me.profile.rescan_delay.into();
-        self.shared.counters.scans += 1;
-        self.best_in_sight(|turn, seen, mobile| turn.rank(seen, mobile, among, &opponents))
-    }
+/// The nearest player that a scan would accept. It ignores the rescan delay, being part of a think that has just
+/// scanned.
+pub(super) fn nearest_player(turn: &mut Turn) -> Option<Seen> {
+    let opponents = opponents(turn);
+    turn.best_in_sight(|turn, seen, mobile| rank(turn, seen, mobile, Among::Players, &opponents))
+}
 
-    /// Looks again, within the think that has just scanned.
-    pub(super) fn nearest_player(&mut self) -> Option<Seen> {
-        let opponents = self.opponents();
-        self.best_in_sight(|turn, seen, mobile| turn.rank(seen, mobile, Among::Players, &opponents))
+/// The mobiles that are in a fight with the creature already. It is empty for fight modes that do not care.
+fn opponents(turn: &Turn) -> Vec<Serial> {
+    if !matches!(turn.me.profile.fight_mode, FightMode::Aggressor | FightMode::Evil) {
+        return Vec::new();
     }
+    let records = turn.aggression_of(turn.me.serial);
+    records.into_iter().filter_map(|record| record.opponent_of(turn.me.serial)).collect()
+}
 
-    /// Those already in a fight with it, for the modes that ask.
-    fn opponents(&self) -> Vec<Serial> {
-        if !matches!(self.me.profile.fight_mode, FightMode::Aggressor | FightMode::Evil) {
-            return Vec::new();
-        }
-        let records = self.aggression_of(self.me.serial);
-        records.into_iter().filter_map(|record| record.opponent_of(self.me.serial)).collect()
+/// How good a target a mobile is; `None` if it may not be picked at all.
+fn rank(turn: &Turn, seen: Seen, mobile: Mobile, among: Among, opponents: &[Serial]) -> Option<Rank> {
+    let (me, other) = (&*turn.me, seen.serial);
+    let regard = turn.host.regard(me.serial, other);
+    if regard == Regard::Neutral || mobile.staff || me.ties().summoner == Some(other) {
+        return None;
     }
-
-    fn rank(&self, seen: Seen, mobile: Mobile, among: Among, opponents: &[Serial]) -> Option<Rank> {
-        let (me, other) = (&*self.me, seen.serial);
-        let regard = self.host.regard(me.serial, other);
-        if regard == Regard::Neutral || mobile.staff || me.ties().summoner == Some(other) {
-            return None;
-        }
-        let status = self.host.status(other).filter(|status| !status.is(Condition::INVULNERABLE))?;
-        let creature = self.others.get(other);
-        let has_quarrel = || regard == Regard::FactionEnemy || opponents.contains(&other);
-        let is_evil = || self.is_in(creature.and_then(Creature::master).unwrap_or(other), Condition::EVIL);
-        let suits = match me.profile.fight_mode {
-            FightMode::Aggressor => has_quarrel(),
-            FightMode::Evil => has_quarrel() || is_evil(),
-            _ => true,
-        };
-        let is_fair_game = suits
-            && (among == Among::All || status.is(Condition::PLAYER))
-            && !creature.is_some_and(Creature::is_familiar)
-            && self.host.may_harm(me.serial, other);
-        is_fair_game.then(|| match (me.profile.fight_mode, among) {
-            (FightMode::Strongest, Among::All) => Rank::Strong(std::cmp::Reverse(status.strength)),
-            (FightMode::Weakest, Among::All) => Rank::Weak(status.health.current),
-            _ => Rank::Near(self.distance_to(seen.position)),
-        })
-    }
+    let status = turn.host.status(other).filter(|status| !status.is(Condition::INVULNERABLE))?;
+    let creature = turn.others.get(other);
+    let has_quarrel = || regard == Regard::FactionEnemy || opponents.contains(&other);
+    let is_evil = || turn.is_in(creature.and_then(Creature::master).unwrap_or(other), Condition::EVIL);
+    let suits = match me.profile.fight_mode {
+        FightMode::Aggressor => has_quarrel(),
+        FightMode::Evil => has_quarrel() || is_evil(),
+        _ => true,
+    };
+    let is_fair_game = suits
+        && (among == Among::All || status.is(Condition::PLAYER))
+        && !creature.is_some_and(Creature::is_familiar)
+        && turn.host.may_harm(me.serial, other);
+    is_fair_game.then(|| match (me.profile.fight_mode, among) {
+        (FightMode::Strongest, Among::All) => Rank::Strong(std::cmp::Reverse(status.strength)),
+        (FightMode::Weakest, Among::All) => Rank::Weak(status.health.current),
+        _ => Rank::Near(turn.distance_to(seen.position)),
+    })
 }

@@ -205,15 +205,3 @@ fn pet_3_stay_holds_its_post() {
     sim.run(60_000);
     assert_eq!((sim.steps(dog).len(), sim.position(dog)), (3, at(100, 100)));
 }
-
-#[test]
-fn a_setting_sends_a_follower_up_the_stairs() {
-    for (same_floor_range, z) in [(1, 0), (2, 20)] {
-        let mut sim = Sim::on(swb_sample::island());
-        sim.creatures.settings_mut().same_floor_range = same_floor_range;
-        let master = sim.player(Position::new(92, 122, 20));
-        let dog = sim.pet(at(88, 122), master, Command::Follow(master));
-        sim.run(10_000);
-        assert_eq!((sim.range(dog, master), sim.position(dog).z), (2, z));
-    }
-}

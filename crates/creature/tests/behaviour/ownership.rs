@@ -32,6 +32,10 @@ fn a_pet_fresh_from_a_fight_cannot_be_transferred() {
     sim.status(dog).condition = Condition::empty();
     sim.shard.aggression.push(Aggression { attacker: dog, victim: OBSERVER });
     assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Refusal::InCombat));
+    assert_eq!((sim.order(dog), sim.state(dog).master), (Order::Guard, Some(MASTER)));
+
+    sim.shard.aggression.clear();
+    assert_eq!((sim.command(dog, Command::Transfer(buyer), MASTER), sim.order(dog)), (Ok(()), Order::Stay));
 }
 
 #[test]
@@ -58,12 +62,13 @@ fn own_2_a_released_pet_is_wild_where_it_stands() {
 fn a_released_pet_with_a_spawner_belongs_there_again() {
     let (mut sim, dog) = household(at(102, 100), Command::Stay);
     let mut spawner = Spawner::new(MAP, at(80, 80));
-    spawner.set_home_range(3);
+    // A box of one cell, apart from the spawner, so that only a fresh spawn position can be the home.
+    spawner.bounds = Some(Bounds { start: at(83, 81), end: Position::new(84, 82, 1) });
     spawner.walking_range = 6;
     sim.shard.spawners.insert(dog, spawner);
     sim.tell(dog, Command::Release);
-    assert!(spawner.contains(sim.state(dog).home.unwrap()));
-    assert_eq!((sim.state(dog).home_range, sim.position(dog)), (6, at(100, 100)));
+    let state = sim.state(dog);
+    assert_eq!((state.home, state.home_range, sim.position(dog)), (Some(at(83, 81)), 6, at(100, 100)));
 }
 
 #[test]
@@ -75,6 +80,9 @@ fn own_3_only_pets_at_heel_travel() {
     sim.pet(at(103, 100), MASTER, Command::Stay);
     sim.pet(at(106, 100), MASTER, FOLLOW);
     assert_eq!((sim.target(guard), sim.creatures.travellers(&sim.shard, MASTER)), (Some(foe), vec![guard]));
+
+    let at_the_edge = [FOLLOW, Command::Come].map(|command| sim.pet(at(105, 100), MASTER, command));
+    assert_eq!(sim.creatures.travellers(&sim.shard, MASTER), [guard, at_the_edge[0], at_the_edge[1]]);
 }
 
 fn restore(sim: &mut Sim, position: Position, saved: SavedPet) -> Serial {
@@ -96,12 +104,14 @@ fn own_4_login_gives_every_pet_a_job() {
         restore(&mut sim, at(x, 100), saved)
     });
     sim.rehouse(master, Some(MAP), at(100, 100));
+    sim.log.clear();
     sim.call(|creatures, shard| creatures.logged_in(shard, master));
     let follow = Order::Follow(master);
     assert_eq!(pets.map(|pet| sim.order(pet)), [Order::Stay, follow, Order::Stay, follow]);
     assert_eq!(pets.map(|pet| sim.state(pet).home), [Some(at(90, 90)), None, Some(at(113, 100)), None]);
     assert_eq!(sim.creatures.save_pet(pets[0]).unwrap().standing, StandingOrder::Stay);
-    assert!(sim.log.iter().all(|event| matches!(event.kind, EventKind::OrderChanged { silent: true, .. })));
+    let events = [vec![], vec![silently(follow)], vec![silently(Order::Stay)], vec![silently(follow)]];
+    assert_eq!(pets.map(|pet| sim.events(pet)), events);
 }
 
 #[test]
@@ -110,6 +120,8 @@ fn a_saved_pet_is_restored_as_it_was() {
     let (friend, foe) = (befriend(&mut sim, dog), sim.foe(at(106, 100)));
     sim.tell(dog, Command::Attack(foe));
     let saved = sim.creatures.save_pet(dog).unwrap();
+    assert_eq!((saved.master, saved.order, saved.standing), (MASTER, Command::Attack(foe), StandingOrder::Stay));
+    assert_eq!((saved.home, &saved.friends[..]), (Some(at(100, 100)), &[friend][..]));
     sim.delete(dog);
     let dog = restore(&mut sim, at(103, 101), saved.clone());
     assert_eq!((sim.creatures.save_pet(dog), sim.target(dog)), (Some(saved), Some(foe)));
@@ -128,5 +140,8 @@ fn a_pet_that_dies_follows_its_master_through_doors_unslowed() {
     sim.must(|creatures, shard| creatures.died(shard, dog));
     sim.run(1000);
     assert_gaps(&sim.step_times(dog), 100, 7);
-    assert!(sim.order(dog) == Order::Follow(master) && sim.scene().item(door).is_some());
+    assert_eq!(sim.order(dog), Order::Follow(master));
+    let path: Vec<_> = sim.steps(dog).iter().map(|step| step.to).collect();
+    assert_eq!(path, (101..=108).map(|x| at(x, 100)).collect::<Vec<_>>(), "straight through the door at x = 104");
+    assert_eq!(sim.scene().item(door), Some(Item::fixed(tiles::DOOR, at(104, 100))), "which stays shut");
 }

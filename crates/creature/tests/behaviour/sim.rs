@@ -105,7 +105,7 @@ impl Sim {
         Self { shard, creatures, log: Vec::new(), thinks: BTreeMap::new(), last_serial: 0 }
     }
 
-    /// Before any creature is added.
+    /// Changes the seed. Call it before any creature is added.
     pub fn seeded(mut self, seed: u64) -> Self {
         self.creatures = Creatures::new(Settings::default(), seed);
         self.creatures.moved(&mut self.shard, OBSERVER);
@@ -134,7 +134,7 @@ impl Sim {
         Serial(self.last_serial)
     }
 
-    /// One that the library is not told of.
+    /// Adds a mobile that the library is not told of.
     pub fn mobile(&mut self, position: Position) -> Serial {
         let serial = self.serial();
         self.scene().add_mobile(serial, Mobile::new(position)).unwrap();
@@ -162,14 +162,14 @@ impl Sim {
         serial
     }
 
-    /// A new spawn, whose gate is shut.
+    /// A newly spawned monster, which does not scan for one rescan delay.
     pub fn monster(&mut self, position: Position, profile: Profile) -> Serial {
         let serial = self.foe(position);
         self.must(|creatures, shard| creatures.spawn(shard, serial, Arc::new(profile)));
         serial
     }
 
-    /// A monster whose gate is open.
+    /// A monster from a save, which may scan at once.
     pub fn restored(&mut self, position: Position, profile: Profile) -> Serial {
         let serial = self.foe(position);
         self.must(|creatures, shard| creatures.restore(shard, serial, Arc::new(profile)));
@@ -237,7 +237,7 @@ impl Sim {
         )
     }
 
-    /// From its master.
+    /// Gives a pet a command from its master, which must be obeyed.
     #[track_caller]
     pub fn tell(&mut self, pet: Serial, command: Command) {
         self.command(pet, command, self.state(pet).master.unwrap()).unwrap();
@@ -251,7 +251,7 @@ impl Sim {
         self.must(|creatures, shard| creatures.set_home(shard, creature, Some(home), range));
     }
 
-    /// Starts a fight, as a shard would: a target, a record, and the news.
+    /// Starts a fight, as a shard would: sets the target, records the aggression, and tells the library.
     pub fn attack(&mut self, attacker: Serial, victim: Serial) {
         self.status(attacker).target = Some(victim);
         self.shard.aggression.push(Aggression { attacker, victim });
@@ -282,7 +282,7 @@ impl Sim {
         self.position(one).cell().range_to(self.position(other).cell())
     }
 
-    /// Without telling the library.
+    /// Changes a mobile in its scene, without telling the library.
     pub fn change(&mut self, serial: Serial, change: impl Fn(&mut Mobile)) {
         for world in &mut self.shard.worlds {
             if let Some(mut mobile) = world.scene().mobile(serial) {
@@ -305,7 +305,7 @@ impl Sim {
         self.call(|creatures, shard| creatures.moved(shard, mobile));
     }
 
-    /// Without telling the library.
+    /// Puts a mobile on another map or on none, without telling the library.
     pub fn rehouse(&mut self, serial: Serial, map: Option<MapId>, position: Position) {
         let old = self.shard.worlds.iter_mut().find_map(|world| world.scene_mut().remove_mobile(serial).ok());
         let mut mobile = old.unwrap_or(Mobile::new(position));
@@ -396,7 +396,7 @@ impl Sim {
         self.creatures.counters().searches
     }
 
-    /// Two thinks in one millisecond count once.
+    /// The times of a creature's thinks. Two in one millisecond count once.
     pub fn thinks(&self, creature: Serial) -> &[i64] {
         self.thinks.get(&creature).map_or(&[], Vec::as_slice)
     }

@@ -13,7 +13,7 @@ struct Known {
     profile: Profile,
     is_wild: bool,
     is_familiar: bool,
-    /// The least time between its steps that any cap allows, and the end of that since its last.
+    /// The least time between its steps under any cap, and the earliest time for its next step that follows from that.
     next_step: i64,
 }
 

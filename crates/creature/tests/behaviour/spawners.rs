@@ -1,6 +1,6 @@
 //! Spawn bounds, and bringing strays back.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use crate::sim::*;
 
@@ -95,6 +95,31 @@ fn spn_4_a_home_seeker_slips_home_unseen() {
         sim.run_to(59_000);
         assert_eq!(sim.position(orc), at(if goes_home { 100 } else { x }, 100));
     }
+}
+
+#[test]
+fn spn_5_the_lowest_floor_is_taken_whatever_the_spawners_height() {
+    let mut terrain = flat();
+    for cell in line((58, 58), (62, 62)) {
+        terrain.add_static(cell, tiles::FLOOR, 20);
+    }
+    let (mut sim, mut spawner) = (Sim::on(terrain), Spawner::new(MAP, Position::new(60, 60, 20)));
+    spawner.set_home_range(2);
+    for _ in 0..50 {
+        let position = sim.creatures.spawn_position(&sim.shard, &spawner, &Profile::default());
+        assert!(position.z == 0 && spawner.contains(position), "{position}");
+    }
+}
+
+#[test]
+fn nothing_is_spawned_on_a_mobile_or_in_a_crate() {
+    let (mut sim, mut spawner) = (Sim::open(), Spawner::new(MAP, at(50, 50)));
+    spawner.bounds = Some(Bounds { start: Position::new(60, 60, -128), end: Position::new(63, 61, 128) });
+    sim.foe(at(60, 60));
+    sim.item(Item::movable(tiles::CRATE, at(61, 60)));
+    let places: BTreeSet<_> =
+        (0..50).map(|_| sim.creatures.spawn_position(&sim.shard, &spawner, &Profile::default())).collect();
+    assert_eq!(places.into_iter().filter(|&place| place != spawner.position).collect::<Vec<_>>(), [at(62, 60)]);
 }
 
 #[test]

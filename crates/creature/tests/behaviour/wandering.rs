@@ -90,7 +90,8 @@ fn a_homeless_creature_finds_its_region_and_stays_in_it() {
     assert!(sim.steps(deer).len() > 100 && sim.steps(deer).iter().all(|step| pen.contains(step.to.cell())));
 }
 
-/// Thinks that can do nothing are served without the host, except for a creature that has ever been herded.
+/// The scheduler skips thinks that can do nothing, except for a creature that has ever been herded. So one that has
+/// been shows what would happen without the skipping.
 #[test]
 fn skipping_empty_thinks_changes_no_event() {
     for seed in 0..4 {

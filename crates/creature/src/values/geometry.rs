@@ -16,7 +16,7 @@ impl Distance {
         Self((cells as u64).pow(2))
     }
 
-    /// Rounded down.
+    /// The length in cells, rounded down.
     pub fn whole(self) -> u32 {
         self.0.isqrt() as u32
     }
@@ -26,6 +26,8 @@ impl Distance {
     }
 }
 
+/// The direction that leads most directly to a cell. It is a diagonal unless one axis is more than three times the
+/// other.
 pub(crate) fn direction_toward(from: Cell, to: Cell) -> Direction {
     let (dx, dy) = (i64::from(to.x) - i64::from(from.x), i64::from(to.y) - i64::from(from.y));
     let (across, along) = (dx.abs(), dy.abs());

@@ -1,7 +1,7 @@
-//! The wakes that are booked: a timing wheel with a spoke for each millisecond.
+//! The booked wakes of all creatures, in a timing wheel: a ring of lists (spokes), one for each coming millisecond.
 //!
-//! Nothing is ever taken off it early. A wake that was moved stays behind, and is known by its creature's having booked
-//! another time.
+//! A wake is never taken off the wheel early. When a creature's wake is moved, the old entry stays, and is passed over
+//! when it falls due because it no longer matches the creature's schedule.
 
 use std::{
     cmp::Reverse,
@@ -11,14 +11,12 @@ use std::{
 
 use swb_runtime::Serial;
 
-use crate::{
-    clock::{Millis, Moment},
-    roster::Slot,
-};
+use super::roster::Slot;
+use crate::values::{Millis, Moment};
 
 const SPOKES: u32 = 2048;
 
-/// In the order in which wakes are served.
+/// One booked wake. The fields are in the order by which wakes are sorted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Wake {
     pub due: Moment,
@@ -27,13 +25,13 @@ pub(crate) struct Wake {
 }
 
 pub(crate) struct Wheel {
-    /// The spokes hold what is due after this moment, and less than a turn after it.
+    /// The time up to which wakes have been taken. The spokes hold those due in the [`SPOKES`] milliseconds after it.
     cursor: Moment,
     spokes: Vec<Vec<(Serial, Slot)>>,
     on_spokes: usize,
-    /// Emptied lists, so that memory follows the spokes in use and not all that ever were.
+    /// Emptied lists, to be used again. Without this, each spoke would keep the memory of its busiest moment.
     spare: Vec<Vec<(Serial, Slot)>>,
-    /// What is due already, or a turn or more ahead.
+    /// The wakes that fit no spoke: those due already, and those too far ahead.
     others: BinaryHeap<Reverse<Wake>>,
 }
 

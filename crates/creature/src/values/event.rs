@@ -5,18 +5,25 @@ use std::time::Duration;
 use swb_rules::{Direction, Position};
 use swb_runtime::Serial;
 
-use crate::{Command, Order, Refusal, Time};
+use super::{
+    clock::Time,
+    error::Refusal,
+    impasse::Impasse,
+    order::{Command, Order},
+};
 
 /// Something that a creature did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Event {
-    /// When.
+    /// When it happened, by the host's clock.
     pub time: Time,
-    /// Who.
+    /// The creature that did it.
     pub creature: Serial,
-    /// What.
+    /// What it did.
     pub kind: EventKind,
+    /// Where and why it is stuck. Every [`EventKind::Stuck`] has this, and no other event does.
+    pub impasse: Option<Impasse>,
 }
 
 /// What a creature did. Steps, teleports and hiding are in the scene already; the rest is for the host to act on.
@@ -54,7 +61,7 @@ pub enum EventKind {
     Revealed,
     /// A pet has a new order, or the same one afresh.
     OrderChanged {
-        /// The order that it rests in now.
+        /// The order that it is under now.
         order: Order,
         /// Who gave it; nobody for the system.
         issuer: Option<Serial>,
@@ -79,7 +86,8 @@ pub enum EventKind {
     },
     /// It will not stroll for this long.
     RestStarted(Duration),
-    /// It cannot get to this target. A caster's host may teleport it.
+    /// It cannot get to this target; [`Event::impasse`] says where and why. The event comes again at every think for
+    /// as long as that lasts. The host may answer it by having a caster teleport.
     Stuck(Serial),
     /// It stands on its herding point.
     HerdingFinished,

@@ -5,27 +5,29 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swb_runtime::Serial;
 
-use crate::{Profile, Quirks, creature::Creature, turn::Schedule};
+use super::{creature::Creature, schedule::Schedule};
+use crate::values::{Profile, Quirks};
 
-/// A creature's place in the roster. It is used again after a removal.
+/// A creature's index in the roster. It is used again after the creature is removed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(u32);
 
 #[derive(Default)]
 pub(crate) struct Roster {
     creatures: Vec<Option<Creature>>,
-    /// Kept apart, and small, because most thinks read nothing else.
+    /// The creatures' schedules, by slot. They are apart from the creatures because most wakes read nothing else, and
+    /// this way they fit the processor's cache.
     schedules: Vec<Schedule>,
     free: Vec<Slot>,
     index: Index,
-    /// Those that rescan on any movement.
+    /// The creatures with [`Quirks::RESCANS_ON_MOVEMENT`].
     jumpy: FxHashSet<Serial>,
 }
 
 #[derive(Default)]
 struct Index {
     slots: FxHashMap<Serial, Slot>,
-    /// Master, then follower.
+    /// Pairs of a master and one of its pets or familiars.
     followers: BTreeSet<(Serial, Serial)>,
 }
 
@@ -36,7 +38,7 @@ impl Index {
 }
 
 impl Roster {
-    /// For a wild creature whose serial is not in use.
+    /// Adds a creature, which must be wild and have a serial that is not in use.
     pub fn insert(&mut self, creature: Creature) {
         self.note_profile(creature.serial, &creature.profile);
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -48,6 +50,7 @@ impl Roster {
         self.creatures[slot.0 as usize] = Some(creature);
     }
 
+    /// Must be called whenever a creature gets a profile.
     pub fn note_profile(&mut self, serial: Serial, profile: &Profile) {
         if profile.has(Quirks::RESCANS_ON_MOVEMENT) {
             self.jumpy.insert(serial);
@@ -101,7 +104,8 @@ impl Roster {
         &mut self.schedules[slot.0 as usize]
     }
 
-    /// For a change outside a turn, after which its next think may have something to do.
+    /// A creature, to be changed outside a turn. This ends its lull, since the change may give its next think something
+    /// to do.
     pub fn get_mut(&mut self, serial: Serial) -> Option<&mut Creature> {
         let slot = self.slot(serial)?;
         self.schedule_mut(slot).end_lull();
@@ -116,6 +120,7 @@ impl Roster {
     }
 }
 
+/// Read-only access to every creature but the one whose turn it is.
 #[derive(Clone, Copy)]
 pub(crate) struct Others<'a> {
     before: &'a [Option<Creature>],

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use swb_rules::{Abilities, Cell, MapId, Position, step::resting_heights};
+use swb_rules::{Abilities, Cell, MapId, Position, spawn};
+use swb_runtime::{Query, World};
 
-use crate::{Host, turn::Shared};
+use super::dice::Dice;
 
 const PLACEMENT_TRIES: usize = 10;
 
@@ -79,7 +80,7 @@ impl Spawner {
         self.bounds = Some(Bounds::square(self.position.cell(), range, self.bounds.map_or(usual, Bounds::heights)));
     }
 
-    /// The distance to the nearest edge of the bounds; 0 if it is not within them.
+    /// The distance from the spawner to the nearest edge of its bounds; 0 if it is outside them.
     pub fn home_range(&self) -> u32 {
         let Some(Bounds { start, end }) = self.bounds else { return 0 };
         let margin = |start: i32, at: i32, end: i32| {
@@ -101,21 +102,27 @@ impl Spawner {
         self.position = position;
     }
 
+    /// How far its creatures stroll from home.
     pub(crate) fn creature_home_range(&self) -> u32 {
         if self.walking_range > 0 { self.walking_range } else { self.home_range() }
     }
 
-    /// Of a cell's floors within the bounds, the one nearest the spawner's height is taken.
-    pub(crate) fn place(&self, host: &dyn Host, shared: &mut Shared, abilities: Abilities) -> Position {
-        let Some((bounds, world)) = self.bounds.zip(host.world(self.map)) else { return self.position };
-        let (Bounds { start, end }, Shared { query, dice, .. }) = (bounds, shared);
+    /// Tries random cells within the bounds for a spawn position that no mobile stands on, and falls back on its own
+    /// position.
+    pub(crate) fn place(
+        &self,
+        world: Option<&World>,
+        query: &mut Query,
+        dice: &mut Dice,
+        abilities: Abilities,
+    ) -> Position {
+        let Some((bounds, world)) = self.bounds.zip(world) else { return self.position };
+        let Bounds { start, end } = bounds;
         let try_a_cell = |_| {
             let (last_x, last_y) = (end.x.saturating_sub(1), end.y.saturating_sub(1));
             let cell = Cell::new(dice.among(start.x..=last_x), dice.among(start.y..=last_y));
-            resting_heights(query.column(world, cell), abilities)
-                .map(|z| cell.at(z))
-                .filter(|&at| bounds.contains(at) && world.size().contains(cell))
-                .min_by_key(|at| (at.z.abs_diff(self.position.z), at.z))
+            let at = cell.at(spawn::height(query.column(world, cell), abilities, bounds.heights())?);
+            (bounds.contains(at) && world.size().contains(cell) && !world.scene().is_occupied(at, None)).then_some(at)
         };
         (0..PLACEMENT_TRIES).find_map(try_a_cell).unwrap_or(self.position)
     }

@@ -8,7 +8,7 @@ use swb_runtime::{Scene, Serial};
 
 const SIDE: i32 = 16;
 
-/// In sectors, along each axis.
+/// A player keeps awake the sectors within this many of its own, along each axis.
 const PLAYER_REACH: u32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl Sectors {
         self.watchers.contains_key(&sector)
     }
 
-    /// Returns the sectors that woke or fell asleep.
+    /// Moves a player to a sector, or off all maps. Returns the sectors that woke or fell asleep.
     pub fn place_player(&mut self, player: Serial, new: Option<Sector>) -> Vec<Sector> {
         let old = match new {
             Some(sector) => self.players.insert(player, sector),

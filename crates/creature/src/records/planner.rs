@@ -1,4 +1,4 @@
-//! One search for all creatures, and each tick's budget for it.
+//! The one route search that all creatures share, and the queue for it when a tick has done its share of searching.
 
 use std::collections::VecDeque;
 
@@ -6,19 +6,22 @@ use rustc_hash::FxHashSet;
 use swb_route::{Outcome, Request, Search};
 use swb_runtime::{Query, Serial, World};
 
-use crate::Settings;
+use crate::values::Settings;
 
 #[derive(Default)]
 pub(crate) struct Planner {
     search: Search,
-    /// Expansions in this tick.
+    /// The positions that this tick's searches have expanded.
     spent: u32,
-    /// Those whose search was put off, in order. They go before any newcomer.
+    /// The creatures whose searches were put off, in order. They go before any newcomer.
     queue: VecDeque<Serial>,
+    /// The same creatures, for looking one up.
     queued: FxHashSet<Serial>,
+    /// The creature that has just been taken off the queue, and may search now.
     called: Option<Serial>,
 }
 
+/// Whether a creature may search now, has been put in the queue, or was in it already.
 pub(crate) enum Admission {
     Granted,
     Queued,
@@ -34,12 +37,14 @@ impl Planner {
         !self.queue.is_empty()
     }
 
-    /// The next in the queue, who is to ask again at once, if this tick has room for it.
+    /// Takes the next creature off the queue, if this tick has room for another search. The caller is to give it a turn
+    /// at once, in which it asks again.
     pub fn call_next(&mut self, settings: &Settings) -> Option<Serial> {
         self.called = if self.has_room(settings) { self.queue.pop_front() } else { None };
         self.called.inspect(|serial| _ = self.queued.remove(serial))
     }
 
+    /// Decides whether a creature may search now, and queues it if not.
     pub fn admit(&mut self, creature: Serial, settings: &Settings) -> Admission {
         if self.has_room(settings) && (self.queue.is_empty() || self.called == Some(creature)) {
             Admission::Granted
@@ -51,7 +56,7 @@ impl Planner {
         }
     }
 
-    /// Also returns the number of expansions.
+    /// Runs a search. Returns its outcome and the number of positions that it expanded.
     pub fn run(&mut self, world: &World, query: &mut Query, request: Request) -> (Outcome, u32) {
         let outcome = self.search.run(world, query, request);
         let expanded = self.search.expanded();

@@ -1,46 +1,51 @@
-//! What holds for a kind of creature.
+//! The settings that apply to one kind of creature.
 
 use std::time::Duration;
 
 use swb_rules::Abilities;
 
-use crate::{Era, SpeedClass, Speeds};
+use super::{
+    settings::Era,
+    speeds::{SpeedClass, Speeds},
+};
 
 /// A kind of creature. Share one `Arc` of it among all of that kind.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Profile {
-    /// How it fights: melee.
+    /// How it fights. Default: melee.
     pub style: Style,
-    /// Its body, which decides the defaults for doors and clutter: a monster's.
+    /// Its body, which decides the defaults for `opens_doors` and `climbs_clutter`. Default: a monster's.
     pub body: Body,
-    /// Whom it picks: the closest.
+    /// Whom it picks as a target. Default: the closest enemy.
     pub fight_mode: FightMode,
-    /// Wild creatures of one team make room for each other round a target: team 0.
+    /// Wild creatures of one team make room for each other round a target. Default: team 0.
     pub team: Team,
-    /// The speeds that it starts with: medium.
+    /// The speeds that it starts with. Default: medium.
     pub speeds: Speeds,
-    /// How far it looks: 16.
+    /// How far it looks for targets, and from how far a pet follows. Default: 16 cells.
     pub perception: u32,
-    /// How near it goes to fight: 1.
+    /// How near it goes to fight. Default: 1 cell.
     pub fight_range: u32,
-    /// The range beyond which it gives a chase up. With `None`, twice its perception.
+    /// It gives a chase up when the target is further away than this. Default: `None`, for twice its perception.
     pub leash: Option<u32>,
-    /// How far it strolls from home, unless its spawner says otherwise: 10.
+    /// How far it strolls from home, unless its spawner says otherwise. Default: 10 cells.
     pub home_range: u32,
-    /// The time between scans: 10 s.
+    /// The least time between two scans, in which it looks round for a target. Default: 10 seconds.
     pub rescan_delay: Duration,
-    /// The time from noticing an enemy to the next scan: 2 s. A paragon's is always 0.
+    /// When an enemy moves near it, it scans within this time. For a paragon it is always 0. Default: 2 seconds.
     pub notice_delay: Duration,
-    /// Its slowest pace when it closes on its master: 100 ms.
+    /// The longest time between its steps while it catches up with its master on Follow or Guard, from Age of Shadows
+    /// on. Default: 100 ms.
     pub follow_pace: Duration,
-    /// With `None`, every body opens doors but an animal's and a sea creature's.
+    /// Whether it opens doors. Default: `None`, which means yes unless it has the body of an animal or a sea creature.
     pub opens_doors: Option<bool>,
-    /// Whether it climbs over movable obstacles. With `None`, all do from Age of Shadows on, and monsters before.
+    /// Whether it climbs over clutter: movable items that are impassable, such as crates. Default: `None`, which means
+    /// yes from Age of Shadows on, and before that only for monsters.
     pub climbs_clutter: Option<bool>,
-    /// In place of [`Settings::pets_stand_down`](crate::Settings::pets_stand_down).
+    /// Overrides [`Settings::pets_stand_down`](crate::Settings::pets_stand_down) for this kind. Default: `None`.
     pub stands_down: Option<bool>,
-    /// What else sets it apart: nothing.
+    /// What else sets it apart. Default: nothing.
     pub quirks: Quirks,
 }
 
@@ -80,7 +85,8 @@ impl Profile {
         self.opens_doors.unwrap_or(!matches!(self.body, Body::Animal | Body::Sea))
     }
 
-    /// Those that hold for a real step, in which a door is still shut and clutter not yet destroyed.
+    /// Its abilities in a real step. They leave out passing doors and destroying clutter, because the step can only be
+    /// taken once the host has removed the obstacle.
     pub(crate) fn abilities(&self, era: Era) -> Abilities {
         let climbs = self.climbs_clutter.unwrap_or(era >= Era::Aos || self.body == Body::Monster);
         let mut abilities = Abilities::empty();
@@ -104,7 +110,7 @@ pub enum Style {
     },
     /// Closes to its fight range, and further while it cannot see its target.
     Caster,
-    /// Backs off from half of those that it finds, and flees late.
+    /// Backs off from half of the enemies that it finds, and flees only at a tenth of its health.
     Animal,
     /// Backs off from players until it is hurt or attacked, and never flees.
     Predator,
@@ -146,7 +152,7 @@ pub enum FightMode {
 pub struct Team(pub u32);
 
 bitflags::bitflags! {
-    /// The yes-or-no part of a [`Profile`].
+    /// Special traits of a kind of creature.
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
     pub struct Quirks: u32 {
         /// Can swim.

@@ -1,10 +1,11 @@
-//! The one source of chance. It draws nothing of pointer width, so that every platform rolls alike.
+//! The source of all randomness. It never draws a `usize`, whose width would make 32-bit and 64-bit hosts roll
+//! differently.
 
 use std::ops::RangeInclusive;
 
 use swb_rules::Direction;
 
-use crate::clock::Millis;
+use super::clock::Millis;
 
 pub(crate) struct Dice(fastrand::Rng);
 
@@ -21,7 +22,7 @@ impl Dice {
         self.0.u32(..100) < chance
     }
 
-    /// The start, if the range is empty.
+    /// A number in the range, or its start if it is empty.
     pub fn among(&mut self, range: RangeInclusive<i32>) -> i32 {
         if range.is_empty() { *range.start() } else { self.0.i32(range) }
     }

@@ -2,7 +2,7 @@
 
 use swb_runtime::Serial;
 
-/// An order that a pet rests in.
+/// An order that a pet stays under until it gets another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Order {
     /// It strolls round its home.
@@ -19,7 +19,7 @@ pub enum Order {
     Attack(Serial),
 }
 
-/// The order that a pet goes back to.
+/// The order that a pet goes back to when an attack ends: the last Stay, Follow or Guard that it was given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum StandingOrder {
     /// It has none.
@@ -54,7 +54,7 @@ pub enum Command {
     Drop,
     /// Take Follow, Stay and Stop from this player too.
     Friend(Serial),
-    /// No longer take them.
+    /// Stop taking orders from this player.
     Unfriend(Serial),
     /// Take a new name.
     Rename,
@@ -67,7 +67,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// `None` for a momentary command.
+    /// The order that this command gives; `None` for a momentary command.
     pub(crate) fn order(self) -> Option<Order> {
         match self {
             Self::Idle => Some(Order::Idle),
@@ -82,7 +82,7 @@ impl Command {
 }
 
 impl Order {
-    /// The standing order that it sets when freshly given.
+    /// The standing order that this order becomes when it is given, if it does.
     pub(crate) fn standing(self) -> Option<StandingOrder> {
         match self {
             Self::Follow(leader) => Some(StandingOrder::Follow(leader)),

@@ -4,13 +4,11 @@ use swb_rules::{Direction, Position};
 use swb_runtime::Serial;
 
 use crate::{
-    Mode, Order, Outcome, Speeds, Time,
-    clock::{Clock, Moment},
-    creature::{Creature, Role},
-    turn::Schedule,
+    records::{Creature, Mood, Role, Schedule},
+    values::{Clock, Mode, Moment, Order, Outcome, Speeds, Time},
 };
 
-/// What a creature is about.
+/// What a creature is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Activity {
@@ -34,7 +32,7 @@ pub enum Activity {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct State {
-    /// What it is about.
+    /// What it is doing.
     pub activity: Activity,
     /// A pet's master, or a familiar's caster.
     pub master: Option<Serial>,
@@ -46,7 +44,7 @@ pub struct State {
     pub facing: Direction,
     /// Its speeds.
     pub speeds: Speeds,
-    /// Which of them it goes by.
+    /// Which of its speeds it uses.
     pub mode: Mode,
     /// Its home, which for a pet on Stay is its post.
     pub home: Option<Position>,
@@ -56,11 +54,11 @@ pub struct State {
     pub herding_point: Option<Position>,
     /// How its latest approach went.
     pub outcome: Option<Outcome>,
-    /// An approach is under way, so it will also wake to step.
+    /// It is on its way to a goal, and so wakes between thinks to take steps.
     pub has_intent: bool,
     /// When it last thought.
     pub last_think: Option<Time>,
-    /// When it will next think or step; `None` while its schedule is stopped.
+    /// When it will next think or step; `None` while it is asleep or on no map.
     pub next_wake: Option<Time>,
     /// When it may step again; `None` if it may now.
     pub next_step: Option<Time>,
@@ -73,7 +71,7 @@ impl State {
         let time_if = |holds: bool, moment| holds.then(|| clock.time_of(moment));
         Self {
             activity: match &creature.role {
-                Role::Wild(mood) => mood.activity(),
+                Role::Wild(mood) => activity_of(*mood),
                 Role::Pet(pet) => Activity::Obeying(pet.order),
                 Role::Familiar(_) => Activity::Obeying(Order::Come),
             },
@@ -93,5 +91,16 @@ impl State {
             next_step: time_if(creature.next_step > clock.now, creature.next_step),
             next_scan: time_if(!creature.may_scan(clock.now), creature.next_scan),
         }
+    }
+}
+
+fn activity_of(mood: Mood) -> Activity {
+    match mood {
+        Mood::Wandering => Activity::Wandering,
+        Mood::BackingOff { .. } => Activity::BackingOff,
+        Mood::Fighting => Activity::Fighting,
+        Mood::Fleeing { .. } => Activity::Fleeing,
+        Mood::Investigating { .. } => Activity::Investigating,
+        Mood::Watching { .. } => Activity::Watching,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::clock::Millis;
+use super::clock::Millis;
 
 /// The server's five speeds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,13 +15,13 @@ pub enum SpeedClass {
     VeryFast,
 }
 
-/// Which of its speeds a creature goes by. A step puts a wild creature, or a pet with a target, back in active or passive
-/// mode.
+/// Which of its speeds a creature uses. After each step, a wild creature or a fighting pet is put in active mode if it
+/// has a target or is in war mode, and otherwise in passive mode.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// Fighting, or on an errand.
+    /// Fighting, or obeying Come, Follow or Guard.
     Active,
-    /// At ease. Its thinks are jittered.
+    /// At ease. The time between its thinks varies a little, so that a crowd does not move in unison.
     Passive,
     /// One period for both thinks and steps.
     Custom(Duration),
@@ -32,11 +32,11 @@ pub enum Mode {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Speeds {
     think: Pair,
-    /// 0 inherits the think period.
+    /// A pace of 0 stands for the think period of the same mode.
     pace: Pair,
 }
 
-/// Microseconds.
+/// A time for each of the two modes, in microseconds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 struct Pair {
     active: u32,
@@ -114,12 +114,12 @@ impl Speeds {
         Duration::from_micros(self.think.get(mode).into())
     }
 
-    /// The time between steps, before caps and injury.
+    /// The time between steps, before herding, following or injury changes it.
     pub fn pace(self, mode: Mode) -> Duration {
         Duration::from_micros(self.inherited_pace(mode).into())
     }
 
-    /// Never 0, or a creature would think for ever in one tick.
+    /// The time between thinks in whole milliseconds. It is never 0, or a creature would think for ever in one tick.
     pub(crate) fn think_millis(self, mode: Mode) -> Millis {
         Millis(self.think.get(mode).div_ceil(1000).max(1))
     }
@@ -140,7 +140,8 @@ impl Speeds {
         Self { think: self.think.map(quicken), pace: self.pace.map(quicken) }
     }
 
-    /// Snaps to a whole millisecond within 0.1 ms, so that conversions do not add up their rounding.
+    /// Undoes [`Speeds::as_paragon`]. A result within 0.1 ms of a whole millisecond is rounded to it, so that errors do
+    /// not build up over many conversions.
     pub(crate) fn as_ordinary(self) -> Self {
         let slow = |period: f64| {
             let exact = period * PARAGON_FACTOR;

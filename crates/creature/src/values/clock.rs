@@ -22,7 +22,7 @@ impl Time {
     }
 }
 
-/// A length of time. Anything longer, some 49 days, is cut to the longest.
+/// A length of time in milliseconds. It holds some 49 days, and anything longer is cut to that.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Millis(pub u32);
 
@@ -56,7 +56,7 @@ impl From<Millis> for Duration {
 pub(crate) struct Moment(pub i64);
 
 impl Moment {
-    /// Further back than any [`Millis`] reaches.
+    /// A time so far back that every delay since it has passed.
     pub const LONG_AGO: Self = Self(-1 << 40);
     pub const NEVER: Self = Self(i64::MAX);
 }
@@ -78,6 +78,7 @@ impl Sub for Moment {
     }
 }
 
+/// Turns the host's readings into [`Moment`]s, and back.
 #[derive(Debug, Default)]
 pub(crate) struct Clock {
     pub now: Moment,
@@ -85,13 +86,14 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    /// A clock that was set back counts as having stood still.
+    /// Takes a new reading. A host's clock that was set back counts as having stood still.
     pub fn advance(&mut self, reading: Time) {
         if let Some(last) = self.reading.replace(reading) {
             self.now = self.now + Millis::clamped(reading.since(last));
         }
     }
 
+    /// What the host's clock reads at a moment.
     pub fn time_of(&self, moment: Moment) -> Time {
         self.reading.unwrap_or(Time(0)).plus(moment.0.wrapping_sub(self.now.0))
     }

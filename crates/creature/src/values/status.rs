@@ -18,7 +18,7 @@ pub struct Status {
     /// Whom it is fighting. Not read for the library's own creatures, whose targets it holds.
     pub target: Option<Serial>,
 
-    /// All that is either so or not.
+    /// The conditions that it is in.
     pub condition: Condition,
 }
 
@@ -39,7 +39,7 @@ impl Status {
         Self { map: Some(map), ..Self::NOWHERE }
     }
 
-    /// The same status, in a further condition.
+    /// The same status, with more conditions.
     pub const fn with(mut self, condition: Condition) -> Self {
         self.condition = self.condition.union(condition);
         self
@@ -63,7 +63,7 @@ impl Vital {
     /// 100 of 100.
     pub const FULL: Self = Self::percent(100);
 
-    /// So much of 100.
+    /// `current` out of 100.
     pub const fn percent(current: u32) -> Self {
         Self { current, max: 100 }
     }
@@ -78,7 +78,7 @@ impl Vital {
 }
 
 bitflags::bitflags! {
-    /// The yes-or-no part of a [`Status`].
+    /// Conditions that a mobile can be in.
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
     pub struct Condition: u32 {
         /// A player, who keeps the sectors round it awake.

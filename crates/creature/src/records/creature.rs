@@ -5,21 +5,20 @@ use std::sync::Arc;
 use swb_rules::{Direction, MapId, Position};
 use swb_runtime::Serial;
 
-use crate::{
-    Mode, Profile, Region, Speeds,
-    clock::Moment,
-    familiar::Bond,
-    motion::Pursuit,
-    pet::Pet,
-    wild::{Mood, Patrol, Sighting},
+use super::{
+    patrol::Patrol,
+    pursuit::Pursuit,
+    role::{Mood, Pet, Role, Sighting},
 };
+use crate::values::{Mode, Moment, Profile, Region, Speeds};
 
+/// One creature.
 pub(crate) struct Creature {
     pub serial: Serial,
     pub profile: Arc<Profile>,
     pub role: Role,
 
-    /// Where it was when the library last looked. The scene has the truth.
+    /// Its map and position when the library last looked. Each turn starts by reading them from the scene again.
     pub map: Option<MapId>,
     pub position: Position,
     pub facing: Direction,
@@ -28,29 +27,29 @@ pub(crate) struct Creature {
     pub is_paragon: bool,
     pub war_mode: bool,
     pub target: Option<Serial>,
+    /// When it took its target, or a blow was last struck between the two.
     pub last_hostility: Moment,
+    /// Where it last saw its target.
     pub sighting: Option<Sighting>,
     pub pursuit: Pursuit,
     pub last_step: Moment,
+    /// The earliest times at which it may step, scan and stroll again.
     pub next_step: Moment,
     pub next_scan: Moment,
     pub next_stroll: Moment,
     pub home: Option<Position>,
     pub home_range: u32,
+    /// How many steps toward home have been blocked in a row.
     pub failed_steps_home: u8,
     ties: Option<Box<Ties>>,
 }
 
-pub(crate) enum Role {
-    Wild(Mood),
-    Pet(Box<Pet>),
-    Familiar(Bond),
-}
-
-/// What few creatures have.
+/// The places and mobiles that the host has tied a creature to. Few creatures have any, so these are kept in a box of
+/// their own, which keeps a [`Creature`] small.
 #[derive(Default)]
 pub(crate) struct Ties {
     pub herding_point: Option<Position>,
+    /// The mobile that it must fight, as when it is provoked.
     pub focus: Option<Serial>,
     pub summoner: Option<Serial>,
     pub patrol: Option<Patrol>,
@@ -97,12 +96,19 @@ impl Creature {
         self.ties.as_deref().unwrap_or(&NO_TIES)
     }
 
+    /// False if it is certain to have no ties. It stays true after they are taken away.
     pub fn has_had_ties(&self) -> bool {
         self.ties.is_some()
     }
 
     pub fn ties_mut(&mut self) -> &mut Ties {
         self.ties.get_or_insert_default()
+    }
+
+    /// Whether the rescan delay has passed. A deadline more than one delay ahead also counts as passed, so that a
+    /// shorter delay takes effect at once.
+    pub fn may_scan(&self, now: Moment) -> bool {
+        self.next_scan <= now || self.next_scan - now > self.profile.rescan_delay.into()
     }
 
     pub fn is_wild(&self) -> bool {

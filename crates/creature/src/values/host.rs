@@ -3,7 +3,7 @@
 use swb_rules::MapId;
 use swb_runtime::{Mobile, Serial, World};
 
-use crate::{Command, Spawner, Status, Time};
+use super::{clock::Time, order::Command, spawner::Spawner, status::Status};
 
 /// The shard. A mobile's position, and whether it is dead, hidden or staff, are read from the scene of its world; keep
 /// each mobile in the scene of the map that its [`Status`] names, and in no other.
@@ -21,8 +21,8 @@ pub trait Host {
     /// How a player or a creature is doing; `None` once it is deleted.
     fn status(&self, mobile: Serial) -> Option<Status>;
 
-    /// What a creature thinks of another mobile. Keep it cheap: after every step it is asked of each mobile near by, even
-    /// of one that is no creature, for which any answer will do.
+    /// Whether a creature sees another mobile as an enemy. Keep it cheap: after each step of any mobile, it is asked
+    /// for every mobile near by. `creature` may then be a player, and the answer is not used.
     fn regard(&self, creature: Serial, other: Serial) -> Regard;
 
     /// Whether it is lawful for a creature to harm another mobile, and the host has no other objection.
@@ -77,13 +77,13 @@ pub struct Aggression {
 }
 
 impl Aggression {
-    /// The other party, if this mobile is one.
+    /// The other party to this attack, if the given mobile is one of the two.
     pub(crate) fn opponent_of(self, mobile: Serial) -> Option<Serial> {
         (self.attacker == mobile).then_some(self.victim).or((self.victim == mobile).then_some(self.attacker))
     }
 }
 
-/// The place of a hostile act in a fight.
+/// Whether a hostile act starts a fight or carries one on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hostility {
     /// The attacker has just picked this victim.

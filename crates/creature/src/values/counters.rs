@@ -4,13 +4,13 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Decisions.
+    /// Thinks: the times that a creature decided what to do.
     pub thinks: u64,
-    /// Wakes that only carried an approach on.
+    /// The times that a creature woke between thinks, only to take the next step toward its goal.
     pub move_wakes: u64,
     /// Steps taken.
     pub steps: u64,
-    /// Looks round for a target.
+    /// Scans: the times that a creature looked round for a target.
     pub scans: u64,
     /// Route searches.
     pub searches: u64,
