@@ -1,0 +1,111 @@
+//! What stops the work.
+
+use std::{error::Error, fmt, io, path::PathBuf};
+
+use swb_client::MapDefinition;
+use swb_rules::Cell;
+use swb_runtime::SceneError;
+
+use crate::Notice;
+
+/// Why a shard, a map or a file cannot be used. The message names the file, the place and the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ShardError {
+    /// A client file, a configuration file or a scene cannot be read.
+    #[error(transparent)]
+    Client(#[from] swb_client::Error),
+    /// A bake cannot be written.
+    #[cfg(feature = "bake")]
+    #[error(transparent)]
+    Write(#[from] swb_bake::TargetError),
+    #[error("no world is chosen: name a ModernUO folder, or a client folder")]
+    NoWorld,
+    #[error(
+        "{}: not a ModernUO folder, since it has no Data/map-definitions.json; name the server's Distribution folder",
+        .0.display()
+    )]
+    NotAShard(PathBuf),
+    #[error("{}: cannot be read without the feature \"json\" of swb-shard; turn that on", .0.display())]
+    NeedsJson(PathBuf),
+    #[error("the shard's Data/map-definitions.json has no map; define one")]
+    NoMapDefined,
+    #[error("there is no map {text:?}; choose from {}", names(defined))]
+    UnknownMap { text: String, defined: Vec<MapDefinition> },
+    #[error(
+        "the client folders hold no map{{N}}.mul or map{{N}}LegacyMUL.uop for {}; name the right folder",
+        names(defined)
+    )]
+    NoMapFiles { defined: Vec<MapDefinition> },
+    #[error("this needs exactly one map; choose one of {}", labels(maps))]
+    SeveralMaps { maps: Vec<MapDefinition> },
+    #[error("a size is for a single map; choose one of {}", names(maps))]
+    SizeOfSeveralMaps { maps: Vec<MapDefinition> },
+    #[error(
+        "map {:?} has index {} and id {}, so it cannot have a bake of its own; make the two equal in \
+         Data/map-definitions.json", .0.name, .0.index, .0.id
+    )]
+    CannotBeBaked(MapDefinition),
+    /// A scene file places multis, and the client's designs cannot be read.
+    #[error("{}: its multis need the client's designs: {cause}", path.display())]
+    SceneWithoutDesigns {
+        path: PathBuf,
+        #[source]
+        cause: Box<ShardError>,
+    },
+    /// The scene refused an entry of a file, such as `multis[2]`.
+    #[error("{}: {entry}: {cause}", path.display())]
+    SceneEntry {
+        path: PathBuf,
+        entry: String,
+        #[source]
+        cause: SceneError,
+    },
+    #[error("{}: {entry}: there is no place to stand on {cell}; give its height", path.display())]
+    NoPlaceToStand { path: PathBuf, entry: String, cell: Cell },
+    /// A recording cannot be read at all, or from some line on.
+    #[error("{}{}: cannot be read as a recording: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    Recording {
+        path: PathBuf,
+        line: Option<u64>,
+        #[source]
+        cause: io::Error,
+    },
+}
+
+/// Why a shard could not be opened. It displays as its cause.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct OpenError {
+    /// What stopped it.
+    pub cause: Box<ShardError>,
+    /// What had been noticed until then, which may explain it.
+    pub notices: Vec<Notice>,
+}
+
+impl fmt::Display for OpenError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl Error for OpenError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&*self.cause)
+    }
+}
+
+impl From<OpenError> for ShardError {
+    fn from(error: OpenError) -> Self {
+        *error.cause
+    }
+}
+
+fn names(maps: &[MapDefinition]) -> String {
+    maps.iter().map(|map| format!("{} ({})", map.index, map.name)).collect::<Vec<_>>().join(", ")
+}
+
+fn labels(maps: &[MapDefinition]) -> String {
+    maps.iter().map(MapDefinition::to_string).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,114 @@
+//! The one crate that a program needs to ask about an Ultima Online map: where a mover can step, what it can see, and
+//! how it gets from here to there, exactly as a ModernUO server has it.
+//!
+//! The `swb` program and the C interface open their worlds through this crate too, so all three see the terrain that
+//! the bake saw.
+//!
+//! # A tour
+//!
+//! ```
+//! use swb_shard::{Direction, Goal, Item, ItemId, Mover, Outcome, Position, Query, Request, Search, Serial, Shard};
+//! # let folder = tempfile::tempdir()?;
+//! # swb_sample::island().write_shard(folder.path())?;
+//!
+//! // A `Shard` knows the client folders, the client's version, the corrections and the maps.
+//! let shard = Shard::open(&folder)?;
+//! shard.refresh_bakes(&|_map, _progress| ())?;
+//!
+//! // A `World` is one map: its terrain, its bake, and a scene of houses, items and mobiles that you keep up to date.
+//! let mut world = shard.world("Sample")?;
+//! for notice in shard.take_notices() {
+//!     eprintln!("{notice}");
+//! }
+//!
+//! // A `Query` holds one thread's cache, and a `Search` its scratch space. Keep both, and use them again.
+//! let (mut query, mut search) = (Query::new(), Search::new());
+//! let (square, upstairs) = (Position::new(100, 130, 0), Position::new(92, 120, 20));
+//! assert_eq!(query.step(&world, square, Direction::East, Mover::PLAYER), Some(0));
+//! let request = Request::new(square, Goal::at(upstairs), Mover::CREATURE);
+//! assert!(matches!(search.run(&world, &mut query, request), Outcome::Found(_)));
+//!
+//! // Shut the inn's door.
+//! world.scene_mut().add_item(Serial(1), Item::fixed(ItemId(6), Position::new(90, 125, 0)))?;
+//! assert_eq!(search.run(&world, &mut query, request), Outcome::Unreachable);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`ShardOptions`] has every choice that the command line has, and [`explain_step`] says why a step is blocked.
+//!
+//! # Features
+//!
+//! Both are on by default.
+//!
+//! | Feature | Adds | Depends on |
+//! |---|---|---|
+//! | `bake` | refreshing bakes | rayon |
+//! | `json` | ModernUO folders, detecting the client's version, corrections files, scenes and recordings | serde |
+//!
+//! # How the files divide the work
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `options`, `setup`, `maps` | turn what the caller asks for into folders, settings and maps |
+//! | `shard`, `choices` | the open shard, and what was chosen for it |
+//! | `map_files`, `refresh` | one map's files, whether its bake is fresh, and baking it again |
+//! | `host_tiles` | worlds that use a running server's own tile table |
+//! | `scene`, `recording`, `json` | read the files that people write |
+//! | `world_data` | the decoration, teleporters, spawners, regions and named places of a shard |
+//! | `explain` | why a step is blocked, and why a place cannot be stood on |
+//! | `error`, `notice` | what stops the work, and what does not |
+
+mod choices;
+mod error;
+mod explain;
+mod host_tiles;
+mod map_files;
+mod maps;
+mod notice;
+mod options;
+#[cfg(feature = "json")]
+mod recording;
+#[cfg(feature = "bake")]
+mod refresh;
+#[cfg(feature = "json")]
+mod scene;
+mod setup;
+mod shard;
+
+#[cfg(feature = "json")]
+pub mod json;
+#[cfg(feature = "json")]
+pub mod world_data;
+
+pub use choices::{Choices, CorrectionsChoice, Source};
+pub use error::{OpenError, ShardError};
+pub use explain::{Obstacle, PlaceFault, check_place, explain_step};
+pub use host_tiles::{HostTiles, TileDifference, TileId};
+pub use map_files::{BakeState, MapFiles};
+pub use notice::Notice;
+pub use options::ShardOptions;
+#[cfg(feature = "json")]
+pub use recording::{RecordedLine, RecordedSearch, Recording};
+#[cfg(feature = "bake")]
+pub use refresh::{BakeProgress, Refreshed};
+pub use shard::Shard;
+// What follows is from the other crates. Where several of them have one name, it gets a prefix here.
+#[cfg(feature = "bake")]
+pub use swb_bake::{Options as BakeOptions, Report as BakeReport, TargetError as WriteError};
+pub use swb_client::{
+    ClientVersion, Corrections, Error as ClientError, MapDefinition, Notice as ClientNotice, Problem as ClientProblem,
+};
+pub use swb_format::{BakeTime, ChunkPos, Error as FormatError, Level as CompressionLevel};
+pub use swb_route::{
+    DEFAULT_BUDGET, Enclosure, Goal, Graph, GraphError, GraphOptions, Outcome, Recorder, Region, RegionChange,
+    RegionChangeKind, Request, Route, RouteEnd, Search, SearchProgress, Step,
+};
+pub use swb_rules::{
+    Abilities, Area, Cell, Column, Design, Difference, Direction, Directions, Fingerprint, Ground, Identity, Input,
+    ItemId, LandId, MapId, MapSize, Mover, MoverKind, MultiId, Origin, Part, Position, Steps, Terrain, Tile, TileFlags,
+    TileInfo, TileTable, sight::eyes,
+};
+pub use swb_runtime::{
+    Bake, BakeError, BakeProblem, BakeUse, Counters as QueryCounters, CustomDesign, Entry, FallThrough, Item, Landings,
+    Lookup, Mobile, Multi, Query, Revision, Scene, SceneError, Serial, World,
+};

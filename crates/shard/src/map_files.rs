@@ -1,0 +1,135 @@
+//! One map's client files, and whether its bake was made from them.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use swb_client::{Access, ClientMap, FileBytes, MapDefinition, Problem};
+use swb_format::{Freshness, Reader};
+use swb_rules::{Difference, Fingerprint, Identity, Input, MapId, Terrain};
+use swb_runtime::World;
+
+/// A map's land and statics as the server sees them, with the patches and the corrections applied. Clones share them.
+#[derive(Clone)]
+pub struct MapFiles {
+    pub(crate) map: MapDefinition,
+    pub(crate) terrain: Arc<ClientMap>,
+    pub(crate) bake_path: PathBuf,
+    access: Access,
+}
+
+/// Whether a file is the bake of a map's present files. It displays as a few words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BakeState {
+    /// It was made from exactly these files, and is whole.
+    Fresh,
+    /// There is no file.
+    Missing,
+    /// It cannot be read.
+    Unreadable,
+    /// A checkout without Git LFS has left a pointer in its place.
+    LfsPointer,
+    /// The server would accept it, but nothing tells which size, patches and corrections it was made with.
+    Unstamped,
+    /// It was made from other files.
+    Stale(Vec<Difference>),
+    /// It is the bake of this other map.
+    WrongMap(MapId),
+    /// It is damaged, or of a version that the server does not open.
+    Unsound(swb_format::Error),
+}
+
+impl MapFiles {
+    pub(crate) fn new(map: MapDefinition, terrain: ClientMap, bake_path: PathBuf, access: Access) -> Self {
+        Self { map, terrain: Arc::new(terrain), bake_path, access }
+    }
+
+    /// The land, the statics and the tile table.
+    pub fn terrain(&self) -> Arc<dyn Terrain> {
+        self.terrain.clone()
+    }
+
+    /// The size, the fingerprint and a hash of each input. The first call hashes every file.
+    pub fn identity(&self) -> &Identity {
+        self.terrain.identity()
+    }
+
+    /// The hash of the land and statics files alone, which a running server has as `TileMatrix.MapFilesFingerprint`.
+    pub fn map_files_fingerprint(&self) -> Fingerprint {
+        self.terrain.map_files_fingerprint()
+    }
+
+    /// The files in use, the tile table aside.
+    pub fn paths(&self) -> impl Iterator<Item = (Input, &Path)> {
+        self.terrain.paths()
+    }
+
+    /// Fails if one of the files has been written since it was read, as when an editor was halfway through saving.
+    pub fn check_unchanged(&self) -> Result<(), swb_client::Error> {
+        self.terrain.check_unchanged()
+    }
+
+    /// Compares the map's bake with these files, and checks its checksums.
+    pub fn bake_state(&self) -> BakeState {
+        if !self.bake_path.is_file() {
+            return BakeState::Missing;
+        }
+        let bytes = match FileBytes::open(&self.bake_path, self.access) {
+            Ok(bytes) => bytes,
+            Err(error) if matches!(error.problem, Problem::LfsPointer) => return BakeState::LfsPointer,
+            Err(_) => return BakeState::Unreadable,
+        };
+        // A bake that is stale anyway need not be read through.
+        let judge = |reader: Reader<_>| match reader.freshness(self.identity()) {
+            Freshness::Fresh => reader.check_sums().map(|()| Freshness::Fresh),
+            other => Ok(other),
+        };
+        match Reader::new(bytes).and_then(judge) {
+            Ok(Freshness::Fresh) => BakeState::Fresh,
+            Ok(Freshness::Unstamped) => BakeState::Unstamped,
+            Ok(Freshness::Stale(differences)) => BakeState::Stale(differences),
+            Ok(Freshness::WrongMap(other)) => BakeState::WrongMap(other),
+            Err(error) => BakeState::Unsound(error),
+        }
+    }
+
+    /// A world with this terrain, an empty scene, no designs and no bake.
+    ///
+    /// Its [`World::map`] is the map's index, which is what the server's rules go by. It differs from the id only for a map
+    /// that cannot have a bake.
+    pub fn into_world(self) -> World {
+        let mut identity = self.identity().clone();
+        identity.map = MapId(self.map.index);
+        World::new(self.terrain, identity)
+    }
+}
+
+impl fmt::Debug for MapFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MapFiles").field("map", &self.map).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for BakeState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fresh => f.write_str("fresh"),
+            Self::Missing => f.write_str("missing"),
+            Self::Unreadable => f.write_str("unreadable"),
+            Self::LfsPointer => f.write_str("a Git LFS pointer, and not the bake itself"),
+            Self::Unstamped => f.write_str("no stamp to tell what it was baked from"),
+            Self::Stale(differences) => {
+                f.write_str(&differences.iter().map(Difference::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Self::WrongMap(other) => write!(f, "the bake of map {other}"),
+            Self::Unsound(swb_format::Error::OtherVersion(version)) => {
+                write!(f, "version {version}, and the server opens only {}", swb_format::VERSION)
+            }
+            Self::Unsound(swb_format::Error::Damaged { place, fault }) => write!(f, "damaged in {place}: {fault}"),
+            Self::Unsound(other) => other.fmt(f),
+        }
+    }
+}

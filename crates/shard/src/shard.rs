@@ -1,0 +1,200 @@
+//! An open shard, or set of client folders.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use swb_client::{Access, Client, MapDefinition, Problem};
+use swb_rules::{Design, Fingerprint, MapSize, MultiId, TileTable};
+use swb_runtime::{Bake, BakeError, BakeProblem, BakeUse, World};
+
+use crate::{
+    Choices, MapFiles, Notice, OpenError, ShardError, ShardOptions,
+    maps::{self, Chosen},
+    setup::Setup,
+};
+
+/// A ModernUO folder or client folders, with the tile table read. It holds no file open, and any thread can use it.
+///
+/// The folders are listed and the configuration is read once. To see later changes to them, open the shard again.
+pub struct Shard {
+    client: Client,
+    choices: Choices,
+    defined: Vec<MapDefinition>,
+    chosen: Chosen,
+    access: Access,
+    notices: Mutex<Vec<Notice>>,
+}
+
+impl Shard {
+    /// Opens a ModernUO folder as its server would. [`ShardOptions`] has the other ways.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, OpenError> {
+        ShardOptions { folder: Some(folder.as_ref().into()), ..ShardOptions::default() }.open()
+    }
+
+    /// The server's folder, if `folder` or its `Distribution` is one.
+    #[cfg(feature = "json")]
+    pub fn locate(folder: impl AsRef<Path>) -> Option<PathBuf> {
+        swb_client::config::Shard::locate(folder.as_ref())
+    }
+
+    pub(crate) fn new(options: &ShardOptions, setup: Setup, notices: &mut Vec<Notice>) -> Result<Self, ShardError> {
+        let folders = setup.client_folders();
+        let Setup { mut choices, client_options, defined } = setup;
+        let client = Notice::gather(notices, |notices| Client::open(&folders, client_options, notices))?;
+        choices.tile_table = client.tile_table_path().into();
+        let chosen = maps::choose(options, &defined, |map| client.has_map(map))?;
+        Ok(Self { client, choices, defined, chosen, access: options.access, notices: Mutex::default() })
+    }
+
+    pub(crate) fn with_notices(self, notices: Vec<Notice>) -> Self {
+        Self { notices: Mutex::new(notices), ..self }
+    }
+
+    /// The folders, the version and the corrections in use, and where each came from.
+    pub fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
+    /// The warnings and remarks that have arisen since this was last called: from opening the shard, and from every call
+    /// since, whether it succeeded or not.
+    pub fn take_notices(&self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices())
+    }
+
+    /// The maps that the options named, or else every map that has files and can have a bake.
+    pub fn maps(&self) -> &[MapDefinition] {
+        &self.chosen.with_files
+    }
+
+    /// The maps that [`Shard::maps`] leaves out for want of a land file.
+    pub fn maps_without_files(&self) -> &[MapDefinition] {
+        &self.chosen.without_files
+    }
+
+    /// Every map that the shard defines, chosen or not; with no ModernUO folder, the stock ones.
+    pub fn defined_maps(&self) -> &[MapDefinition] {
+        &self.defined
+    }
+
+    /// Whether the client folders hold land for a map.
+    pub fn has_files(&self, map: &MapDefinition) -> bool {
+        self.client.has_map(map)
+    }
+
+    /// The chosen map, if there is just one.
+    pub fn only_map(&self) -> Result<&MapDefinition, ShardError> {
+        maps::only(self.maps())
+    }
+
+    /// A map by its name, in any letter case, or by its number.
+    pub fn map(&self, name_or_id: &str) -> Result<MapDefinition, ShardError> {
+        let map = maps::find(name_or_id, &self.defined, self.choices.folder.is_none())?;
+        // The chosen one has the size that the options gave.
+        Ok(self.maps().iter().find(|chosen| chosen.index == map.index).cloned().unwrap_or(map))
+    }
+
+    /// A map that is ready for queries: its terrain, the designs of houses and boats if the client has any, and its bake
+    /// if that is fresh. A bake changes the speed of steps and never their answers, so one that cannot be used only
+    /// brings a notice.
+    pub fn world(&self, name_or_id: &str) -> Result<World, ShardError> {
+        self.world_of(&self.map(name_or_id)?)
+    }
+
+    /// [`Shard::world`], for a map of [`Shard::maps`].
+    pub fn world_of(&self, map: &MapDefinition) -> Result<World, ShardError> {
+        self.furnish(self.map_files(map)?)
+    }
+
+    pub(crate) fn add_designs(&self, world: &mut World) -> Result<(), ShardError> {
+        match self.designs() {
+            Ok(designs) => world.scene_mut().set_designs(designs),
+            Err(ShardError::Client(swb_client::Error { problem: Problem::Missing { .. }, .. })) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The world of a map's files, with its designs and its bake.
+    pub(crate) fn furnish(&self, files: MapFiles) -> Result<World, ShardError> {
+        let (map, mut world) = (files.map.clone(), files.into_world());
+        self.add_designs(&mut world)?;
+        if map.can_be_baked() {
+            match self.use_bake(&mut world, &self.bake_path(&map)) {
+                Ok(()) | Err(BakeError { problem: BakeProblem::Missing, .. }) => {}
+                Err(unreadable) => self.note(Notice::BakeNotUsed(unreadable)),
+            }
+        }
+        Ok(world)
+    }
+
+    /// Gives a world the bake in a file. One that is stale, damaged or of another map is left out with a notice; only a
+    /// file that is missing or cannot be read is an error.
+    pub fn use_bake(&self, world: &mut World, path: &Path) -> Result<(), BakeError> {
+        match Bake::read(path).and_then(|bake| world.set_bake(bake)) {
+            Ok(BakeUse::LookupsAndSteps) => {}
+            Ok(BakeUse::LookupsOnly) => self.note(Notice::BakeWithoutStamp(path.into())),
+            Err(error @ BakeError { problem: BakeProblem::Missing | BakeProblem::Unreadable(_), .. }) => {
+                return Err(error);
+            }
+            Err(error) => self.note(Notice::BakeNotUsed(error)),
+        }
+        Ok(())
+    }
+
+    /// Reads a map's land and statics, to check or refresh its bake, or for a world with no designs and no bake.
+    pub fn map_files(&self, map: &MapDefinition) -> Result<MapFiles, ShardError> {
+        let terrain = self.noting(|notices| self.client.map(map, notices))?;
+        Ok(MapFiles::new(map.clone(), terrain, self.bake_path(map), self.access))
+    }
+
+    /// The hash of a map's files by which the server accepts a bake.
+    pub fn fingerprint(&self, map: &MapDefinition) -> Result<Fingerprint, ShardError> {
+        // The fingerprint does not cover the size, so a map needs none here.
+        let sizeless = || self.client.map(&map.clone().with_size(MapSize::new(0, 0)), &mut Vec::new());
+        let terrain = self.noting(|notices| self.client.map(map, notices));
+        Ok(terrain.or_else(|error| sizeless().map_err(|_| error))?.identity().fingerprint)
+    }
+
+    /// The tile table, with the corrections applied.
+    pub fn tiles(&self) -> &TileTable {
+        self.client.tiles()
+    }
+
+    /// Reads the design of every house and boat.
+    pub fn designs(&self) -> Result<BTreeMap<MultiId, Arc<Design>>, ShardError> {
+        Ok(self.noting(|notices| self.client.multis(notices))?)
+    }
+
+    /// Where a map's bake belongs.
+    pub fn bake_path(&self, map: &MapDefinition) -> PathBuf {
+        self.choices.bake_folder.join(map.bake_name())
+    }
+
+    pub(crate) fn note(&self, notice: Notice) {
+        notice.add_to(&mut self.notices());
+    }
+
+    /// Runs a step of the client reader, and keeps its notices.
+    fn noting<T>(&self, step: impl FnOnce(&mut Vec<swb_client::Notice>) -> T) -> T {
+        let mut notices = Vec::new();
+        let result = Notice::gather(&mut notices, step);
+        for notice in notices {
+            self.note(notice);
+        }
+        result
+    }
+
+    fn notices(&self) -> MutexGuard<'_, Vec<Notice>> {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shard").field("choices", &self.choices).field("maps", &self.maps()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,142 @@
+//! `Data/teleporters.json`, and the server's classes of teleporter.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use swb_rules::{Cell, ItemId, MapId, Position};
+use swb_runtime::Item;
+
+use super::{
+    Decoration, MapRef, Teleporter, Trigger, WorldData,
+    forms::{Location, members},
+    reader::Reader,
+};
+
+/// The id of a teleporter that is given no other.
+pub(super) const ITEM: ItemId = ItemId(0x1BC3);
+
+/// A new teleporter removes those on its cell that are no further than this above or below it.
+const CLEARED_HEIGHT: i16 = 12;
+
+/// The server's classes, grouped by how they behave.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Class {
+    Plain,
+    Skill,
+    Keyword,
+    Interaction,
+    /// Any other whose name ends in `Teleporter`.
+    Custom,
+}
+
+impl Class {
+    pub fn of(type_name: &str) -> Option<Self> {
+        const SUFFIX: &str = "Teleporter";
+        let (prefix, suffix) = type_name.split_at_checked(type_name.len().checked_sub(SUFFIX.len())?)?;
+        suffix.eq_ignore_ascii_case(SUFFIX).then(|| match prefix.to_ascii_lowercase().as_str() {
+            "" | "condition" | "timeout" => Self::Plain,
+            "skill" => Self::Skill,
+            "keyword" | "wait" => Self::Keyword,
+            "interaction" => Self::Interaction,
+            _ => Self::Custom,
+        })
+    }
+
+    pub fn trigger(self) -> Trigger {
+        if matches!(self, Self::Plain | Self::Skill) { Trigger::Step } else { Trigger::Other }
+    }
+
+    pub fn is_visible(self) -> bool {
+        matches!(self, Self::Interaction | Self::Custom)
+    }
+}
+
+/// Whether an entry of `teleporters.json` removes one of this type.
+fn gives_way(type_name: &str) -> bool {
+    matches!(Class::of(type_name), Some(Class::Plain | Class::Interaction))
+}
+
+/// To the server, a destination of (0, 0, 0) means "the same place", perhaps on another map.
+pub(super) fn destination(position: Position, written: Position) -> Position {
+    if written == Position::default() { position } else { written }
+}
+
+members!(Entry, r#"a teleporter, with "src" and "dst""#, {
+    "src" => from: Option<Location>,
+    "dst" => to: Option<Location>,
+    "back" => back: bool,
+});
+
+impl Reader<'_> {
+    pub(super) fn read_teleporters(&mut self) {
+        let Some(path) = self.find("Data", "teleporters.json") else { return };
+        self.read_file(path, |reader, file| {
+            let type_name: Arc<str> = "Teleporter".into();
+            let present = (reader.data.teleporters.len(), "teleporters");
+            let entries = reader.entries(file, present, |reader, _, source, entry: Entry| {
+                let (Some(from), Some(to)) = (&entry.from, &entry.to) else {
+                    return Err(file.fault(source.line, r#"a teleporter needs "src" and "dst", in lower case"#));
+                };
+                let way = |from: &Location, to: &Location| Teleporter {
+                    source: source.clone(),
+                    type_name: type_name.clone(),
+                    id: ITEM,
+                    trigger: Trigger::Step,
+                    map: reader.map(&from.map),
+                    position: from.position,
+                    destination_map: reader.map(&to.map),
+                    destination: destination(from.position, to.position),
+                    replaced_by: None,
+                };
+                Ok([Some(way(from, to)), entry.back.then(|| way(to, from))])
+            })?;
+            add(&mut reader.data, entries.into_iter().flatten().flatten());
+            Ok(())
+        });
+    }
+}
+
+/// A place, in the order that keeps the heights of a cell together.
+type Spot = (MapId, Cell, i16);
+
+/// Adds teleporters and their items, and takes away what each removes.
+fn add(data: &mut WorldData, teleporters: impl Iterator<Item = Teleporter>) {
+    let spot = |map, at: Position| (map, at.cell(), at.z);
+    let near = |(map, cell, z): Spot| {
+        (map, cell, z.saturating_sub(CLEARED_HEIGHT))..=(map, cell, z.saturating_add(CLEARED_HEIGHT))
+    };
+    let first_new = data.teleporters.len();
+    data.teleporters.extend(teleporters);
+
+    let mut standing: BTreeMap<Spot, Vec<usize>> = BTreeMap::new();
+    let mut cleared = BTreeSet::new();
+    for number in 0..data.teleporters.len() {
+        let Teleporter { map: MapRef::Known(map), position, replaced_by: None, ref type_name, .. } =
+            data.teleporters[number]
+        else {
+            continue;
+        };
+        let (spot, gives_way) = (spot(map, position), gives_way(type_name));
+        if number >= first_new {
+            cleared.insert(spot);
+            for earlier in standing.extract_if(near(spot), |_, _| true).flat_map(|(_, numbers)| numbers) {
+                data.teleporters[earlier].replaced_by = Some(number);
+            }
+        }
+        if gives_way {
+            standing.entry(spot).or_default().push(number);
+        }
+    }
+
+    let is_cleared = |it: &Decoration| cleared.range(near(spot(it.map, it.item.position))).next().is_some();
+    data.decoration.retain(|decoration| !(gives_way(&decoration.type_name) && is_cleared(decoration)));
+    for teleporter in &data.teleporters[first_new..] {
+        if let Teleporter { map: MapRef::Known(map), position, replaced_by: None, source, type_name, .. } = teleporter {
+            let mut item = Item::fixed(ITEM, *position);
+            item.visible = false;
+            data.decoration.push(Decoration { source: source.clone(), type_name: type_name.clone(), map: *map, item });
+        }
+    }
+}
