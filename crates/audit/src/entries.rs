@@ -1,0 +1,253 @@
+//! Faults that the data files show by themselves: places off the map, unknown names, and entries that are replaced.
+
+use swb_rules::{MapId, Position};
+use swb_shard::world_data::{FileLine, MapRef, SpawnArea, Spawner, Teleporter, WorldData};
+
+use crate::{
+    Finding, Kind, Options, Severity, groups,
+    site::Site,
+    words::{counted, short, the_spawner},
+};
+
+/// The most faults of one sort in one file that are reported apart. More become one finding, since they have one cause:
+/// the file is for a larger map, or overlaps another file.
+const MOST_APART: usize = 5;
+
+/// An entry with a place that is at fault.
+struct Entry<'a> {
+    source: &'a FileLine,
+    place: Position,
+    role: Role<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    Spawner(&'a Spawner),
+    Teleporter,
+    /// The destination of this teleporter.
+    Destination(&'a Teleporter),
+    Region,
+}
+
+impl<'a> Entry<'a> {
+    fn spawner(spawner: &'a Spawner) -> Self {
+        Self { source: &spawner.source, place: spawner.position, role: Role::Spawner(spawner) }
+    }
+
+    fn teleporter(teleporter: &'a Teleporter) -> Self {
+        Self { source: &teleporter.source, place: teleporter.position, role: Role::Teleporter }
+    }
+
+    fn noun(&self) -> &'static str {
+        match self.role {
+            Role::Spawner(_) => "spawner",
+            Role::Teleporter => "teleporter",
+            Role::Destination(_) => "teleporter destination",
+            Role::Region => "region",
+        }
+    }
+}
+
+/// The subject of a sentence about some entries, and the one of two verbs that agrees with it.
+fn subject(group: &[Entry<'_>], [one, many]: [&str; 2]) -> String {
+    match group {
+        [Entry { role: Role::Spawner(spawner), .. }] => format!("{} {one}", the_spawner(spawner)),
+        [entry] => format!("A {} {one}", entry.noun()),
+        _ if group.iter().all(|it| it.noun() == group[0].noun()) => {
+            format!("{} {many}", counted(group.len(), group[0].noun()))
+        }
+        _ => format!("{} teleporters and destinations {many}", group.len()),
+    }
+}
+
+fn finding(kind: Kind, map: Option<MapId>, group: &[Entry<'_>], text: String, remedy: &str) -> Finding {
+    Finding::about(kind, map, group.iter().map(|it| (it.place, it.source)), text).with_remedy(remedy.to_owned())
+}
+
+pub(crate) fn check(site: &Site<'_>) -> Vec<Finding> {
+    let mut findings = off_map(site);
+    findings.extend(unknown_regions(site));
+    findings.extend(replaced_spawners(site));
+    findings.extend(replaced_teleporters(site));
+    let teleporters =
+        site.data.teleporters.iter().filter(|it| site.covers(&it.map, it.position) && it.replaced_by.is_none());
+    let astray = teleporters.map(|it| (&it.destination_map, Entry::teleporter(it)));
+    findings.extend(unknown_maps(site.map(), astray, ["leads to", "lead to"]));
+    findings
+}
+
+fn off_map(site: &Site<'_>) -> Vec<Finding> {
+    let is_off = |map, place| site.covers(map, place) && !site.holds(map, place);
+    let mut entries: Vec<_> =
+        site.data.spawners.iter().filter(|it| is_off(&it.map, it.position)).map(Entry::spawner).collect();
+    for it in site.data.teleporters.iter().filter(|it| it.replaced_by.is_none()) {
+        entries.extend(is_off(&it.map, it.position).then(|| Entry::teleporter(it)));
+        let destination = || Entry { source: &it.source, place: it.destination, role: Role::Destination(it) };
+        entries.extend(is_off(&it.destination_map, it.destination).then(destination));
+    }
+    let of_file = groups::by_key(entries, |entry| entry.source.file.clone()).into_iter();
+    let groups = of_file.flat_map(|entries| match entries[0].role {
+        _ if entries.len() > MOST_APART => vec![entries],
+        Role::Spawner(_) => entries.into_iter().map(|entry| vec![entry]).collect(),
+        _ => groups::by_nearness(entries, |entry| ((), entry.place.cell())),
+    });
+    let describe = |group: Vec<Entry<'_>>| {
+        let (place, extent) = (group[0].place, site.world.size());
+        let at = if group.len() == 1 { "at" } else { "the first at" };
+        let text = format!("{} outside the map of {extent} cells, {at} {place}.", subject(&group, ["lies", "lie"]));
+        let look_at = match group[0].role {
+            Role::Destination(teleporter) => Some(teleporter.position).filter(|&at| site.holds(&teleporter.map, at)),
+            _ => None,
+        };
+        let remedy = "Correct the place, or the map's name or size.";
+        Finding { look_at, ..finding(Kind::OffMap, site.map(), &group, text, remedy) }
+    };
+    groups.map(describe).collect()
+}
+
+pub(crate) fn on_unknown_maps(data: &WorldData, options: &Options) -> Vec<Finding> {
+    // An entry that leads both ways has one fault, and that is reported for the end whose map is known.
+    let entries = data.teleporters.chunk_by(|a, b| a.source == b.source);
+    let teleporters = entries.filter(|ways| ways.iter().all(|way| matches!(way.map, MapRef::Unknown(_)))).flatten();
+    let regions = data.regions.iter().map(|region| {
+        let corner = region.bounds.first().map(|bounds| bounds.area.first).unwrap_or_default();
+        (&region.map, Entry { source: &region.source, place: corner.at(0), role: Role::Region })
+    });
+    let spawners = data.spawners.iter().map(|it| (&it.map, Entry::spawner(it)));
+    let entries = spawners.chain(teleporters.map(|it| (&it.map, Entry::teleporter(it)))).chain(regions);
+    let wanted = entries.filter(|(_, entry)| options.wants(Kind::UnknownMap) && options.covers(entry.place));
+    unknown_maps(None, wanted, ["is on", "are on"])
+}
+
+/// One finding for each unknown name in each file.
+fn unknown_maps<'a>(
+    map: Option<MapId>,
+    entries: impl Iterator<Item = (&'a MapRef, Entry<'a>)>,
+    verbs: [&str; 2],
+) -> Vec<Finding> {
+    let unknown =
+        entries.filter_map(|(map, entry)| if let MapRef::Unknown(name) = map { Some((name, entry)) } else { None });
+    let describe = |group: Vec<_>| {
+        let (names, group): (Vec<&std::sync::Arc<str>>, Vec<_>) = group.into_iter().unzip();
+        let text = match &**names[0] {
+            "" => format!("{} no map.", subject(&group, verbs)),
+            name => format!("{} the map {name:?}, which the shard does not define.", subject(&group, verbs)),
+        };
+        finding(
+            Kind::UnknownMap,
+            map,
+            &group,
+            text,
+            "Give the name or the index of a map in Data/map-definitions.json.",
+        )
+    };
+    groups::by_key(unknown, |(name, entry)| (*name, entry.source.file.clone())).into_iter().map(describe).collect()
+}
+
+fn spawners_on_map<'a>(site: &Site<'a>) -> impl Iterator<Item = &'a Spawner> {
+    site.data.spawners.iter().filter(|spawner| site.holds(&spawner.map, spawner.position))
+}
+
+fn unknown_regions(site: &Site<'_>) -> Vec<Finding> {
+    let lost = spawners_on_map(site).filter_map(|spawner| match &spawner.area {
+        SpawnArea::UnknownRegion(name) => Some((name.as_str(), Entry::spawner(spawner))),
+        _ => None,
+    });
+    let regions = site.data.regions.iter().filter(|region| region.map.is(site.world.map()) && !region.name.is_empty());
+    let by_lower_case: std::collections::HashMap<_, _> = regions.map(|it| (it.name.to_lowercase(), &it.name)).collect();
+    let describe = |group: Vec<_>| {
+        let (names, group): (Vec<&str>, Vec<_>) = group.into_iter().unzip();
+        let region = match names[0] {
+            "" => "no region".to_owned(),
+            name => format!("the region {:?}, which this map does not have", short(name)),
+        };
+        let text =
+            format!("{} {region}. Every creature is put on the spawner itself.", subject(&group, ["names", "name"]));
+        let remedy = match by_lower_case.get(&names[0].trim().to_lowercase()) {
+            Some(name) => format!("Write {:?}: letter case and spaces count.", short(name)),
+            None => "Name a region that Data/regions.json has for this map and the shard's expansion.".into(),
+        };
+        finding(Kind::UnknownRegion, site.map(), &group, text, &remedy)
+    };
+    groups::by_key(lost, |&(name, _)| name).into_iter().map(describe).collect()
+}
+
+/// Why a later spawner removes an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Clash {
+    Copy,
+    Cell,
+    Guid,
+}
+
+impl Clash {
+    fn of(gone: &Spawner, kept: &Spawner) -> Self {
+        let is_on_cell = (&kept.map, kept.position.cell()) == (&gone.map, gone.position.cell());
+        let is_alike = || (&kept.area, &kept.entries) == (&gone.area, &gone.entries);
+        // A region may have many boxes, and its name says as much as they do.
+        if is_on_cell && is_alike() && (matches!(kept.area, SpawnArea::Region(_)) || kept.bounds == gone.bounds) {
+            Self::Copy
+        } else if is_on_cell && kept.type_name == gone.type_name {
+            Self::Cell
+        } else {
+            Self::Guid
+        }
+    }
+}
+
+fn replaced_spawners(site: &Site<'_>) -> Vec<Finding> {
+    let pairs = spawners_on_map(site).filter_map(|it| Some((it, site.data.spawners.get(it.replaced_by?)?)));
+    let of_files = groups::by_key(pairs, |&(gone, kept)| (&gone.source.file, &kept.source.file, Clash::of(gone, kept)));
+    let describe = |pairs: &[(&Spawner, &Spawner)]| {
+        let (gone, kept) = pairs[0];
+        let (clash, group) =
+            (Clash::of(gone, kept), pairs.iter().map(|(gone, _)| Entry::spawner(gone)).collect::<Vec<_>>());
+        let (likeness, remedy) = match clash {
+            Clash::Copy => ("is a copy of it", "remove one of the two"),
+            Clash::Cell => ("is on the same cell", "move one of the two by a cell"),
+            Clash::Guid => ("has the same guid", "give one of the two a new guid"),
+        };
+        let subject = subject(&group, ["is deleted by the one", "are deleted by later ones, the first by the one"]);
+        let (text, remedy) =
+            (format!("{subject} at {}, which {likeness}.", kept.source), format!("In each pair, {remedy}."));
+        let finding = harmless_if(clash == Clash::Copy, finding(Kind::Replaced, site.map(), &group, text, &remedy));
+        Finding { look_at: Some(gone.position), ..finding }
+    };
+    of_files
+        .iter()
+        .flat_map(|pairs| pairs.chunks(if pairs.len() > MOST_APART { pairs.len() } else { 1 }))
+        .map(describe)
+        .collect()
+}
+
+fn replaced_teleporters(site: &Site<'_>) -> Vec<Finding> {
+    let all = &site.data.teleporters;
+    let pairs =
+        all.iter().filter(|it| site.holds(&it.map, it.position)).filter_map(|it| Some((it, all.get(it.replaced_by?)?)));
+    let is_copy = |(gone, kept): &(&Teleporter, &Teleporter)| {
+        (&gone.destination_map, gone.destination) == (&kept.destination_map, kept.destination)
+    };
+    let describe = |pairs: Vec<(&Teleporter, &Teleporter)>| {
+        let ((gone, kept), is_copy) = (pairs[0], is_copy(&pairs[0]));
+        let group: Vec<_> = pairs.iter().map(|(gone, _)| Entry::teleporter(gone)).collect();
+        let difference = if is_copy {
+            "leads to the same place".to_owned()
+        } else if gone.destination == kept.destination {
+            "leads to another map".to_owned()
+        } else {
+            format!("leads to {} and not {}", kept.destination, gone.destination)
+        };
+        let subject =
+            subject(&group, ["gives way to the one", "side by side give way to others, the first to the one"]);
+        let text = format!("{subject} at {}, which {difference}.", kept.source);
+        harmless_if(is_copy, finding(Kind::Replaced, site.map(), &group, text, "Remove the one that is not meant."))
+    };
+    groups::by_nearness(pairs.collect(), |pair| (is_copy(pair), pair.0.position.cell()))
+        .into_iter()
+        .map(describe)
+        .collect()
+}
+
+fn harmless_if(is_harmless: bool, finding: Finding) -> Finding {
+    Finding { severity: if is_harmless { Severity::Harmless } else { finding.severity }, ..finding }
+}

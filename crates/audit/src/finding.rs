@@ -1,0 +1,184 @@
+//! What an audit finds.
+
+use std::{cmp::Reverse, fmt, sync::Arc};
+
+use swb_rules::{MapId, Position};
+use swb_shard::world_data::{Bounds, FileLine};
+
+/// A kind of fault. They are in order, the worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A teleporter's destination gives a player no step, or is shut in. The place is the destination.
+    BadLanding,
+    /// No step fires a teleporter.
+    DeadTeleporter,
+    /// A spawner, a teleporter or a destination lies outside its map. The place is that point.
+    OffMap,
+    /// An entry names a map that the shard does not define.
+    UnknownMap,
+    /// A spawner names a region that its map does not have.
+    UnknownRegion,
+    /// A spawner has no spawn position, so its creatures appear at its own position, and they cannot move from there.
+    NoRoom,
+    /// A player can step into a place that is shut in. The places are the landings of those steps.
+    Pit,
+    /// A spawner has only water, and an entry that is not known to swim.
+    WaterOnly,
+    /// Too many of a spawner's spawn positions are shut in.
+    ShutIn,
+    /// Another spawner or teleporter takes this one's place.
+    Replaced,
+    /// A spawner has no spawn position, so its creatures appear at its own position, but they can walk away.
+    Misplaced,
+}
+
+impl Kind {
+    /// Every kind, the worst first.
+    pub const ALL: &[Self] = &[
+        Self::BadLanding,
+        Self::DeadTeleporter,
+        Self::OffMap,
+        Self::UnknownMap,
+        Self::UnknownRegion,
+        Self::NoRoom,
+        Self::Pit,
+        Self::WaterOnly,
+        Self::ShutIn,
+        Self::Replaced,
+        Self::Misplaced,
+    ];
+
+    /// Its name in reports and files, such as `dead-teleporter`. It displays as this.
+    pub fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    /// What it means, in a few words.
+    pub fn summary(self) -> &'static str {
+        self.facts().2
+    }
+
+    /// The kind with a name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+
+    fn facts(self) -> (&'static str, Severity, &'static str) {
+        use Severity::{Error, Harmless, Warning};
+        match self {
+            Self::BadLanding => ("bad-landing", Error, "a teleporter leaves players stuck"),
+            Self::DeadTeleporter => ("dead-teleporter", Error, "a teleporter never fires"),
+            Self::OffMap => ("off-map", Error, "a place lies outside its map"),
+            Self::UnknownMap => ("unknown-map", Error, "an entry names a map that does not exist"),
+            Self::UnknownRegion => ("unknown-region", Error, "a spawner names a region that does not exist"),
+            Self::NoRoom => ("no-room", Error, "a spawner's creatures cannot move"),
+            Self::Pit => ("pit", Error, "players can get in and not out"),
+            Self::WaterOnly => ("water-only", Warning, "a spawner of land creatures has only water"),
+            Self::ShutIn => ("shut-in", Warning, "a spawner puts creatures where they cannot leave"),
+            Self::Replaced => ("replaced", Warning, "another spawner or teleporter takes its place"),
+            Self::Misplaced => ("misplaced", Harmless, "a spawner has no proper place, but its creatures walk away"),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How much a finding matters. They are in order, the worst first, and display in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Something does not work, or traps players.
+    Error,
+    /// It is probably not what was meant.
+    Warning,
+    /// Players will not notice.
+    Harmless,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Harmless => "harmless",
+        })
+    }
+}
+
+/// One fault, or several with one cause.
+///
+/// Its texts quote names from the shard's files as they are, so escape them for a page or a terminal.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind of fault it is.
+    pub kind: Kind,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The index of the map that its places are on, or `None` if the shard has no such map.
+    pub map: Option<MapId>,
+    /// Its places, in order and each once. There is at least one.
+    pub places: Vec<Position>,
+    /// Where to go in the game to see it. `None` if there is no such place on the map.
+    pub look_at: Option<Position>,
+    /// The entries at fault. For a pit, the decoration in and round it, if there is any.
+    pub sources: Vec<FileLine>,
+    /// What is wrong, in whole sentences.
+    pub text: String,
+    /// What to do about it, where that is plain.
+    pub remedy: Option<String>,
+    /// Positions that are shut in: all those of a pit, and those that can be reached from a bad landing or from the
+    /// `look_at` of a spawner.
+    pub pocket: Vec<Position>,
+    /// The bounds of its spawner, if it is about where one spawns.
+    pub bounds: Arc<[Bounds]>,
+    /// The shard's reason, which may be empty, once [`AuditFile::mark_accepted`](crate::AuditFile::mark_accepted) has
+    /// found it accepted.
+    pub accepted: Option<Arc<str>>,
+    /// Among findings of one kind, the heaviest comes first.
+    pub(crate) weight: u64,
+}
+
+impl Finding {
+    /// A finding about one or more entries, each with its place.
+    pub(crate) fn about<'a>(
+        kind: Kind,
+        map: Option<MapId>,
+        entries: impl IntoIterator<Item = (Position, &'a FileLine)>,
+        text: String,
+    ) -> Self {
+        let (places, mut sources): (_, Vec<_>) = entries.into_iter().map(|(at, source)| (at, source.clone())).unzip();
+        sources.sort();
+        sources.dedup();
+        Self { sources, ..Self::at(kind, map, places, text) }
+    }
+
+    pub(crate) fn at(kind: Kind, map: Option<MapId>, mut places: Vec<Position>, text: String) -> Self {
+        places.sort_unstable();
+        places.dedup();
+        let (look_at, weight) = (map.and(places.first().copied()), places.len() as u64);
+        let (sources, remedy, pocket, bounds, accepted) = Default::default();
+        let severity = kind.facts().1;
+        Self { kind, severity, map, places, look_at, sources, text, remedy, pocket, bounds, accepted, weight }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: impl Into<Option<String>>) -> Self {
+        Self { remedy: remedy.into(), ..self }
+    }
+
+    /// Whether it fails the audit: it is neither harmless nor accepted.
+    pub fn fails(&self) -> bool {
+        self.severity != Severity::Harmless && self.accepted.is_none()
+    }
+}
+
+/// Puts findings, such as those of several maps, in the order of a report. The same findings always get the same order.
+pub fn sort_worst_first(findings: &mut [Finding]) {
+    let rank = |it: &Finding| (it.severity, it.kind, Reverse(it.weight), it.map);
+    findings.sort_by(|a, b| (rank(a), &a.places, &a.sources).cmp(&(rank(b), &b.places, &b.sources)));
+}

@@ -1,0 +1,32 @@
+//! Sorts faults into groups that have one cause.
+
+use std::{collections::BTreeMap, hash::Hash};
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+use swb_rules::{Area, Cell};
+
+/// Teleporters this far apart are still one row: one in the middle may work, or be missing.
+const NEAR: u32 = 2;
+
+/// Groups of things with equal keys.
+pub(crate) fn by_key<T, K: Ord>(things: impl IntoIterator<Item = T>, mut key: impl FnMut(&T) -> K) -> Vec<Vec<T>> {
+    let mut groups: BTreeMap<K, Vec<T>> = BTreeMap::new();
+    for thing in things {
+        groups.entry(key(&thing)).or_default().push(thing);
+    }
+    groups.into_values().collect()
+}
+
+/// Groups of things with equal keys, whose cells form a row or a cluster.
+pub(crate) fn by_nearness<T, K: Hash + Eq + Copy>(things: Vec<T>, place: impl Fn(&T) -> (K, Cell)) -> Vec<Vec<T>> {
+    let (mut sets, mut earlier) = (UnionFind::new(things.len()), FxHashMap::default());
+    for (number, (key, cell)) in things.iter().map(place).enumerate() {
+        for &other in Area::around(cell, NEAR).cells().filter_map(|near| earlier.get(&(key, near))) {
+            sets.union(number, other);
+        }
+        earlier.insert((key, cell), number);
+    }
+    let groups = by_key(things.into_iter().enumerate(), |&(number, _)| sets.find_mut(number));
+    groups.into_iter().map(|group| group.into_iter().map(|(_, thing)| thing).collect()).collect()
+}

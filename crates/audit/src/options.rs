@@ -1,0 +1,52 @@
+//! What an audit looks for, and its two thresholds.
+
+use swb_rules::{Area, Position};
+
+use crate::Kind;
+
+const STOCK_SWIMMERS: [&str; 6] = ["Dolphin", "SeaSerpent", "DeepSeaSerpent", "Kraken", "Leviathan", "WaterElemental"];
+
+/// The default looks for everything, everywhere.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// A position is shut in if at most this many can be reached from it, itself included. 250 by default, and never more
+    /// than [`Options::MAX_POCKET_SIZE`].
+    pub pocket_size: u32,
+    /// A spawner is reported if at least this share of its spawn positions is shut in. 10 by default.
+    pub shut_in_percent: f64,
+    /// The names of the shard's swimmers, besides the stock ones, in any letter case.
+    pub swimmers: Vec<String>,
+    /// The kinds to look for. With none, all.
+    pub kinds: Vec<Kind>,
+    /// Only places on these cells are judged.
+    pub area: Option<Area>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { pocket_size: 250, shut_in_percent: 10.0, swimmers: Vec::new(), kinds: Vec::new(), area: None }
+    }
+}
+
+impl Options {
+    /// A greater [`Options::pocket_size`] counts as this.
+    pub const MAX_POCKET_SIZE: u32 = 100_000;
+
+    pub(crate) fn pocket_limit(&self) -> usize {
+        self.pocket_size.clamp(1, Self::MAX_POCKET_SIZE) as usize
+    }
+
+    pub(crate) fn wants(&self, kind: Kind) -> bool {
+        self.kinds.is_empty() || self.kinds.contains(&kind)
+    }
+
+    pub(crate) fn covers(&self, place: Position) -> bool {
+        self.area.is_none_or(|area| area.contains(place.cell()))
+    }
+
+    pub(crate) fn is_swimmer(&self, entry: &str) -> bool {
+        let mut known = STOCK_SWIMMERS.into_iter().chain(self.swimmers.iter().map(String::as_str));
+        known.any(|swimmer| swimmer.trim().eq_ignore_ascii_case(entry.trim()))
+    }
+}
