@@ -1,0 +1,273 @@
+//! Changing the multis, items and mobiles of a world: one at a time by serial, or all those of a sector at once.
+
+use std::sync::Arc;
+
+use swb_shard::{Cell, CustomDesign, Design, Item, ItemId, Mobile, Multi, MultiId, Part, Scene, SceneError, Serial};
+
+use crate::{
+    SwbStatus,
+    call::{Failure, Guarded, Handle, Result, array, call, create, exclusive, free, input, shared},
+    values::{SWB_DEAD, SWB_HIDDEN, SWB_STAFF, SwbMobileState, SwbPosition, bits, cell},
+    world::SwbWorld,
+};
+
+impl From<SceneError> for Failure {
+    fn from(error: SceneError) -> Self {
+        SwbStatus::SwbSceneError.because(error)
+    }
+}
+
+/// What an item is like, as a set of bits.
+pub type SwbItemFlags = u32;
+/// It can be picked up, so nobody lands on it.
+pub const SWB_MOVABLE: SwbItemFlags = 1;
+/// Players cannot see it, so it does not block their sight.
+pub const SWB_INVISIBLE: SwbItemFlags = 2;
+
+/// A door, a crate, a spell field.
+#[repr(C)]
+pub struct SwbItem {
+    /// The host's own number for it. Multis, items and mobiles are numbered apart.
+    pub serial: u32,
+    /// Its entry in the tile table.
+    pub id: u16,
+    /// Where it is.
+    pub position: SwbPosition,
+    /// What it is like.
+    pub flags: SwbItemFlags,
+}
+
+impl SwbItem {
+    #[inline]
+    fn checked(&self) -> Result<(Serial, Item)> {
+        let is = bits(self.flags, SWB_MOVABLE | SWB_INVISIBLE, "an item's flags")?;
+        let mut item = Item::fixed(ItemId(self.id), self.position.checked()?);
+        (item.movable, item.visible) = (is(SWB_MOVABLE), !is(SWB_INVISIBLE));
+        Ok((Serial(self.serial), item))
+    }
+}
+
+/// A player or a creature, as others meet it.
+#[repr(C)]
+pub struct SwbMobile {
+    /// The host's own number for it.
+    pub serial: u32,
+    /// Where it is.
+    pub position: SwbPosition,
+    /// Its state. The dead, and hidden staff, are in nobody's way.
+    pub state: SwbMobileState,
+}
+
+impl SwbMobile {
+    #[inline]
+    fn checked(&self) -> Result<(Serial, Mobile)> {
+        let is = bits(self.state, SWB_DEAD | SWB_HIDDEN | SWB_STAFF, "a mobile's state")?;
+        let mut mobile = Mobile::new(self.position.checked()?);
+        (mobile.dead, mobile.hidden, mobile.staff) = (is(SWB_DEAD), is(SWB_HIDDEN), is(SWB_STAFF));
+        Ok((Serial(self.serial), mobile))
+    }
+}
+
+/// One tile of a design, placed relative to the multi's position.
+#[repr(C)]
+pub struct SwbPart {
+    /// Its entry in the tile table.
+    pub id: u16,
+    /// Cells east.
+    pub dx: i16,
+    /// Cells south.
+    pub dy: i16,
+    /// Height above.
+    pub dz: i16,
+}
+
+/// The parts of a customised house. Keep one for as long as the house keeps its design: a sector's list counts as
+/// unchanged only if it names the same handle.
+pub struct SwbDesign(Guarded<(Arc<Design>, CustomDesign)>);
+
+impl Handle for SwbDesign {
+    type Content = (Arc<Design>, CustomDesign);
+    const NAME: &str = "design";
+
+    fn content(&self) -> &Guarded<Self::Content> {
+        &self.0
+    }
+}
+
+/// Makes a design. Parts on one cell count in the order given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_design_new(parts: *const SwbPart, count: usize, design: *mut *mut SwbDesign) -> SwbStatus {
+    create(design, || {
+        let part = |&SwbPart { id, dx, dy, dz }: &SwbPart| Part { id: ItemId(id), dx, dy, dz };
+        let design = Arc::new(Design::new(array(parts, count, "parts")?.iter().map(part).collect()));
+        Ok(SwbDesign(Guarded::new((design.clone(), CustomDesign::new(design)))))
+    })
+}
+
+/// Frees a design, or does nothing with null. Multis that have the design keep it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_design_free(design: *mut SwbDesign) -> SwbStatus {
+    free(design)
+}
+
+/// A house or a boat.
+#[repr(C)]
+pub struct SwbMulti {
+    /// Its own parts, or null to use `id`.
+    pub design: *const SwbDesign,
+    /// Its design in the client's multi files. Only the low 14 bits count.
+    pub id: u16,
+    /// Where it is.
+    pub position: SwbPosition,
+}
+
+impl SwbMulti {
+    unsafe fn checked(&self) -> Result<Multi> {
+        let at = self.position.checked()?;
+        Ok(if self.design.is_null() {
+            Multi::known(MultiId::new(self.id), at)
+        } else {
+            Multi::custom(&shared(self.design)?.1, at)
+        })
+    }
+
+    unsafe fn own_parts(&self) -> Result<Option<Design>> {
+        (!self.design.is_null()).then(|| Ok(Design::clone(&shared(self.design)?.0))).transpose()
+    }
+}
+
+/// All that a sector of 16 x 16 cells holds. Things on one cell count in the order given.
+#[repr(C)]
+pub struct SwbSectorContents {
+    /// Every multi with a part in the sector. The list speaks for this sector's cells alone.
+    pub multis: *const SwbMulti,
+    /// The number of multis.
+    pub multi_count: usize,
+    /// The items whose position is in the sector.
+    pub items: *const SwbItem,
+    /// The number of items.
+    pub item_count: usize,
+    /// The mobiles whose position is in the sector.
+    pub mobiles: *const SwbMobile,
+    /// The number of mobiles.
+    pub mobile_count: usize,
+}
+
+/// A sector's contents as Rust values. It is kept between calls, so that converting them allocates nothing.
+#[derive(Default)]
+pub(crate) struct Lists {
+    multis: Vec<Multi>,
+    items: Vec<(Serial, Item)>,
+    mobiles: Vec<(Serial, Mobile)>,
+}
+
+impl Lists {
+    pub unsafe fn set_sector(&mut self, scene: &mut Scene, cell: Cell, contents: &SwbSectorContents) -> Result<()> {
+        convert(array(contents.multis, contents.multi_count, "multis")?, &mut self.multis, |multi| multi.checked())?;
+        convert(array(contents.items, contents.item_count, "items")?, &mut self.items, SwbItem::checked)?;
+        convert(array(contents.mobiles, contents.mobile_count, "mobiles")?, &mut self.mobiles, SwbMobile::checked)?;
+        scene.set_sector_multis(cell, &self.multis)?;
+        scene.set_sector_items(cell, &self.items)?;
+        Ok(scene.set_sector_mobiles(cell, &self.mobiles)?)
+    }
+}
+
+#[inline]
+fn convert<C, R>(from: &[C], to: &mut Vec<R>, checked: impl Fn(&C) -> Result<R>) -> Result<()> {
+    to.clear();
+    from.iter().try_for_each(|value| checked(value).map(|value| to.push(value)))
+}
+
+unsafe fn change(world: *mut SwbWorld, change: impl FnOnce(&mut Scene) -> Result<()>) -> SwbStatus {
+    call(|| change(exclusive(world)?.world.scene_mut()))
+}
+
+/// Says that the sector with the cell (x, y) in it now holds exactly these. Saying the same again costs one comparison.
+///
+/// An item or a mobile that was elsewhere is moved here. Multis that were placed by serial are not affected. If one of
+/// the three lists is refused, those before it have been taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_set_sector(
+    world: *mut SwbWorld,
+    x: i32,
+    y: i32,
+    contents: *const SwbSectorContents,
+) -> SwbStatus {
+    call(|| {
+        let open = &mut *exclusive(world)?;
+        open.lists.set_sector(open.world.scene_mut(), cell(x, y)?, input(contents, "contents")?)
+    })
+}
+
+/// Places a multi under a serial that is not in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_add_multi(world: *mut SwbWorld, serial: u32, multi: *const SwbMulti) -> SwbStatus {
+    change(world, |scene| {
+        let multi = input(multi, "multi")?;
+        let at = multi.position.checked()?;
+        Ok(match multi.own_parts()? {
+            Some(design) => scene.place_custom_multi(Serial(serial), design, at),
+            None => scene.place_multi(Serial(serial), MultiId::new(multi.id), at),
+        }?)
+    })
+}
+
+/// Moves a multi. What stands on it is the host's to move.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_move_multi(world: *mut SwbWorld, serial: u32, position: SwbPosition) -> SwbStatus {
+    change(world, |scene| Ok(scene.move_multi(Serial(serial), position.checked()?)?))
+}
+
+/// Gives a multi another design of the client's, which is how a boat changes its heading.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_turn_multi(world: *mut SwbWorld, serial: u32, id: u16) -> SwbStatus {
+    change(world, |scene| Ok(scene.turn_multi(Serial(serial), MultiId::new(id))?))
+}
+
+/// Gives a multi parts of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_redesign_multi(
+    world: *mut SwbWorld,
+    serial: u32,
+    design: *const SwbDesign,
+) -> SwbStatus {
+    change(world, |scene| Ok(scene.redesign_multi(Serial(serial), Design::clone(&shared(design)?.0))?))
+}
+
+/// Takes a multi away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_remove_multi(world: *mut SwbWorld, serial: u32) -> SwbStatus {
+    change(world, |scene| Ok(scene.remove_multi(Serial(serial))?))
+}
+
+/// Adds an item, or replaces the one with its serial.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_put_item(world: *mut SwbWorld, item: *const SwbItem) -> SwbStatus {
+    change(world, |scene| {
+        let (serial, item) = input(item, "item")?.checked()?;
+        let put = if scene.item(serial).is_some() { Scene::update_item } else { Scene::add_item };
+        Ok(put(scene, serial, item)?)
+    })
+}
+
+/// Takes an item away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_remove_item(world: *mut SwbWorld, serial: u32) -> SwbStatus {
+    change(world, |scene| Ok(scene.remove_item(Serial(serial)).map(drop)?))
+}
+
+/// Adds a mobile, or replaces the one with its serial.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_put_mobile(world: *mut SwbWorld, mobile: *const SwbMobile) -> SwbStatus {
+    change(world, |scene| {
+        let (serial, mobile) = input(mobile, "mobile")?.checked()?;
+        let put = if scene.mobile(serial).is_some() { Scene::update_mobile } else { Scene::add_mobile };
+        Ok(put(scene, serial, mobile)?)
+    })
+}
+
+/// Takes a mobile away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_remove_mobile(world: *mut SwbWorld, serial: u32) -> SwbStatus {
+    change(world, |scene| Ok(scene.remove_mobile(Serial(serial)).map(drop)?))
+}

@@ -1,0 +1,91 @@
+//! One map, ready for questions.
+
+use swb_shard::World;
+
+use crate::{
+    SwbStatus,
+    call::{Guarded, Handle, Result, call, create, exclusive, free, output, shared},
+    scene::Lists,
+    shard::{OpenShard, SwbShard},
+};
+
+/// One map's terrain, its bake if that is fresh, and its scene of multis, items and mobiles.
+pub struct SwbWorld(Guarded<OpenWorld>);
+
+pub(crate) struct OpenWorld {
+    pub world: World,
+    pub lists: Lists,
+    info: SwbWorldInfo,
+}
+
+impl Handle for SwbWorld {
+    type Content = OpenWorld;
+    const NAME: &str = "world";
+
+    fn content(&self) -> &Guarded<OpenWorld> {
+        &self.0
+    }
+}
+
+/// What a world was made from.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SwbWorldInfo {
+    /// The map's number.
+    pub map: u32,
+    /// Its width in cells.
+    pub width: u32,
+    /// Its height in cells.
+    pub height: u32,
+    /// Whether a bake is in use.
+    pub has_bake: bool,
+    /// The hash of the tile table, land and statics files, by which the server accepts a bake.
+    pub fingerprint: u64,
+    /// The hash of the land and statics files alone, which ModernUO calls `MapFilesFingerprint`.
+    pub map_files_fingerprint: u64,
+}
+
+fn read(open: &OpenShard, map: u32) -> Result<OpenWorld> {
+    let files = open.shard.map_files(&open.map(map)?)?;
+    let (fingerprint, map_files_fingerprint) = (files.identity().fingerprint.0, files.map_files_fingerprint().0);
+    let world = open.shard.world_with_tiles(files, &open.tiles)?;
+    let (width, height, has_bake) = (world.size().width.into(), world.size().height.into(), world.bake().is_some());
+    let info = SwbWorldInfo { map, width, height, has_bake, fingerprint, map_files_fingerprint };
+    Ok(OpenWorld { world, lists: Lists::default(), info })
+}
+
+/// Reads a map's land and statics into memory, with its bake and the client's designs. The scene begins empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_open(shard: *mut SwbShard, map: u32, world: *mut *mut SwbWorld) -> SwbStatus {
+    create(world, || Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map)?))))
+}
+
+/// Frees a world, or does nothing with null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_free(world: *mut SwbWorld) -> SwbStatus {
+    free(world)
+}
+
+/// Reads the map's files and its bake again, takes the shard's present tile table, and keeps the scene. After a failure
+/// the world is as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_reload(world: *mut SwbWorld, shard: *mut SwbShard) -> SwbStatus {
+    call(|| {
+        let old = &mut *exclusive(world)?;
+        let mut new = read(&*exclusive(shard)?, old.info.map)?;
+        std::mem::swap(new.world.scene_mut(), old.world.scene_mut());
+        // Asking for the scene makes the new world take it in now, and not during a later query.
+        new.world.scene_mut();
+        (old.world, old.info) = (new.world, new.info);
+        Ok(())
+    })
+}
+
+/// Describes a world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_info(world: *const SwbWorld, info: *mut SwbWorldInfo) -> SwbStatus {
+    call(|| {
+        output(info, "info")?.write(shared(world)?.info);
+        Ok(())
+    })
+}
