@@ -1,0 +1,61 @@
+namespace Server;
+
+public static class Core
+{
+    public static string BaseDirectory { get; set; } = "";
+}
+
+public static class ServerConfiguration
+{
+    public static Dictionary<string, string> Settings { get; } = [];
+
+    public static string? GetSetting(string key, string? defaultValue) =>
+        Settings.GetValueOrDefault(key) ?? defaultValue;
+}
+
+public static class EventSink
+{
+    public static event Action? ServerStarted;
+
+    public static void InvokeServerStarted() => ServerStarted?.Invoke();
+}
+
+public static class Timer
+{
+    private static Action? repeating;
+
+    public static void DelayCall(TimeSpan delay, TimeSpan interval, Action callback) => repeating += callback;
+
+    public static void RunAll() => repeating?.Invoke();
+}
+
+public delegate void CommandEventHandler(CommandEventArgs e);
+
+public sealed record CommandEventArgs(Mobile Mobile, string Argument)
+{
+    public string GetString(int index) => Argument;
+}
+
+public sealed record CommandEntry(AccessLevel AccessLevel, CommandEventHandler Handler);
+
+public static class CommandSystem
+{
+    public static string Prefix => "[";
+
+    public static Dictionary<string, CommandEntry> Entries { get; } = [];
+
+    public static void Register(string command, AccessLevel access, CommandEventHandler handler) =>
+        Entries.TryAdd(command, new CommandEntry(access, handler));
+}
+
+[AttributeUsage(AttributeTargets.Method)]
+public sealed class UsageAttribute(string text) : Attribute
+{
+    public string Text => text;
+}
+
+[AttributeUsage(AttributeTargets.Method)]
+public sealed class DescriptionAttribute(string text) : Attribute
+{
+    public string Text => text;
+}

@@ -1,0 +1,79 @@
+using Server.Items;
+
+namespace Server;
+
+public enum Direction : byte { North, Right, East, Down, South, Left, West, Up }
+
+public interface IPoint3D
+{
+    Point3D Point { get; }
+}
+
+public readonly record struct Point3D(int X, int Y, int Z) : IPoint3D
+{
+    public Point3D(IPoint3D other) : this(other.Point.X, other.Point.Y, other.Point.Z)
+    {
+    }
+
+    Point3D IPoint3D.Point => this;
+}
+
+public readonly record struct Rectangle2D(int X, int Y, int Width, int Height)
+{
+    public bool Contains(Point3D point) => (uint)(point.X - X) < Width && (uint)(point.Y - Y) < Height;
+}
+
+[Flags]
+public enum TileFlag : ulong { None = 0, Impassable = 0x40, Wet = 0x80, Surface = 0x200 }
+
+public readonly record struct ItemData(TileFlag Flags, int Height = 0, string? Name = null);
+
+public static class TileData
+{
+    public const int MaxLandValue = 0x3FFF;
+    public const int MaxItemValue = 0xFFFF;
+
+    public static ItemData[] LandTable { get; } = new ItemData[MaxLandValue + 1];
+
+    public static ItemData[] ItemTable { get; } = new ItemData[MaxItemValue + 1];
+}
+
+public readonly record struct StaticTile(int ID, int Z);
+
+public sealed class Map
+{
+    public static Map?[] Maps { get; } = new Map[256];
+
+    public static Map? TerMur => Maps[5];
+
+    public required string Name { get; init; }
+
+    public int MapIndex { get; init; }
+
+    public int Width { get; init; }
+
+    public int Height { get; init; }
+
+    public ulong MapFilesFingerprint { get; set; }
+
+    public Map Tiles => this;
+
+    public List<Item> Items { get; } = [];
+
+    public List<Mobile> Mobiles { get; } = [];
+
+    public IEnumerable<Item> GetItemsInBounds(Rectangle2D bounds) =>
+        Items.Where(item => bounds.Contains(item.Location));
+
+    public IEnumerable<Mobile> GetMobilesInBounds(Rectangle2D bounds) =>
+        Mobiles.Where(mobile => bounds.Contains(mobile.Location));
+
+    /// <summary>Every multi of the map counts as being in every sector.</summary>
+    public IEnumerable<BaseMulti> GetMultisInSector(int x, int y) => Items.OfType<BaseMulti>();
+
+    public IEnumerable<StaticTile> GetMultiTiles(int x, int y) =>
+        from multi in GetMultisInSector(x, y)
+        from part in multi.Components.List
+        where (multi.Location.X + part.X, multi.Location.Y + part.Y) == (x, y)
+        select new StaticTile(part.Id, multi.Location.Z + part.Z);
+}
