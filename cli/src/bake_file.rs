@@ -6,21 +6,19 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use swb_client::{Access, FileBytes};
+use swb_client::FileBytes;
 use swb_format::Reader;
-use swb_rules::{Difference, MapId};
+use swb_rules::Difference;
 
 pub type BakeReader = Reader<FileBytes>;
 
 /// The outer error is a file that cannot be read; the inner one, a file that is no sound bake.
+#[allow(unsafe_code)]
 pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::Error>> {
     ensure!(!path.is_dir(), "{}: is a folder; name a .swb file", path.display());
-    Ok(Reader::new(FileBytes::open(path, Access::Map)?))
-}
-
-/// Where the server looks for a map's bake.
-pub fn path_in(folder: &Path, map: MapId) -> PathBuf {
-    folder.join(format!("{map}.swb"))
+    // SAFETY: a new bake takes the old one's name and leaves its bytes alone. If the server rewrites one in place, the
+    // program ends with a message (see `signals`) or finds the file damaged.
+    Ok(Reader::new(unsafe { FileBytes::map(path) }?))
 }
 
 pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> anyhow::Error {

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::Result;
 use serde::Serialize;
-use swb_client::Notice;
+use swb_shard::Notice;
 
-use crate::Status;
+use crate::{Status, advice};
 
 pub struct Console {
     out: BufWriter<Stdout>,
@@ -43,9 +43,16 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
-/// The message of an error and its causes.
+/// The message of an error and its causes, and the option that would help.
 pub fn describe(error: &anyhow::Error) -> String {
-    format!("{error:#}")
+    let mut text = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        // A library's message already has its cause in it.
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text + advice::for_error(error)
 }
 
 impl Console {
@@ -101,14 +108,11 @@ impl Console {
         &self.warnings
     }
 
-    /// Runs a step of the client reader, and reports its notices whether or not it succeeds.
-    pub fn noting<T>(&mut self, step: impl FnOnce(&mut Vec<Notice>) -> T) -> T {
-        let mut notices = Vec::new();
-        let result = step(&mut notices);
+    pub fn notices(&mut self, notices: impl IntoIterator<Item = Notice>) {
         for notice in notices {
-            if notice.is_warning() { self.warn(notice) } else { note(format_args!("note: {notice}")) }
+            let text = format!("{notice}{}", advice::for_notice(&notice));
+            if notice.is_warning() { self.warn(text) } else { note(format_args!("note: {text}")) }
         }
-        result
     }
 
     /// Reports an error that does not stop the command.

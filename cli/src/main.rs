@@ -1,18 +1,26 @@
 //! The `swb` command line.
 
+mod advice;
+mod audit;
 mod bake_file;
 mod commands;
 mod console;
-mod lines;
+mod graphs;
+mod inspection;
 mod output;
 mod picture;
+mod places;
+mod plugin;
 mod progress;
 mod questions;
 mod recording;
-mod scene_file;
+mod replay_report;
+mod sample_folder;
 mod signals;
 mod sim;
 mod stage;
+mod view;
+mod watch;
 mod world;
 
 use std::process::ExitCode;
@@ -32,7 +40,8 @@ enum Status {
 
 fn main() -> ExitCode {
     signals::install();
-    let cli = Cli::parse();
+    // On Windows no shell expands `*.swb`.
+    let cli = Cli::parse_from(wild::args_os());
     let mut console = Console::new(cli.strict);
     let result = cli.run(&mut console);
     ExitCode::from(console.finish(result) as u8)

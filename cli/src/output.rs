@@ -1,8 +1,13 @@
 //! Files that a command writes besides bakes.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::{Read, Write},
+    path::Path,
+};
 
 use anyhow::{Context, Result, ensure};
+use swb_bake::Target;
 
 /// A file may be replaced only if it begins as an earlier output of that kind does, which no input can.
 pub fn check_replaceable(path: &Path, is_own: impl Fn(&[u8]) -> bool, option: &str) -> Result<()> {
@@ -17,6 +22,13 @@ pub fn check_replaceable(path: &Path, is_own: impl Fn(&[u8]) -> bool, option: &s
     }
     ensure!(found.is_empty() || is_own(&found), "{name}: exists, and is not what {option} writes; choose another name");
     Ok(())
+}
+
+/// Whatever happens, the file holds either its old content or the new.
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let mut draft = Target::new(path).begin(|| ())?;
+    draft.write(|mut file| file.write_all(content))?;
+    Ok(draft.commit()?)
 }
 
 pub fn cannot_write(path: &Path, option: &str) -> String {

@@ -3,15 +3,21 @@
 use std::{fmt::Display, io, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, bail};
-use swb_rules::{Cell, Mover, Position};
+use swb_client::config::Lines;
+use swb_shard::{Cell, Mover, json::Place};
 
-use crate::{Status, console::Console, lines::Lines};
+use crate::{Status, console::Console};
+
+/// In place of a height, it stands for the lowest place to stand.
+const LOWEST: &str = "_";
 
 /// The words of one query.
 pub struct Words<'a> {
     rest: &'a [&'a str],
     /// How such a query is written.
     form: &'static str,
+    /// In a batch, a line that lacks a number is more likely a slip than a wish.
+    may_omit_heights: bool,
 }
 
 pub trait Question: Sized {
@@ -19,9 +25,14 @@ pub trait Question: Sized {
 
     fn parse(words: &mut Words<'_>) -> Result<Self>;
 
-    fn from_words(words: &[impl AsRef<str>]) -> Result<Self> {
-        let all: Vec<&str> = words.iter().flat_map(|word| word.as_ref().split_whitespace()).collect();
-        let mut words = Words { rest: &all, form: Self::FORM };
+    /// A query from the command line.
+    fn from_words(words: &[String]) -> Result<Self> {
+        Self::from_text(&words.join(" "), true)
+    }
+
+    fn from_text(text: &str, may_omit_heights: bool) -> Result<Self> {
+        let all: Vec<&str> = text.split_whitespace().collect();
+        let mut words = Words { rest: &all, form: Self::FORM, may_omit_heights };
         let question = Self::parse(&mut words)?;
         match words.rest {
             [] => Ok(question),
@@ -49,16 +60,29 @@ impl Words<'_> {
         Ok(Cell::new(self.number("X", &i32::MIN, &i32::MAX)?, self.number("Y", &i32::MIN, &i32::MAX)?))
     }
 
-    pub fn height(&mut self) -> Result<i16> {
-        self.number("Z", &i16::MIN, &i16::MAX)
+    /// `None` for the lowest place to stand.
+    pub fn height(&mut self) -> Result<Option<i16>> {
+        if let [LOWEST, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Ok(None);
+        }
+        self.number("Z", &i16::MIN, &i16::MAX).map(Some)
     }
 
-    pub fn position(&mut self) -> Result<Position> {
-        Ok(self.cell()?.at(self.height()?))
+    /// So many places, each with its height, or all without.
+    pub fn places<const N: usize>(&mut self) -> Result<[Place; N]> {
+        let has_heights = !(self.may_omit_heights && self.count_numbers() == 2 * N);
+        let mut places = [Place { cell: Cell::default(), z: None }; N];
+        for place in &mut places {
+            *place = Place { cell: self.cell()?, z: if has_heights { self.height()? } else { None } };
+        }
+        Ok(places)
     }
 
-    pub fn is_at_number(&self) -> bool {
-        self.rest.first().is_some_and(|word| word.starts_with(|first: char| first == '-' || first.is_ascii_digit()))
+    /// How many of the next words are meant as coordinates.
+    pub fn count_numbers(&self) -> usize {
+        let is_number = |word: &&&str| word.starts_with(|first: char| "-+_".contains(first) || first.is_ascii_digit());
+        self.rest.iter().take_while(is_number).count()
     }
 
     pub fn mover(&mut self) -> Result<Mover> {
@@ -85,12 +109,12 @@ impl<Q: Question> Questions<Q> {
         }
         let mut lines = Lines::new(io::stdin()).context("standard input")?;
         while !console.has_failed() {
-            let read = lines.read();
-            let place = || format!("standard input, line {}", lines.number);
-            let Some(line) = read.with_context(place)? else { break };
+            let number = lines.number() + 1;
+            let place = || format!("standard input, line {number}");
+            let Some(line) = lines.read().with_context(place)? else { break };
             let query = line.split('#').next().unwrap_or_default();
             if !query.is_empty() {
-                console.line(Q::from_words(&[query]).and_then(&mut answer).with_context(place)?);
+                console.line(Q::from_text(query, false).and_then(&mut answer).with_context(place)?);
             }
             // A program that waits for each answer before it asks again must get it.
             if !lines.has_line_ready() {

@@ -1,4 +1,42 @@
-//! Turns the two signals that files can raise into ordinary failures.
+//! Turns the two signals that files can raise into ordinary failures, and tidies up after Ctrl-C.
+
+use std::{
+    fs, io,
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
+
+use tempfile::TempDir;
+
+/// Makes a temporary folder that Ctrl-C removes before it ends the program.
+pub fn remove_on_interrupt(make: impl FnOnce() -> io::Result<TempDir>) -> io::Result<TempDir> {
+    static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    let folders = || FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    // This fails if the handler is there already, or if the caller has chosen to ignore Ctrl-C.
+    let _ = ctrlc::try_set_handler(move || {
+        let folders = folders();
+        for folder in &*folders {
+            // The first try fails if a file is being added at that moment.
+            let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
+        }
+        end_as_interrupted();
+    });
+    // The handler waits for this lock, so it cannot miss a folder that is being made.
+    let mut folders = folders();
+    make().inspect(|folder| folders.push(folder.path().into()))
+}
+
+/// A shell stops a script only if its command died of the signal.
+#[allow(unsafe_code)]
+fn end_as_interrupted() {
+    #[cfg(unix)]
+    // SAFETY: restoring a signal's default action and raising it touches none of the program's memory.
+    unsafe {
+        libc::signal(libc::SIGINT, libc::SIG_DFL);
+        libc::raise(libc::SIGINT);
+    }
+    std::process::exit(130);
+}
 
 #[cfg(unix)]
 #[allow(unsafe_code)]

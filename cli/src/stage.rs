@@ -1,20 +1,20 @@
-//! A world to run queries on: one map, with its scene and its bake.
+//! A world to run queries on: one map, with its decoration, its scene and its bake.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use swb_client::MapDefinition;
-use swb_runtime::{BakeError, BakeProblem, BakeUse, Query, World};
+use anyhow::{Result, ensure};
+use swb_shard::{MapDefinition, Notice, Query, World, world_data::WorldData};
 
 use crate::{
-    bake_file,
     console::{Console, note},
-    scene_file,
-    world::{Plan, WorldArgs, label},
+    world::{Plan, WorldArgs},
 };
 
 #[derive(clap::Args, Debug)]
 pub struct StageArgs {
+    /// Put the shard's furniture, doors and teleporters on the map, before any --scene
+    #[arg(long)]
+    decorated: bool,
     /// A JSON file of placed multis, items and mobiles
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
@@ -28,8 +28,14 @@ pub struct StageArgs {
 impl StageArgs {
     /// The one map that the options choose.
     pub fn load(&self, console: &mut Console) -> Result<World> {
+        self.load_with_decoration(console).map(|(world, _)| world)
+    }
+
+    /// The same, and the decoration that is on it: without `--decorated`, none.
+    pub fn load_with_decoration(&self, console: &mut Console) -> Result<(World, WorldData)> {
         let plan = self.world.plan(console)?;
-        self.open(&plan, only_map(&plan)?, console)
+        let (map, decoration) = (plan.shard.only_map()?, self.decoration(&plan, console)?);
+        Ok((self.open_with(&decoration, &plan, map, console)?, decoration))
     }
 
     /// A scene is of one map.
@@ -38,38 +44,45 @@ impl StageArgs {
     }
 
     pub fn open(&self, plan: &Plan, map: &MapDefinition, console: &mut Console) -> Result<World> {
-        let files = plan.open(map, console)?;
-        let identity = files.identity().clone();
-        let mut world = World::new(Arc::new(files), identity);
+        self.open_with(&self.decoration(plan, console)?, plan, map, console)
+    }
+
+    /// A file that cannot be read stops the query, since a door that is missing would make its answer wrong.
+    fn decoration(&self, plan: &Plan, console: &mut Console) -> Result<WorldData> {
+        if !self.decorated {
+            return Ok(WorldData::default());
+        }
+        ensure!(plan.shard.choices().folder.is_some(), "--decorated needs a shard's files; add --shard DIR");
+        let mut data = plan.shard.decoration();
+        report_notices(&data, console);
+        let last = data.errors.pop();
+        for error in data.errors.drain(..) {
+            console.error(&error.into());
+        }
+        last.map_or(Ok(data), |error| Err(error.into()))
+    }
+
+    fn open_with(&self, data: &WorldData, plan: &Plan, map: &MapDefinition, console: &mut Console) -> Result<World> {
+        let mut world = plan.open(map, console)?.into_world();
+        data.decorate(&mut world)?;
         if let Some(path) = &self.scene {
-            scene_file::load(path, &plan.client, &mut world, console)?;
+            plan.noting(console, |shard| shard.load_scene(&mut world, path))?;
         }
         let Some(given) = &self.bake else { return Ok(world) };
-        let path = if given.is_dir() { bake_file::path_in(given, map.id) } else { given.clone() };
-        match world.open_bake(&path) {
-            Ok(BakeUse::LookupsAndSteps) => {}
-            Ok(BakeUse::LookupsOnly) => note(format_args!(
-                "note: {}: has no stamp to prove that it fits this world, so steps are worked out without it",
-                path.display()
-            )),
-            Err(error @ BakeError { problem: BakeProblem::Missing | BakeProblem::Unreadable(_), .. })
-                if !given.is_dir() =>
-            {
-                return Err(error.into());
-            }
-            Err(error) => console.warn(format_args!("{error} (going on without it)")),
+        let path = if given.is_dir() { given.join(map.bake_name()) } else { given.clone() };
+        match plan.noting(console, |shard| shard.use_bake(&mut world, &path)) {
+            // A folder need not hold the bake of every map.
+            Err(error) if given.is_dir() => console.notices([Notice::BakeNotUsed(error)]),
+            used => used?,
         }
         Ok(world)
     }
 }
 
-pub fn only_map(plan: &Plan) -> Result<&MapDefinition> {
-    match &plan.maps[..] {
-        [map] => Ok(map),
-        maps => {
-            let labels: Vec<_> = maps.iter().map(label).collect();
-            bail!("this needs exactly one map; choose one of {} with --map", labels.join(", "))
-        }
+/// Tells what of a shard's world data is left out, or is not what it looks to be.
+pub fn report_notices(data: &WorldData, console: &mut Console) {
+    for notice in &data.notices {
+        if notice.is_warning() { console.warn(notice) } else { note(format_args!("note: {notice}")) }
     }
 }
 

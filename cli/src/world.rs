@@ -1,16 +1,17 @@
-//! Turns the options that choose a world into folders, settings and a list of maps.
+//! The options that choose a world, and the shard that they open.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use swb_client::{
-    Access, Client, ClientMap, ClientVersion, Corrections, MapDefinition, Options, Problem,
-    config::{Detected, Shard, detect_version},
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
 };
-use swb_rules::{MapId, MapSize};
-use tempfile::TempDir;
 
-use crate::console::Console;
+use anyhow::{Context, Result};
+use swb_shard::{
+    Choices, ClientNotice, ClientVersion, CorrectionsChoice, MapDefinition, MapFiles, MapSize, Notice, Shard,
+    ShardError, ShardOptions, Source,
+};
+
+use crate::{console::Console, sample_folder::SampleFolder};
 
 const SAMPLE_BAKE_FOLDER: &str = "swb-sample";
 
@@ -30,7 +31,7 @@ pub struct WorldArgs {
     #[arg(long, value_name = "WxH")]
     size: Option<MapSize>,
     /// The client's version, in place of detection; it decides patches and the Trammel rule
-    #[arg(long, value_name = "V")]
+    #[arg(long, value_name = "V", value_parser = parse_version)]
     client_version: Option<ClientVersion>,
     /// Corrections to the tile table, in place of the stock server's
     #[arg(long, value_name = "none|FILE")]
@@ -40,20 +41,23 @@ pub struct WorldArgs {
     sample: bool,
 }
 
-/// What the options come to.
-pub struct Plan {
-    pub client: Client,
-    /// The chosen maps, in order of id.
-    pub maps: Vec<MapDefinition>,
-    /// Maps that were not asked for by name, and have no files.
-    pub skipped: Vec<MapDefinition>,
-    /// Where bakes go unless the user says otherwise.
-    pub bake_folder: PathBuf,
-    pub is_shard: bool,
-    /// Each choice that was made, and why.
-    pub choices: Vec<String>,
+/// Also takes a version as a launcher shows it, such as `7.0.15.1 (Patch 2)`, if the server finds its numbers.
+fn parse_version(text: &str) -> Result<ClientVersion, String> {
+    let (as_server_reads, is_whole) = ClientVersion::as_server_reads(text);
+    text.parse().or_else(|error| if is_whole { Ok(as_server_reads) } else { Err(format!("{error}")) })
+}
+
+/// The options in the library's terms.
+pub struct Chosen {
+    pub options: ShardOptions,
     /// Keeps the sample's files until the command ends.
-    _sample: Option<TempDir>,
+    sample: Option<Arc<SampleFolder>>,
+}
+
+/// An open shard.
+pub struct Plan {
+    pub shard: Shard,
+    sample: Option<Arc<SampleFolder>>,
 }
 
 impl WorldArgs {
@@ -68,161 +72,122 @@ impl WorldArgs {
         !self.map.is_empty()
     }
 
+    /// Options that read files and map none, as a command needs that goes on while a map is edited.
+    pub fn choose(&self) -> Result<Chosen> {
+        let sample =
+            self.sample.then(SampleFolder::write).transpose().context("cannot write the sample's temporary files")?;
+        let mut options = ShardOptions::default();
+        options.folder =
+            sample.as_ref().map(|it| it.path().into()).or(self.shard.clone()).or_else(|| Shard::locate(""));
+        (options.client_folders, options.maps) = (self.client.clone(), self.map.clone());
+        (options.size, options.client_version) = (self.size, self.client_version);
+        let corrections = |path: PathBuf| {
+            if path == Path::new("none") { CorrectionsChoice::None } else { CorrectionsChoice::File(path) }
+        };
+        options.corrections = self.corrections.clone().map(corrections);
+        options.bake_folder = self.sample.then(|| SAMPLE_BAKE_FOLDER.into());
+        Ok(Chosen { options, sample: sample.map(Arc::new) })
+    }
+
+    /// Opens the shard for a short run of queries.
     pub fn plan(&self, console: &mut Console) -> Result<Plan> {
-        let sample = self.sample.then(write_sample).transpose().context("cannot write the sample's temporary files")?;
-        let root = match (&sample, &self.shard) {
-            (Some(folder), _) => Some(folder.path().to_owned()),
-            (None, Some(folder)) => Some(Shard::locate(folder).ok_or_else(|| not_a_shard(folder))?),
-            (None, None) => Shard::locate(Path::new("")),
-        };
-        let shard = root.map(|root| console.noting(|notices| Shard::read(&root, notices))).transpose()?;
-        let mut choices = Vec::new();
-        let client = self.open_client(shard.as_ref(), &mut choices, console)?;
-        let (maps, skipped) = self.choose_maps(shard.as_ref(), &client)?;
-        let bake_folder = match &shard {
-            Some(_) if self.sample => SAMPLE_BAKE_FOLDER.into(),
-            Some(shard) => shard.bake_folder(),
-            None => ".".into(),
-        };
-        if self.sample {
-            choices = vec!["world: the built-in sample".into()];
-        }
-        let is_shard = shard.is_some() && !self.sample;
-        Ok(Plan { client, maps, skipped, bake_folder, is_shard, choices, _sample: sample })
+        let is_about_bakes = |notice: &Notice| matches!(notice, Notice::Client(ClientNotice::IndexIsNotId { .. }));
+        self.choose()?.open_mapped(console, |notice| !is_about_bakes(notice))
     }
 
-    fn open_client(&self, shard: Option<&Shard>, choices: &mut Vec<String>, console: &mut Console) -> Result<Client> {
-        choices.extend(shard.map(|shard| format!("shard: {}", Path::new(".").join(shard.root()).display())));
-        let (mut folders, mut why) = match shard {
-            _ if !self.client.is_empty() => (self.client.clone(), "--client"),
-            Some(shard) => {
-                let folders = console.noting(|notices| shard.client_folders(notices));
-                let folders = folders.map_err(|error| anyhow!("{error}, or name a client folder with --client DIR"))?;
-                (folders, "dataDirectories")
-            }
-            None => bail!(
-                "no world is chosen: run this in a ModernUO folder, or give --shard DIR, --client DIR or --sample"
-            ),
-        };
-        let listed = folders.len();
-        let mut options = shard.map_or_else(Options::default, |shard| console.noting(|notices| shard.options(notices)));
-        let detected = match self.detect(shard, &mut folders, console) {
-            Err(error) if self.client_version.is_some() && folders.iter().all(|folder| folder.is_dir()) => {
-                console.warn(format_args!("{error} (going on, since --client-version is given)"));
-                None
-            }
-            detected => detected?,
-        };
-        for (number, folder) in folders.iter().enumerate() {
-            if number == listed {
-                why = "ClassicUO's settings.json";
-            }
-            choices.push(format!("client folder: {} (from {why})", folder.display()));
-        }
-        options.version = self.client_version.or(detected.as_ref().map(|detected| detected.version));
-        choices.push(match (self.client_version, detected) {
-            (Some(version), _) => format!("client version: {version} (from --client-version)"),
-            (_, Some(found)) => format!("client version: {} (from {})", found.version, found.source.display()),
-            _ => "client version: unknown, so no patches apply".into(),
-        });
+    /// Opens the shard for a short run over its bakes, which are in `folder` if that is given.
+    pub fn plan_bakes(&self, folder: Option<&Path>, console: &mut Console) -> Result<Plan> {
+        self.choose_bakes(folder)?.open_mapped(console, |_| true)
+    }
 
-        let corrections =
-            self.corrections.clone().or_else(|| console.noting(|notices| shard?.corrections_path(notices)));
-        options.corrections = match &corrections {
-            None => Corrections::stock(),
-            Some(path) if path == Path::new("none") => Corrections::none(),
-            Some(path) => Corrections::read(path)?,
-        };
-        let corrections = corrections.map_or("the stock server's".into(), |path| path.display().to_string());
+    /// [`WorldArgs::choose`], with the bakes in `folder` if that is given.
+    pub fn choose_bakes(&self, folder: Option<&Path>) -> Result<Chosen> {
+        let mut chosen = self.choose()?;
+        chosen.options.bake_folder = folder.map(Into::into).or(chosen.options.bake_folder);
+        Ok(chosen)
+    }
+}
+
+impl Chosen {
+    #[allow(unsafe_code)]
+    fn open_mapped(mut self, console: &mut Console, matters: impl Fn(&Notice) -> bool) -> Result<Plan> {
         // The sample's files are removed afterwards, which Windows refuses while they are mapped.
-        options.access = if self.sample { Access::Read } else { Access::Map };
-        let client = console.noting(|notices| Client::open(&folders, options, notices));
-        let client = client.map_err(|error| match error.problem {
-            Problem::Missing { .. } => anyhow!("{error}, with --client DIR"),
-            _ => error.into(),
-        })?;
-        choices.push(format!("tile table: {} (corrections: {corrections})", client.tile_table_path().display()));
-        Ok(client)
-    }
-
-    fn detect(
-        &self,
-        shard: Option<&Shard>,
-        folders: &mut Vec<PathBuf>,
-        console: &mut Console,
-    ) -> Result<Option<Detected>> {
-        console.noting(|notices| {
-            let detected = match shard.and_then(|shard| shard.version(notices)) {
-                None => detect_version(folders, notices)?,
-                set => set,
-            };
-            if self.client_version.is_some() {
-                notices.retain(|notice| !matches!(notice, swb_client::Notice::MalformedVersion { .. }));
-            }
-            Ok(detected)
-        })
-    }
-
-    fn choose_maps(&self, shard: Option<&Shard>, client: &Client) -> Result<(Vec<MapDefinition>, Vec<MapDefinition>)> {
-        let known = shard.map_or_else(MapDefinition::all_stock, |shard| shard.maps().to_vec());
-        ensure!(!known.is_empty(), "the shard's Data/map-definitions.json has no map that can be baked; define one");
-        let find = |text: &String| {
-            let id = text.parse().ok().map(MapId);
-            let by_id = known.iter().find(|map| Some(map.id) == id);
-            let found = by_id.or_else(|| known.iter().find(|map| map.name.eq_ignore_ascii_case(text))).cloned();
-            found.or(id.filter(|_| shard.is_none()).map(MapDefinition::new)).ok_or_else(|| {
-                anyhow!("--map {text}: there is no such map that can be baked; choose from {}", names(&known))
-            })
-        };
-        let (mut maps, skipped) = if self.map.is_empty() {
-            known.iter().cloned().partition(|map| client.has_map(map))
-        } else {
-            (self.map.iter().map(find).collect::<Result<Vec<_>>>()?, Vec::new())
-        };
-        ensure!(
-            !maps.is_empty(),
-            "the client folders hold no map{{N}}.mul or map{{N}}LegacyMUL.uop for {}; \
-             name the right folder with --client DIR, or another map with --map ID",
-            names(&known)
-        );
-        maps.sort_by_key(|map| map.id);
-        maps.dedup_by_key(|map| map.id);
-        if self.size.is_some() {
-            ensure!(maps.len() == 1, "--size is for a single map; choose one of {} with --map", names(&maps));
-            maps[0].size = self.size;
+        if self.sample.is_none() {
+            // SAFETY: the run is short. A file that shrinks in it ends the program with a message (see `signals`), and a
+            // bake is not kept unless its files were left alone.
+            unsafe { self.options.map_files() };
         }
-        Ok((maps, skipped))
+        let (plan, notices) = self.open();
+        console.notices(notices.into_iter().filter(matters));
+        Ok(plan?)
+    }
+
+    /// Opens the shard as it is now. There may be notices whether or not that succeeds.
+    pub fn open(&self) -> (Result<Plan, ShardError>, Vec<Notice>) {
+        match self.options.open() {
+            Ok(shard) => {
+                let notices = shard.take_notices();
+                (Ok(Plan { shard, sample: self.sample.clone() }), notices)
+            }
+            Err(error) => (Err(*error.cause), error.notices),
+        }
     }
 }
 
 impl Plan {
-    pub fn open(&self, map: &MapDefinition, console: &mut Console) -> Result<ClientMap> {
-        console.noting(|notices| self.client.map(map, notices)).map_err(|error| match error.problem {
-            Problem::UnknownSize { .. } => anyhow!("{error}: add --map {} --size WxH", map.id),
-            _ => error.into(),
-        })
+    /// Whether the bakes are for a server.
+    pub fn is_for_server(&self) -> bool {
+        self.shard.choices().folder.is_some() && self.sample.is_none()
+    }
+
+    /// The chosen maps that can have a bake.
+    pub fn baked_maps(&self) -> impl Iterator<Item = &MapDefinition> {
+        self.shard.maps().iter().filter(|map| map.can_be_baked())
+    }
+
+    /// Makes a call on the shard, and reports its notices whether or not it succeeds.
+    pub fn noting<T, E>(&self, console: &mut Console, call: impl FnOnce(&Shard) -> Result<T, E>) -> Result<T, E> {
+        let result = call(&self.shard);
+        console.notices(self.shard.take_notices());
+        result
+    }
+
+    pub fn open(&self, map: &MapDefinition, console: &mut Console) -> Result<MapFiles, ShardError> {
+        self.noting(console, |shard| shard.map_files(map))
+    }
+
+    /// A line for each choice that was made, and why.
+    pub fn describe_choices(&self) -> Vec<String> {
+        if self.sample.is_some() {
+            return vec!["world: the built-in sample".into()];
+        }
+        let Choices { folder, client_folders, client_version, tile_table, corrections, .. } = self.shard.choices();
+        let mut lines: Vec<_> =
+            folder.iter().map(|it| format!("shard: {}", Path::new(".").join(it).display())).collect();
+        for (folder, source) in client_folders {
+            lines.push(format!("client folder: {} (from {})", folder.display(), describe_source(source, "--client")));
+        }
+        lines.push(match client_version {
+            Some((version, source)) => {
+                format!("client version: {version} (from {})", describe_source(source, "--client-version"))
+            }
+            None => "client version: unknown, so no patches apply".into(),
+        });
+        let corrections = match corrections {
+            CorrectionsChoice::File(path) => path.display().to_string(),
+            CorrectionsChoice::None => "none".into(),
+            _ => "the stock server's".into(),
+        };
+        lines.push(format!("tile table: {} (corrections: {corrections})", tile_table.display()));
+        lines
     }
 }
 
-/// A map as messages name it.
-pub fn label(map: &MapDefinition) -> String {
-    format!("map {} ({})", map.id, map.name)
-}
-
-fn names(maps: &[MapDefinition]) -> String {
-    maps.iter().map(|map| format!("{} ({})", map.id, map.name)).collect::<Vec<_>>().join(", ")
-}
-
-fn not_a_shard(folder: &Path) -> anyhow::Error {
-    anyhow!(
-        "{}: not a ModernUO folder, since it has no Data/map-definitions.json; \
-         name the server's Distribution folder, or a client folder with --client DIR",
-        folder.display()
-    )
-}
-
-fn write_sample() -> std::io::Result<TempDir> {
-    let folder = tempfile::Builder::new().prefix("swb-sample-").tempdir()?;
-    swb_sample::island().write_shard(folder.path())?;
-    Ok(folder)
+fn describe_source(source: &Source, option: &str) -> String {
+    match source {
+        Source::DataDirectories => "dataDirectories".into(),
+        Source::ClassicUo => "ClassicUO's settings.json".into(),
+        Source::File(path) => path.display().to_string(),
+        _ => option.into(),
+    }
 }

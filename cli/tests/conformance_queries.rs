@@ -8,8 +8,8 @@ use std::{fs, process::Command, sync::Arc};
 use reference::{Case, WORLDS, cases, sets, world_of};
 use support::{Runnable, shared, swb};
 use swb_format::{CellIndex, Chunk, Reader, Unpacker};
-use swb_route::{Goal, Outcome, Request, Search};
-use swb_rules::{Abilities, Cell, Direction, MapId, MapSize, Mover, Position, Steps, live};
+use swb_route::{Graph, Outcome, Request, Search};
+use swb_rules::{Abilities, Direction, Mover, Steps, live};
 use swb_runtime::{Query, World};
 use tempfile::TempDir;
 
@@ -89,26 +89,45 @@ fn routes_have_the_stated_cost_and_can_be_walked() {
     let bakes = bakes();
     for set in sets("route") {
         let (cases, world) = (cases(&set, "route"), reference::world(&set));
-        let mut plain = world.plain();
         for command in both_ways(&bakes, "route", &set) {
             for (answer, case) in answers(command, &cases).iter().zip(&cases) {
-                let (cost, digits) = answer.split_once(' ').unwrap_or((answer, ""));
-                assert_eq!(cost, case.answer, "{set}: {}", case.query);
-                let Request { start: mut at, goal, mover, .. } = case.request();
-                let mut total = 0;
-                for direction in digits.bytes().map(|digit| Direction::ALL[usize::from(digit - b'0')]) {
-                    let z = live::route_step(&mut plain, at, direction, mover, goal.position().cell());
-                    at = at.cell().neighbour(direction).at(z.unwrap());
-                    total += if direction.is_diagonal() { 14 } else { 10 };
-                }
-                assert!(
-                    cost == "unreachable" || (goal.is_met(at) && cost == total.to_string()),
-                    "{set}: {}",
-                    case.query
-                );
+                assert_eq!(walk(&world, case, answer), case.answer.parse().ok(), "{set}: {}", case.query);
             }
         }
     }
+}
+
+#[test]
+#[ignore = "reads the reference material"]
+fn the_graph_agrees_with_every_route_case() {
+    let (mut query, mut search) = (Query::new(), Search::new());
+    for set in sets("route") {
+        let (world, mut graphs) = (reference::world(&set), Vec::<Graph>::new());
+        for case in cases(&set, "route") {
+            let Request { start, goal, mover, .. } = case.request();
+            let graph = reference::graph_for(&mut graphs, &world, mover);
+            let outcome = search.run_with(graph, &world, &mut query, Request::fast(start, goal, mover)).unwrap();
+            match (outcome, case.answer.parse::<u32>()) {
+                (Outcome::Found(route), Ok(cost)) => assert!(route.cost() * 10 <= cost * 11, "{set}: {}", case.query),
+                // Only mobiles can make a search necessary to know that there is no route.
+                (Outcome::Unreachable, Err(_)) => assert!(search.expanded() == 0 || set.ends_with("town")),
+                (outcome, _) => panic!("{set}: {} gave {outcome:?}", case.query),
+            }
+        }
+    }
+}
+
+/// Follows an answer of `swb route` by the plain rule, and gives its cost unless it is `unreachable`.
+fn walk(world: &World, case: &Case, answer: &str) -> Option<u32> {
+    let (cost, digits) = answer.split_once(' ').unwrap_or((answer, ""));
+    let (Request { start: mut at, goal, mover, .. }, mut plain, mut total) = (case.request(), world.plain(), 0);
+    for direction in digits.bytes().map(|digit| Direction::ALL[usize::from(digit - b'0')]) {
+        let z = live::route_step(&mut plain, at, direction, mover, goal.position().cell());
+        at = at.cell().neighbour(direction).at(z.unwrap());
+        total += if direction.is_diagonal() { 14 } else { 10 };
+    }
+    assert!(cost == "unreachable" || (goal.is_met(at) && cost == total.to_string()), "{}", case.query);
+    cost.parse().ok()
 }
 
 #[test]
@@ -172,37 +191,39 @@ fn steps_from_every_stored_height_of_tokuno_equal_the_plain_rule() {
     check_every_stored_height("tokuno");
 }
 
-fn grid_world(text: &str) -> World {
-    let rows: Vec<_> = text.lines().skip(4).collect();
-    let padded = |cells: usize| cells.next_multiple_of(8) as u16;
-    let size = MapSize::new(padded(rows[0].len()), padded(rows.len()));
-    let mut terrain = swb_sample::World::flat(size);
-    let is_open =
-        |cell: &Cell| rows.get(cell.y as usize).and_then(|row| row.as_bytes().get(cell.x as usize)) == Some(&b'.');
-    size.cells().filter(|cell| !is_open(cell)).for_each(|cell| terrain.add_static(cell, swb_sample::tiles::WALL, 0));
-    let identity = terrain.identity(MapId(0));
-    World::new(Arc::new(terrain), identity)
+#[test]
+#[ignore = "reads the reference material"]
+fn a_players_routes_have_the_published_lengths_of_the_grids() {
+    let (mut query, mut search) = (Query::new(), Search::new());
+    for (world, scenarios) in reference::GRIDS.map(reference::grid) {
+        let graph = Graph::new(&world, Mover::PLAYER).unwrap();
+        assert!(scenarios.len() > 500);
+        for (request, length) in scenarios {
+            let fast = Request::fast(request.start, request.goal, request.mover);
+            for (request, tolerance) in [(request, 0.011), (fast, 0.09)] {
+                let outcome = search.run_with(&graph, &world, &mut query, request).unwrap();
+                let Outcome::Found(route) = outcome else { panic!("no route: {request:?}") };
+                assert!((f64::from(route.cost()) / 10.0 - length).abs() <= length * tolerance, "{request:?}");
+            }
+        }
+    }
 }
 
 #[test]
 #[ignore = "reads the reference material"]
-fn a_players_routes_have_the_published_lengths_of_the_grids() {
-    let (mut query, mut search, mut checked) = (Query::new(), Search::new(), 0);
-    let paths = fs::read_dir(shared("field/grids")).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "scen")) {
-        let world = grid_world(&fs::read_to_string(path.with_extension("")).unwrap());
-        for line in fs::read_to_string(&path).unwrap().lines().skip(1).filter(|line| !line.trim().is_empty()) {
-            let fields: Vec<f64> = line.split_whitespace().skip(4).map(|field| field.parse().unwrap()).collect();
-            let [start, goal] = [0, 2].map(|first| Position::new(fields[first] as i32, fields[first + 1] as i32, 0));
-            let request = Request::new(start, Goal::at(goal), Mover::PLAYER).with_budget(u32::MAX);
-            let Outcome::Found(route) = search.run(&world, &mut query, request) else { panic!("no route: {line}") };
-            assert!(
-                (f64::from(route.cost()) / 10.0 - fields[4]).abs() <= fields[4] * 0.011,
-                "{}: {line}",
-                route.cost()
-            );
-            checked += 1;
-        }
+fn far_pairs_of_the_mosaic_have_the_stated_reach_and_fast_routes_of_nearly_the_stated_cost() {
+    let ((folder, map), cases) = (reference::open_mosaic(), cases("mosaic-far", "reach"));
+    let identity = map.identity().clone();
+    let world = World::new(Arc::new(map), identity);
+    let ask = |command: &str| answers(swb(&folder, &format!("{command} --client mosaic --map 1")), &cases);
+    let mut ratios = Vec::new();
+    for ((case, reach), route) in cases.iter().zip(ask("reach")).zip(ask("route --fast")) {
+        let cheapest = case.answer.parse::<f64>().ok();
+        assert_eq!(reach, if cheapest.is_some() { "yes" } else { "no" }, "{}", case.query);
+        let cost = walk(&world, case, &route);
+        assert_eq!(cost.is_some(), cheapest.is_some(), "{}", case.query);
+        ratios.extend(cost.zip(cheapest).map(|(cost, cheapest)| f64::from(cost) / cheapest));
     }
-    assert!(checked > 1000);
+    assert!(ratios.iter().all(|ratio| (1.0..1.1).contains(ratio)), "{ratios:?}");
+    assert!(ratios.iter().sum::<f64>() / (ratios.len() as f64) < 1.03);
 }

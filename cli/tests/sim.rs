@@ -255,9 +255,99 @@ fn a_word_of_the_wrong_shape_or_a_misplaced_thing_is_explained() {
         (script(json!("walk")), "needs a value"),
         (script(json!({ "hide": true })), "write the word alone"),
         (script(json!(["hide"])), "expected one word in quotes"),
+        (script(json!({ "walk": [99, 130], "run": [99, 130] })), "give one word only"),
+        (script(json!({})), "expected one word in quotes"),
+        (json!({ "era": 2 }), "era: invalid type: integer `2`, expected one word in quotes"),
+        (json!({ "players": [{ "name": "Ann", "x": 100 }] }), "players[0]: it has no whole place"),
+        (json!({ "players": [{ "name": "Ann", "at": [100, 130], "z": 0 }] }), "give its place once"),
+        (json!({ "items": [{ "id": "0x10000", "at": [102, 130] }] }), "expected an id from 0 to 65535"),
         (json!({ "items": [{ "id": 7, "at": [102, 130], "locked": true }] }), "is not a door"),
         (json!({ "creatures": [{ "name": "Orc", "at": [101, 130], "waypoints": [[0, 0]] }] }), "cannot stand"),
     ] {
         run(&more, "").1.exits(2).says(message).omits("not valid JSON");
     }
+}
+
+#[test]
+fn a_stuck_creature_says_where_and_why() {
+    let more = json!({
+        "creatures": [{ "name": "Orc", "at": [104, 130], "quirks": ["immobile"] }],
+        "script": [cue(0, "Orc", json!({ "attack": "Ann" }))],
+    });
+    let (folder, run) = run(&more, "--log log.jsonl");
+    let words = "stuck at (104, 130, 0) on the way to Ann at (100, 130, 0): it is immobile";
+    run.exits(0).prints(&format!("fighting Ann; was last {words}"));
+
+    let log = log_in(&folder);
+    let stuck = events(&log, "Orc", "stuck");
+    let expected = json!({
+        "time": stuck[0]["time"], "who": "Orc", "event": "stuck", "target": "Ann",
+        "at": [104, 130, 0], "goal": [100, 130, 0], "cause": "immobile", "reason": "it is immobile",
+    });
+    assert_eq!((stuck[0], stuck.len()), (&expected, 41), "one at each think, from 0 to 10 s");
+
+    let page = data_of(&fs::read_to_string(folder.path().join("swb-sim.html")).unwrap());
+    let notes = page["notes"].as_array().unwrap();
+    assert_eq!(notes.iter().filter(|note| note[1] == format!("Orc is {words}")).count(), 1);
+}
+
+#[test]
+fn a_hopeless_walk_is_searched_for_once() {
+    let mut script = vec![cue(0, "Ann", json!({ "walk": [86, 152] })); 9999];
+    script.push(cue(0, "Ann", json!({ "walk": [103, 131] })));
+    let more = json!({ "seconds": 12, "creatures": [], "script": script });
+    run(&more, "--no-html --max-expansions 100000").1.exits(0).says("further cues").prints("(103, 131, 0)");
+}
+
+#[test]
+fn a_run_that_searches_too_much_is_ended_and_keeps_what_it_has() {
+    let walks: Vec<_> = (1..9).map(|time| cue(time, "Ann", json!({ "run": [100 + time % 2 * 4, 131] }))).collect();
+    let (folder, ended) = run(&json!({ "creatures": [], "script": walks }), "--log log.jsonl --max-expansions 10");
+    ended.exits(2).says("s.json: the run was ended at").says("raise --max-expansions");
+    assert!(log_in(&folder).last().unwrap()["time"].as_i64().unwrap() <= 3000);
+    let chase = json!({ "creatures": [{ "name": "Rex", "at": [88, 122], "master": "Ann" }] });
+    run(&chase, "--no-html --max-expansions 10").1.exits(0);
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(unix)]
+#[test]
+fn an_output_that_cannot_be_written_whole_leaves_the_earlier_one() {
+    for (options, name) in [("--html page.html", "page.html"), ("--no-html --log log.jsonl", "log.jsonl")] {
+        let (folder, first) = run(&json!({}), options);
+        first.exits(0);
+        let earlier = fs::read(folder.path().join(name)).unwrap();
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" sim --shard shard s.json {options}");
+        swb(&folder, "sample shard").run().exits(0);
+        let mut limited = std::process::Command::new("sh");
+        limited.current_dir(&folder).args(["-c", &script, env!("CARGO_BIN_EXE_swb")]);
+        limited.run().exits(2).says(name).says("free some space");
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), earlier);
+        swb(&folder, &format!("sim --sample s.json {options}")).run().exits(0);
+    }
+}
+
+#[test]
+fn places_and_ids_may_be_written_as_a_scene_has_them() {
+    let log_of = |more: Value| {
+        let (folder, run) = run(&more, "--strict --no-html --log log.jsonl");
+        run.exits(0);
+        log_in(&folder)
+    };
+    let as_lists = log_of(json!({
+        "items": [{ "id": 6, "at": [90, 125, 0] }],
+        "players": [{ "name": "Ann", "at": [90, 128] }],
+        "creatures": [{ "name": "Orc", "at": [92, 122, 20], "fight_mode": "none", "waypoints": [[93, 122]] }],
+        "script": [cue(0, "Ann", json!({ "run": [88, 122, 0] }))],
+    }));
+    let as_objects = log_of(json!({
+        "items": [{ "id": "0x0006", "x": 90, "y": 125, "z": 0 }],
+        "players": [{ "name": "Ann", "x": 90, "y": 128 }],
+        "creatures": [
+            { "name": "Orc", "x": 92, "y": 122, "z": 20, "fight_mode": "none", "waypoints": [{ "x": 93, "y": 122 }] },
+        ],
+        "script": [cue(0, "Ann", json!({ "run": { "x": 88, "y": 122, "z": 0 } }))],
+    }));
+    assert_eq!((events(&as_lists, "Ann", "opened_door").len(), path_of(&as_lists, "Orc")), (1, vec![[93, 122, 20]]));
+    assert_eq!(as_lists, as_objects);
 }

@@ -1,7 +1,8 @@
 //! Times lookups, steps, sight and routes on the reference cases, beside the plain rule and a peer in the same run.
 //!
-//! `cargo bench -p swb --bench queries`; add `-- runtime` or `-- routes` for a part.
+//! `cargo bench -p swb --bench queries`; add `-- runtime`, `-- routes` or `-- graph` for a part.
 
+mod graph;
 #[path = "../../tests/reference/mod.rs"]
 mod reference;
 mod routes;
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, part) in [("runtime", runtime::report as fn()), ("routes", routes::report)] {
+    for (name, part) in [("runtime", runtime::report as fn()), ("routes", routes::report), ("graph", graph::report)] {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             part();
         }

@@ -1,16 +1,13 @@
 //! Lookups, steps, sight, boats and opening a bake.
 
-use std::{fs, hint::black_box, process::Command, sync::Arc, sync::Barrier, thread};
+use std::{fs, hint::black_box, sync::Arc, sync::Barrier, thread};
 
-use swb_client::{Client, MapDefinition, Options};
-use swb_rules::{Direction, MapId, Mover, MultiId, Position, Steps, live, sight};
+use swb_rules::{Direction, Mover, MultiId, Position, Steps, live, sight};
 use swb_runtime::{Bake, FallThrough, Lookup, Query, Serial, World};
 
 use crate::{
     reference::{self, Case, bake_bytes, cases},
-    seconds,
-    support::shared,
-    typical,
+    seconds, typical,
 };
 
 pub fn report() {
@@ -102,11 +99,7 @@ fn threads() {
 }
 
 fn on_mosaic() {
-    let folder = tempfile::tempdir().unwrap();
-    let unpacked = Command::new("tar").arg("-xf").arg(shared("worlds/mosaic.tar.xz")).current_dir(&folder).status();
-    assert!(unpacked.unwrap().success());
-    let client = Client::open(&[folder.path().join("mosaic")], Options::default(), &mut Vec::new()).unwrap();
-    let map = client.map(&MapDefinition::new(MapId(1)), &mut Vec::new()).unwrap();
+    let (folder, map) = reference::open_mosaic();
     let (path, identity) = (folder.path().join("1.swb"), map.identity().clone());
     fs::write(&path, bake_bytes(&map, &identity)).unwrap();
     let mut world = World::new(Arc::new(map), identity);

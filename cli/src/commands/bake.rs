@@ -1,22 +1,25 @@
 //! `swb bake`.
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
+    sync::OnceLock,
     time::{Instant, SystemTime},
 };
 
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
-use swb_bake::{Options, Target};
-use swb_client::{ClientMap, MapDefinition};
-use swb_format::{BakeTime, ChunkPos, Freshness, Level};
-use swb_rules::Identity;
+use swb_bake::Target;
+use swb_shard::{
+    BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel as Level, MapDefinition, MapFiles, Refreshed,
+    ShardError,
+};
 
 use crate::{
-    Status, bake_file,
+    Status,
     console::{Console, describe, human_bytes, note},
     progress::Progress,
-    world::{Plan, WorldArgs, label},
+    watch::{Gaps, Inputs, LastGood, Watcher},
+    world::{Plan, WorldArgs},
 };
 
 /// Write {id}.swb for each map that is missing or stale
@@ -27,9 +30,11 @@ Examples:
   swb bake --sample                         The built-in island, into swb-sample/
   swb bake --client /srv/uo --out bakes     Every stock map in a client folder
   swb bake --client maps --map 32 --size 512x768
+  swb bake --watch                          Go on baking as a map editor saves
   swb bake --check                          Exit 1 if any bake is missing or stale
 
 With SOURCE_DATE_EPOCH set, the files are the same to the byte on every machine.")]
+#[allow(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
     /// The folder to write to [default: the shard's Data/Pathfinding, or else the current folder]
     #[arg(long, value_name = "DIR")]
@@ -40,6 +45,9 @@ pub struct Args {
     /// Write nothing, and exit 1 if any bake is missing or stale
     #[arg(long)]
     check: bool,
+    /// Go on until Ctrl-C, and bake a map again whenever its files are saved
+    #[arg(long, conflicts_with = "check")]
+    watch: bool,
     /// Threads to use [default: one a core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
@@ -96,33 +104,75 @@ enum Outcome {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let mut options = Options::default();
-        (options.level, options.time) = (Level::new(self.level).unwrap_or(Level::DEFAULT), bake_time()?);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
         threads.build_global().context("cannot start the threads; lower --jobs")?;
-        let plan = self.world.plan(console)?;
-        plan.choices.iter().for_each(note);
-        let folder = self.out.as_ref().unwrap_or(&plan.bake_folder);
+        if self.watch {
+            return self.watch(console);
+        }
+        let plan = self.world.plan_bakes(self.out.as_deref(), console)?;
+        plan.describe_choices().iter().for_each(note);
+        self.bake_all(&plan, &mut LastGood::default(), console)
+    }
+
+    /// Returns only if the first try at opening the shard fails. After that, a failure leaves the last bakes in place.
+    fn watch(mut self, console: &mut Console) -> Result<Status> {
+        let chosen = self.world.choose_bakes(self.out.as_deref())?;
+        let (mut watcher, mut last_good) = (Watcher::new()?, LastGood::default());
+        let open = |watcher: &mut Watcher, last_good: &mut LastGood, console: &mut Console| -> Result<Plan> {
+            let (plan, notices) = chosen.open();
+            let gaps = Gaps::among(&notices).using(plan.iter().map(|plan| &*plan.shard.choices().tile_table));
+            let inputs = plan.as_ref().map(|plan| Inputs::of(&plan.shard, &gaps)).unwrap_or_default();
+            for warning in watcher.follow(inputs) {
+                console.warn(warning);
+            }
+            if plan.is_ok() {
+                last_good.accept_shard(gaps)?;
+            }
+            console.notices(notices);
+            Ok(plan?)
+        };
+        let plan = open(&mut watcher, &mut last_good, console)?;
+        plan.describe_choices().iter().for_each(note);
+        let mut status = self.bake_all(&plan, &mut last_good, console)?;
+        self.force = false;
+        loop {
+            console.flush();
+            let kept = if status == Status::Error { "the last good bakes are kept; " } else { "" };
+            note(format_args!("{kept}watching for changes; Ctrl-C stops it"));
+            last_good.note_save(&watcher.wait(status == Status::Error, || ()));
+            let plan = open(&mut watcher, &mut last_good, console);
+            let baked = plan.and_then(|plan| self.bake_all(&plan, &mut last_good, console));
+            status = baked.unwrap_or_else(|error| console.error(&error));
+        }
+    }
+
+    /// Sees to every map that is not done yet.
+    fn bake_all(&self, plan: &Plan, last_good: &mut LastGood, console: &mut Console) -> Result<Status> {
+        let mut options = BakeOptions::default();
+        (options.level, options.time) = (Level::new(self.level).unwrap_or(Level::DEFAULT), bake_time()?);
         if !self.check {
-            Target::sweep(folder);
+            Target::sweep(&plan.shard.choices().bake_folder);
         }
 
-        let mut maps: Vec<_> = plan.maps.iter().chain(&plan.skipped).collect();
-        maps.sort_by_key(|map| map.id);
+        let skipped = plan.shard.maps_without_files();
+        let mut maps: Vec<_> = plan.shard.maps().iter().chain(skipped).collect();
+        maps.retain(|map| !last_good.is_done(map));
+        maps.sort_by_key(|map| map.index);
         let mut reports = Vec::new();
         for map in maps {
-            let path = bake_file::path_in(folder, map.id);
-            let outcome = if plan.skipped.contains(map) {
+            let path = plan.shard.bake_path(map);
+            let outcome = if skipped.contains(map) && !last_good.knows(map) {
                 Outcome::Skipped { reason: "no land file in the client folders" }
             } else {
-                self.bake(&plan, map, &path, options, console).unwrap_or_else(|error| {
+                let outcome = self.bake(plan, map, options, last_good, console);
+                outcome.inspect(|_| last_good.set_done(map)).unwrap_or_else(|error| {
                     console.error(&error);
                     Outcome::Failed { error: describe(&error) }
                 })
             };
             let report = MapReport { map: map.id.0, name: map.name.clone(), path: path.display().to_string(), outcome };
             if !self.json {
-                console.line(format_args!("{}: {}", label(map), report.summary()));
+                console.line(format_args!("{map}: {}", report.summary()));
                 console.flush();
             }
             reports.push(report);
@@ -131,9 +181,10 @@ impl Args {
         if self.json {
             let warnings = console.warnings().to_vec();
             console.json(&Report { maps: &reports, warnings: &warnings })?;
-        } else if plan.is_shard && reports.iter().any(|report| matches!(report.outcome, Outcome::Baked { .. })) {
+        } else if plan.is_for_server() && reports.iter().any(|report| matches!(report.outcome, Outcome::Baked { .. })) {
             let copy = if self.out.is_some() { "copy the bakes to the shard's Data/Pathfinding, then " } else { "" };
-            console.line(format_args!("next: {copy}restart the server, or run [PathCacheLoad in the game"));
+            // A running server keeps the client files and the settings that it booted with, and refuses a bake of others.
+            console.line(format_args!("next: {copy}restart the server"));
         }
         Ok(reports.iter().map(MapReport::status).max().unwrap_or(Status::Success))
     }
@@ -142,37 +193,44 @@ impl Args {
         &self,
         plan: &Plan,
         map: &MapDefinition,
-        path: &Path,
-        options: Options,
+        options: BakeOptions,
+        last_good: &mut LastGood,
         console: &mut Console,
     ) -> Result<Outcome> {
+        if !map.can_be_baked() {
+            return Err(ShardError::CannotBeBaked(map.clone()).into());
+        }
         let started = Instant::now();
-        let files = plan.open(map, console)?;
-        if plan.is_shard {
-            note(format_args!("{}: {}", label(map), sources(&files)));
+        let (files, notices) = (plan.shard.map_files(map), plan.shard.take_notices());
+        if let Ok(files) = &files {
+            last_good.accept_map(map, files, &notices)?;
         }
-        let identity = files.identity();
-        let fingerprint = identity.fingerprint.to_string();
-        let need = || if self.force { Some("--force".into()) } else { staleness(path, identity) };
-        let Some(reason) = need() else { return Ok(Outcome::Fresh { fingerprint }) };
+        console.notices(notices);
+        let files = files?;
+        if plan.is_for_server() {
+            note(format_args!("{map}: {}", sources(&files)));
+        }
+        let fingerprint = files.identity().fingerprint.to_string();
         if self.check {
-            return Ok(Outcome::Stale { reason });
+            return Ok(match files.bake_state() {
+                BakeState::Fresh => Outcome::Fresh { fingerprint },
+                state => Outcome::Stale { reason: state.to_string() },
+            });
         }
-
-        let mut waited = false;
-        let mut draft = Target::new(path).begin(|| {
-            note(format_args!("{}: waiting for another bake of it", path.display()));
-            waited = true;
-        })?;
-        if waited && need().is_none() {
+        let bar = OnceLock::new();
+        let show = |step| match step {
+            BakeProgress::Baking { done, total } => {
+                bar.get_or_init(|| Progress::start(&format!("baking {map}"), total)).reach(done);
+            }
+            _ => note(format_args!("{}: waiting for another bake of it", plan.shard.bake_path(map).display())),
+        };
+        let (reason, report) = if self.force {
+            ("--force".into(), files.force_bake(options, &show)?)
+        } else if let Refreshed::Baked { was, report } = files.refresh_bake(options, &show)? {
+            (was.to_string(), report)
+        } else {
             return Ok(Outcome::Fresh { fingerprint });
-        }
-        let progress = Progress::start(&format!("baking {}", label(map)), ChunkPos::all(identity.size).count() as u64);
-        let report =
-            draft.write(|out| swb_bake::bake(&files, identity, options, out, &|done| progress.advance(done)))?;
-        drop(progress);
-        files.check_unchanged()?;
-        draft.commit()?;
+        };
         Ok(Outcome::Baked {
             reason,
             fingerprint,
@@ -208,26 +266,7 @@ impl MapReport {
     }
 }
 
-/// Why a file is not the bake of these inputs, if it is not.
-fn staleness(path: &Path, now: &Identity) -> Option<String> {
-    if !path.is_file() {
-        return Some("missing".into());
-    }
-    let Ok(opened) = bake_file::try_open(path) else { return Some("unreadable".into()) };
-    match opened.and_then(|reader| reader.check_sums().map(|()| reader.freshness(now))) {
-        Ok(Freshness::Fresh) => None,
-        Ok(Freshness::Unstamped) => Some("no stamp to tell what it was baked from".into()),
-        Ok(Freshness::Stale(differences)) => Some(bake_file::list_differences(&differences)),
-        Ok(Freshness::WrongMap(other)) => Some(format!("the bake of map {other}")),
-        Err(swb_format::Error::OtherVersion(version)) => {
-            Some(format!("version {version}, and the server opens only 9"))
-        }
-        Err(swb_format::Error::Damaged { place, fault }) => Some(format!("damaged in {place}: {fault}")),
-        Err(other) => Some(other.to_string()),
-    }
-}
-
-fn sources(files: &ClientMap) -> String {
+fn sources(files: &MapFiles) -> String {
     let paths: Vec<_> = files.paths().map(|(_, path)| path.display().to_string()).collect();
     format!("{}, from {}", files.identity().size, paths.join(", "))
 }

@@ -1,13 +1,14 @@
 //! `swb diff`.
 
 use std::{
-    collections::BTreeSet,
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
 use anyhow::Result;
-use swb_format::{CellIndex, Chunk, ChunkPos, Unpacker};
-use swb_rules::Area;
+use swb_format::{CELLS, CellIndex, Chunk, ChunkPos, Unpacker};
+use swb_shard::{Area, Graph, GraphError, GraphOptions, RegionChange, RegionChangeKind};
 
 use crate::{
     Status,
@@ -16,13 +17,15 @@ use crate::{
     picture::{Canvas, Colour, Survey},
 };
 
+const LISTED_AREAS: usize = 20;
+const LISTED_CHUNKS: usize = 500;
 const LISTED_CELLS: usize = 9;
 const MARGIN: u32 = 32;
 const CHANGED: Colour = Colour::new(255, 0, 90);
 const ADDED: Colour = Colour::new(0, 220, 220);
 const REMOVED: Colour = Colour::new(150, 60, 255);
 
-/// Show which chunks and cells differ between two bakes; exit 1 if any does
+/// Show what is cut off or joined between two bakes, and where they differ; exit 1 if they do
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -38,7 +41,10 @@ pub struct Args {
     /// Draw the changes over the later bake
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    /// List every changed cell, not just the first few of each chunk
+    /// List every changed area and chunk, however many there are
+    #[arg(long)]
+    chunks: bool,
+    /// The same, with every changed cell of each chunk
     #[arg(long)]
     cells: bool,
 }
@@ -85,6 +91,25 @@ impl Args {
             }
         }
 
+        let lists_all = self.chunks || self.cells;
+        if !changes.is_empty() {
+            match region_changes(&old, &new) {
+                Ok(changes) => {
+                    list_region_changes(&changes, if lists_all { usize::MAX } else { LISTED_AREAS }, console);
+                }
+                Err(error) => console.warn(format_args!("cannot tell what is cut off or joined: {error}")),
+            }
+        }
+        let areas = changed_areas(&changes);
+        let listed = if lists_all { areas.len() } else { areas.len().min(LISTED_AREAS) };
+        for ChangedArea { bounds: Area { first, last }, cells, chunks } in &areas[..listed] {
+            let size = format!("{}x{}", last.x - first.x + 1, last.y - first.y + 1);
+            console.line(format_args!("area {},{},{size}: {cells} cell(s) in {chunks} chunk(s)", first.x, first.y));
+        }
+        if listed < areas.len() {
+            console.line(format_args!("and {} smaller area(s)", areas.len() - listed));
+        }
+
         let (was, now) = (*old.reader.header(), *new.reader.header());
         if was.map != now.map {
             console.line(format_args!("map: {} became {}", was.map, now.map));
@@ -96,8 +121,12 @@ impl Args {
         if let Some(inputs) = inputs.filter(|inputs| !inputs.is_empty()) {
             console.line(format_args!("inputs: {}", list_differences(&inputs)));
         }
-        for (position, change) in &changes {
-            console.line(format_args!("{position}: {}", self.describe(*position, change)));
+        if lists_all || changes.len() <= LISTED_CHUNKS {
+            for (position, change) in &changes {
+                console.line(format_args!("{position}: {}", self.describe(*position, change)));
+            }
+        } else {
+            console.line(format_args!("add --chunks to list all {} changed chunks", changes.len()));
         }
         let summary = summarise(&changes, positions.len());
         console.line(&summary);
@@ -125,6 +154,68 @@ impl Args {
     }
 }
 
+fn region_changes(old: &Side<'_>, new: &Side<'_>) -> Result<Vec<RegionChange>, GraphError> {
+    let graph = |side: &Side<'_>| Graph::of_bake(&side.reader, GraphOptions::default());
+    Ok(graph(new)?.changes_since(&graph(old)?))
+}
+
+/// Lists at most so many of either kind.
+fn list_region_changes(changes: &[RegionChange], most: usize, console: &mut Console) {
+    if changes.is_empty() {
+        console.line("nothing is cut off or joined");
+    }
+    for changes in changes.chunk_by(|a, b| a.kind == b.kind) {
+        let is_cut = changes[0].kind == RegionChangeKind::CutOff;
+        let what = if is_cut { "cut off" } else { "joined" };
+        for RegionChange { place, size, before, after, .. } in changes.iter().take(most) {
+            let (link, whole) = if is_cut { ("from", before.size) } else { ("into", after.size) };
+            console.line(format_args!("{what}: {size} cell(s) at {place}, {link} a region of {whole}"));
+        }
+        if changes.len() > most {
+            console.line(format_args!("{what}: {} smaller area(s)", changes.len() - most));
+        }
+    }
+}
+
+/// Changed chunks that touch one another.
+struct ChangedArea {
+    bounds: Area,
+    cells: usize,
+    chunks: usize,
+}
+
+/// The largest first.
+fn changed_areas(changes: &[(ChunkPos, Change)]) -> Vec<ChangedArea> {
+    let extent = |(position, change): &(ChunkPos, Change)| match change {
+        Change::Cells(cells) => {
+            let bounds = cells.iter().map(|&cell| Area::around(position.cell(cell), 0)).reduce(Area::joined);
+            (*position, (bounds.unwrap_or(position.area()), cells.len()))
+        }
+        Change::Added | Change::Removed => (*position, (position.area(), CELLS)),
+    };
+    let (mut left, mut areas) = (changes.iter().map(extent).collect::<BTreeMap<_, _>>(), Vec::new());
+    while let Some((first, (bounds, cells))) = left.pop_first() {
+        let (mut area, mut to_visit) = (ChangedArea { bounds, cells, chunks: 1 }, vec![first]);
+        while let Some(ChunkPos { x, y }) = to_visit.pop() {
+            for next in (y.saturating_sub(1)..=y + 1)
+                .flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| ChunkPos::new(x, y)))
+            {
+                if let Some((bounds, cells)) = left.remove(&next) {
+                    area = ChangedArea {
+                        bounds: area.bounds.joined(bounds),
+                        cells: area.cells + cells,
+                        chunks: area.chunks + 1,
+                    };
+                    to_visit.push(next);
+                }
+            }
+        }
+        areas.push(area);
+    }
+    areas.sort_by_key(|area| Reverse(area.cells));
+    areas
+}
+
 fn summarise(changes: &[(ChunkPos, Change)], chunks: usize) -> String {
     let (mut altered, mut cells, mut added, mut removed) = (0, 0, 0, 0);
     for (_, change) in changes {
@@ -147,7 +238,7 @@ fn draw(new: &Side<'_>, changes: &[(ChunkPos, Change)], summary: &str) -> Result
     let whole = new.reader.extent().area().joined(bounds.unwrap_or(ChunkPos::default().area()));
     let area = bounds.and_then(|bounds| bounds.widened(MARGIN).overlap(whole)).unwrap_or(whole);
     let mut canvas = Canvas::new(area, None)?;
-    let mut key = Survey::new(&new.reader, area)?.map_err(|damage| in_file(new.path, damage))?.paint(&mut canvas);
+    let mut key = Survey::new(&new.reader, area, None)?.map_err(|damage| in_file(new.path, damage))?.paint(&mut canvas);
     for (position, change) in changes {
         match change {
             Change::Added => position.area().cells().for_each(|cell| canvas.tint(cell, ADDED, 0.6)),

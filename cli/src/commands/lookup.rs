@@ -1,11 +1,11 @@
 //! `swb lookup`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
-use swb_client::{Access, FileBytes};
-use swb_rules::{MapSize, Position};
-use swb_runtime::{Bake, Entry, FallThrough, Lookup, Query};
+use swb_client::FileBytes;
+use swb_format::{CellIndex, Chunk, ChunkPos, Reader, Unpacker};
+use swb_shard::{Bake, Cell, Entry, FallThrough, Lookup, MapSize, Query, json::Place};
 
 use crate::{
     Status,
@@ -24,7 +24,8 @@ Examples:
   swb lookup 1.swb --size 7168x4096 --batch < positions.txt
 
 The answer is hit, the walk mask, the wet mask, then 8 walk and 8 swim landings from north, clockwise; \
-or off-map, not-baked, no-stratum or wrong-height."
+or off-map, not-baked, no-stratum or wrong-height. A height of _, or none outside a batch, is that of the cell's \
+lowest surface."
 )]
 pub struct Args {
     /// The bake
@@ -40,20 +41,37 @@ pub struct Args {
     size: Option<MapSize>,
 }
 
-impl Question for Position {
+impl Question for Place {
     const FORM: &'static str = "X Y Z";
 
     fn parse(words: &mut Words<'_>) -> Result<Self> {
-        words.position()
+        words.places().map(|[place]| place)
+    }
+}
+
+#[derive(Clone)]
+struct SharedBytes(Arc<FileBytes>);
+
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
     }
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::<Position>::new(&self.words, self.batch)?;
-        let bake = Bake::from_file_bytes(FileBytes::open(&self.file, Access::Read)?, &self.file)?;
+        let questions = Questions::<Place>::new(&self.words, self.batch)?;
+        let bytes = SharedBytes(Arc::new(FileBytes::read(&self.file)?));
+        let (bake, reader) = (Bake::from_file_bytes(bytes.clone(), &self.file)?, Reader::new(bytes)?);
+        let (mut unpacker, mut chunk) = (Unpacker::default(), Chunk::default());
+        // Where there is no chunk to read, the lookup says why at any height.
+        let mut lowest = |cell: Cell| match reader.read(ChunkPos::of(cell), &mut unpacker, &mut chunk) {
+            Ok(true) => chunk.heights[CellIndex::of(cell).get()].into(),
+            _ => 0,
+        };
         let (size, mut query) = (self.size.unwrap_or(bake.extent()), Query::new());
-        questions.answer(console, |at| {
+        questions.answer(console, |Place { cell, z }| {
+            let at = cell.at(z.unwrap_or_else(|| lowest(cell)));
             Ok(match query.lookup_in(&bake, size, at) {
                 Lookup::Hit(Entry { walk, swim, .. }) => {
                     let heights: Vec<_> = walk.heights.iter().chain(&swim.heights).map(i8::to_string).collect();

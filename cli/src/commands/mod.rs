@@ -1,11 +1,14 @@
 //! The commands, one to a file.
 
+mod audit;
 mod bake;
 mod completions;
 mod diff;
 mod fingerprint;
 mod inspect;
 mod lookup;
+mod plugin;
+mod reach;
 mod render;
 mod replay;
 mod route;
@@ -15,6 +18,7 @@ mod sim;
 mod stats;
 mod step;
 mod verify;
+mod view;
 
 use anyhow::Result;
 
@@ -24,6 +28,7 @@ const AFTER_HELP: &str = "\
 Examples:
   swb bake --sample    Try it, with no client
   swb bake             In a ModernUO folder: bake every map that is missing or stale
+  swb view             See the maps in a browser, live as they are edited
   swb help bake        A command's options and examples
 
 Exit status: 0 for success, 1 when the answer is no (stale, damaged, different), 2 for an error.";
@@ -47,13 +52,17 @@ enum Command {
     Fingerprint(fingerprint::Args),
     Diff(diff::Args),
     Render(render::Args),
+    View(view::Args),
     Inspect(inspect::Args),
     Lookup(lookup::Args),
     Step(step::Args),
     Sight(sight::Args),
     Route(route::Args),
+    Reach(reach::Args),
+    Audit(audit::Args),
     Replay(replay::Args),
     Sim(sim::Args),
+    Plugin(plugin::Args),
     Sample(sample::Args),
     Completions(completions::Args),
 }
@@ -67,13 +76,17 @@ impl Cli {
             Command::Fingerprint(args) => args.run(console),
             Command::Diff(args) => args.run(console),
             Command::Render(args) => args.run(console),
+            Command::View(args) => args.run(console),
             Command::Inspect(args) => args.run(console),
             Command::Lookup(args) => args.run(console),
             Command::Step(args) => args.run(console),
             Command::Sight(args) => args.run(console),
             Command::Route(args) => args.run(console),
+            Command::Reach(args) => args.run(console),
+            Command::Audit(args) => args.run(console),
             Command::Replay(args) => args.run(console),
             Command::Sim(args) => args.run(console),
+            Command::Plugin(args) => args.run(console),
             Command::Sample(args) => args.run(console),
             Command::Completions(args) => Ok(args.run(console)),
         }

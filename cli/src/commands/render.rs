@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use swb_rules::{Area, Cell, MapSize};
+use anyhow::{Context, Result, anyhow, ensure};
+use swb_shard::{Area, Cell, Graph, GraphError, GraphOptions, MapSize, Shard, ShardOptions};
 
 use crate::{
     Status,
     bake_file::{in_file, try_open},
     console::Console,
-    picture::{Canvas, Regions, Survey},
+    picture::{Canvas, RegionColours, Survey},
 };
 
 /// Draw a bake, or part of one, with no client files
@@ -19,12 +19,18 @@ use crate::{
     after_help = "\
 Examples:
   swb render swb-sample/0.swb --png island.png
-  swb render 1.swb --png britain.png --area 1400,1500,300x300
+  swb render --map Trammel --png britain.png --area 1400,1500,300x300
   swb render 1.swb --png pockets.png --view regions"
 )]
 pub struct Args {
-    /// The bake
-    file: PathBuf,
+    /// The bake [default: the shard's bake of the chosen map]
+    file: Option<PathBuf>,
+    /// In place of FILE: the id or name of one of the shard's maps [default: the only one that has a bake]
+    #[arg(long, value_name = "ID|NAME", conflicts_with = "file")]
+    map: Option<String>,
+    /// In place of FILE: a ModernUO folder [default: the current folder or its Distribution, if it is one]
+    #[arg(long, value_name = "DIR", conflicts_with = "file")]
+    shard: Option<PathBuf>,
     /// The picture to write
     #[arg(long, value_name = "FILE")]
     png: PathBuf,
@@ -37,7 +43,7 @@ pub struct Args {
     /// Pixels along a cell's side [default: 1, or more for a small area]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
     scale: Option<u32>,
-    /// For regions: where a cell has several floors, show the one nearest this height [default: the lowest]
+    /// Where a cell has several floors, show the one nearest this height [default: the highest, or for regions the lowest]
     #[arg(long, value_name = "Z")]
     height: Option<i8>,
 }
@@ -50,7 +56,7 @@ enum View {
     Regions,
 }
 
-fn parse_area(text: &str) -> Result<Area, &'static str> {
+pub(super) fn parse_area(text: &str) -> Result<Area, &'static str> {
     let parse = || {
         let (x, rest) = text.split_once(',')?;
         let (y, size) = rest.split_once(',')?;
@@ -62,28 +68,38 @@ fn parse_area(text: &str) -> Result<Area, &'static str> {
 }
 
 impl Args {
+    fn find_bake(&self) -> Result<PathBuf> {
+        let mut options = ShardOptions::default();
+        (options.folder, options.maps) =
+            (self.shard.clone().or_else(|| Shard::locate("")), Vec::from_iter(self.map.clone()));
+        ensure!(
+            options.folder.is_some() || self.map.is_some(),
+            "no bake is chosen: name a .swb file, or a shard with --shard DIR"
+        );
+        let path = options.find_bake()?;
+        ensure!(path.exists(), "{}: there is no such file; run `swb bake`", path.display());
+        Ok(path)
+    }
+
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let damaged = |damage| in_file(&self.file, damage);
-        let reader = try_open(&self.file)?.map_err(damaged)?;
+        let file = self.file.clone().map_or_else(|| self.find_bake(), Ok)?;
+        let damaged = |damage| in_file(&file, damage);
+        let reader = try_open(&file)?.map_err(damaged)?;
         let size = reader.stamp().map_or(reader.extent(), |stamp| stamp.size);
         let area = self.area.unwrap_or(size.area()).overlap(size.area());
-        let area = area.with_context(|| {
-            format!("{}: has no cell to draw, as its map is {size}; check --area", self.file.display())
-        })?;
+        let area = area
+            .with_context(|| format!("{}: has no cell to draw, as its map is {size}; check --area", file.display()))?;
         let mut canvas = Canvas::new(area, self.scale)?;
+        let survey = Survey::new(&reader, area, self.height)?.map_err(damaged)?;
         let (what, key) = match self.view {
-            View::Terrain => ("terrain", Survey::new(&reader, area)?.map_err(damaged)?.paint(&mut canvas)),
+            View::Terrain => ("terrain", survey.paint(&mut canvas)),
             View::Regions => {
-                // Two parts of an area may be joined outside it.
-                let survey = Survey::new(&reader, size.area()).or_else(|_| {
-                    console.warn(
-                        "the map is too large to follow regions outside the area, so some may look apart that are not",
-                    );
-                    Survey::new(&reader, area)
-                });
-                let survey = survey?.map_err(damaged)?;
-                let regions = Regions::find(&reader, &survey).map_err(damaged)?;
-                ("regions", regions.paint(&mut canvas, self.height.unwrap_or(i8::MIN)))
+                let graph = Graph::of_bake(&reader, GraphOptions::default()).map_err(|error| match error {
+                    GraphError::Damaged(damage) => damaged(damage),
+                    error => anyhow!("{}: {error}", file.display()),
+                })?;
+                let height = self.height.unwrap_or(i8::MIN).into();
+                ("regions", RegionColours::new(&graph, size).paint(&graph, &survey, &mut canvas, height))
             }
         };
         canvas.legend(&format!("map {}: {what}", reader.header().map), &key);

@@ -2,34 +2,40 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use swb_route::{Goal, Outcome, Recorder, Request, Search};
-use swb_rules::{Mover, Position};
-use swb_runtime::Query;
+use anyhow::Result;
+use serde::Serialize;
+use swb_shard::{Goal, Mover, Outcome, Query, Request, Route, Search, World, json::Place};
 
 use crate::{
     Status,
     console::{Console, note},
-    output::cannot_write,
-    picture,
+    graphs::Graphs,
+    picture::route::{self as picture, Explored},
+    places,
     questions::{Question, Questions, Words},
-    recording,
+    recording::RecordFile,
+    replay_report::{Ending, coordinates},
     stage::{StageArgs, warn_of_damage},
 };
 
-/// Find a cheapest route
+/// A batch says what is wrong with so many starts and goals, and then keeps quiet.
+const MAX_FAULTS_TOLD: usize = 10;
+
+/// Find a cheapest route, or quickly one that is nearly so
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
-    override_usage = "swb route [OPTIONS] X Y Z X Y Z [MOVER]\n       swb route [OPTIONS] --batch",
+    override_usage = "swb route [OPTIONS] X Y [Z] X Y [Z] [MOVER]\n       swb route [OPTIONS] --batch",
     after_help = "\
 Examples:
   swb route --sample 100 130 0 92 120 20 --png route.png
   swb route --map Trammel --within 2 1496 1628 10 1514 1628 10 creature,doors
+  swb route --map Trammel --fast 1496 1628 2500 480
   swb route --sample --batch < routes.txt
 
 The answer is the cost (10 a straight step, 14 a diagonal one), then the directions as digits, from 0 \
-for north, clockwise; or unreachable; or gave-up. For MOVER, see `swb help step`."
+for north, clockwise; or unreachable; or gave-up. A height may be _ for the lowest place to stand, and outside a \
+batch both may be left out. For MOVER, see `swb help step`."
 )]
 pub struct Args {
     /// X Y Z of the start, then of the goal, and perhaps MOVER
@@ -41,12 +47,18 @@ pub struct Args {
     /// Give up after expanding so many positions [default: after reaching 16 million, in under 1 GB]
     #[arg(long, value_name = "N")]
     budget: Option<u32>,
+    /// Settle for a route of nearly the cheapest cost; over a long way it is found far sooner
+    #[arg(long)]
+    fast: bool,
     /// End anywhere within this range of the goal, on its floor
     #[arg(long, value_name = "N", default_value_t = 0)]
     within: u32,
     /// Draw the route and the explored cells
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    /// Print each answer as a line of JSON
+    #[arg(long)]
+    json: bool,
     /// Append each search to a recording, for `swb replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -54,56 +66,126 @@ pub struct Args {
     stage: StageArgs,
 }
 
-struct Journey(Position, Position, Mover);
+pub(super) struct Journey(pub [Place; 2], pub Mover);
 
 impl Question for Journey {
     const FORM: &'static str = "X Y Z X Y Z [MOVER]";
 
     fn parse(words: &mut Words<'_>) -> Result<Self> {
-        Ok(Self(words.position()?, words.position()?, words.mover()?))
+        Ok(Self(words.places()?, words.mover()?))
     }
+}
+
+#[derive(Serialize)]
+struct Report {
+    outcome: Ending,
+    start: [i32; 3],
+    goal: [i32; 3],
+    /// Of the route, or after giving up of the way to the nearest position that was reached.
+    cost: Option<u32>,
+    directions: Option<String>,
+    positions: Option<Vec<[i32; 3]>>,
+    expanded: u32,
+    /// What is wrong with the start or the goal.
+    faults: Vec<String>,
 }
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
         let world = self.stage.load(console)?;
-        let (mut query, mut search, mut recorder) = (Query::new(), Search::new(), Recorder::new());
-        let mut recording =
-            self.record.as_ref().map(|path| recording::open_to_append(path).map(|file| (path, file))).transpose()?;
-        let mut drawn = Ok(());
-        let status = questions.answer(console, |Journey(start, goal, mover)| {
-            let request = Request::new(start, Goal::within(goal, self.within), mover);
+        let (mut query, mut search, mut graphs) = (Query::new(), Search::new(), Graphs::new(&world));
+        let mut record = self.record.as_deref().map(RecordFile::open).transpose()?;
+        let (mut to_draw, mut teller) = (None, FaultTeller::new(self.batch, self.json));
+        let status = questions.answer(console, |Journey(ends, mover)| {
+            let [start, goal] = ends.map(|place| places::position(&world, &mut query, place, mover));
+            let request =
+                if self.fast { Request::fast } else { Request::new }(start, Goal::within(goal, self.within), mover);
             let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
-            if let Some((path, file)) = &mut recording {
-                recorder.record(file, world.map(), &request).with_context(|| cannot_write(path, "--record"))?;
+            if let Some(record) = &mut record {
+                record.add(world.map(), &request)?;
             }
-            let outcome = search.run(&world, &mut query, request);
+            let outcome = graphs.route(&mut search, &mut query, request)?;
+            let faults = teller.tell(&world, &mut query, &request, matches!(outcome, Outcome::Found(_)));
             if !self.batch {
                 note(remark(&outcome, &search));
             }
-            if let Some(path) = &self.png {
-                drawn =
-                    picture::route::draw(&world, &mut query, &request, &search, &outcome).and_then(|it| it.save(path));
-            }
-            Ok(match outcome {
-                Outcome::Found(route) => {
-                    let digits = route.steps().iter().map(|step| char::from(b'0' + step.direction.index() as u8));
-                    format!("{} {}", route.cost(), digits.collect::<String>()).trim_end().into()
-                }
-                Outcome::Unreachable => "unreachable".into(),
-                Outcome::GaveUp(_) => "gave-up".into(),
-            })
+            let answer =
+                if self.json { json_line(&request, &outcome, search.expanded(), faults)? } else { line(&outcome) };
+            to_draw = self.png.as_ref().map(|path| (path, request, outcome));
+            Ok(answer)
         });
         warn_of_damage(&self.stage, &query, console);
-        drawn.and(status)
+        if let Some((path, request, outcome)) = to_draw {
+            let explored = Explored::of(search, &world, &request)?;
+            picture::draw(&world, &mut query, &request, &explored, &outcome)?.save(path)?;
+        }
+        status
     }
+}
+
+/// Says on standard error what is wrong with starts and goals.
+pub(super) struct FaultTeller {
+    is_batch: bool,
+    is_json: bool,
+    told: usize,
+}
+
+impl FaultTeller {
+    pub fn new(is_batch: bool, is_json: bool) -> Self {
+        Self { is_batch, is_json, told: 0 }
+    }
+
+    /// Gives the faults too, for JSON.
+    pub fn tell(&mut self, world: &World, query: &mut Query, request: &Request, has_route: bool) -> Vec<String> {
+        let is_told = !self.is_batch || (!has_route && self.told < MAX_FAULTS_TOLD);
+        if !(is_told || self.is_json) {
+            return Vec::new();
+        }
+        let start = places::start_fault(world, query, request.start, request.mover);
+        let goal = if has_route { None } else { places::goal_fault(world, query, request.goal, request.mover) };
+        let faults: Vec<_> = start.into_iter().chain(goal).collect();
+        if is_told {
+            self.told += faults.len();
+            faults.iter().for_each(note);
+        }
+        faults
+    }
+}
+
+fn digits(route: &Route) -> String {
+    route.steps().iter().map(|step| char::from(b'0' + step.direction.index() as u8)).collect()
+}
+
+fn line(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome::Found(route) => format!("{} {}", route.cost(), digits(route)).trim_end().into(),
+        Outcome::Unreachable => "unreachable".into(),
+        Outcome::GaveUp(_) => "gave-up".into(),
+    }
+}
+
+fn json_line(request: &Request, outcome: &Outcome, expanded: u32, faults: Vec<String>) -> Result<String> {
+    let route = match outcome {
+        Outcome::Found(route) | Outcome::GaveUp(route) => Some(route),
+        Outcome::Unreachable => None,
+    };
+    Ok(serde_json::to_string(&Report {
+        outcome: Ending::of(outcome),
+        start: coordinates(request.start),
+        goal: coordinates(request.goal.position()),
+        cost: route.map(Route::cost),
+        directions: route.map(digits),
+        positions: route.map(|route| route.steps().iter().map(|step| coordinates(step.to)).collect()),
+        expanded,
+        faults,
+    })?)
 }
 
 fn remark(outcome: &Outcome, search: &Search) -> String {
     let result = match outcome {
-        Outcome::Found(route) => format!("{} step(s) to {}", route.steps().len(), route.end()),
-        Outcome::Unreachable => "no route (`swb inspect` shows a cell's floors and what blocks it)".into(),
+        Outcome::Found(route) => format!("{} step(s) from {} to {}", route.steps().len(), route.start(), route.end()),
+        Outcome::Unreachable => "no route (`swb reach` tells which end is shut in, and `swb inspect` by what)".into(),
         Outcome::GaveUp(route) => format!("the nearest position reached is {}", route.end()),
     };
     format!("{result}; {} position(s) expanded", search.expanded())

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{Status, console::Console};
 
-/// Write the built-in sample as a ModernUO folder with client files, to try scripts on
+/// Write the built-in sample as a ModernUO folder with client files and world data, to try scripts on
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -22,7 +22,7 @@ impl Args {
         let name = self.folder.display();
         let is_used = self.folder.join(".").read_dir().is_ok_and(|mut entries| entries.next().is_some());
         ensure!(!is_used, "{name}: is not empty; name a new folder, so that nothing is overwritten");
-        let written = swb_sample::island().write_shard(&self.folder);
+        let written = swb_sample::write_island_shard(&self.folder);
         written.with_context(|| format!("{name}: cannot be written; choose another folder"))?;
         console.line(format_args!("wrote a sample shard to {name}"));
         Ok(Status::Success)

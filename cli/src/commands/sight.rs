@@ -1,12 +1,12 @@
 //! `swb sight`.
 
 use anyhow::Result;
-use swb_rules::Position;
-use swb_runtime::Query;
+use swb_shard::{Mover, Query, json::Place};
 
 use crate::{
     Status,
-    console::Console,
+    console::{Console, note},
+    places,
     questions::{Question, Questions, Words},
     stage::StageArgs,
 };
@@ -21,7 +21,8 @@ Examples:
   swb sight --sample 100 130 14 110 130 14
   swb sight --map Tokuno --batch < lines.txt
 
-The points are taken as given: a mobile sees from, and is seen at, 14 above its feet."
+The points are taken as given: a mobile sees from, and is seen at, 14 above its feet. A height of _, or none \
+outside a batch, is the lowest place to stand."
 )]
 pub struct Args {
     /// X Y Z of the viewer, then of the end point
@@ -34,13 +35,13 @@ pub struct Args {
     stage: StageArgs,
 }
 
-struct Line(Position, Position);
+struct Line([Place; 2]);
 
 impl Question for Line {
     const FORM: &'static str = "X Y Z X Y Z";
 
     fn parse(words: &mut Words<'_>) -> Result<Self> {
-        Ok(Self(words.position()?, words.position()?))
+        words.places().map(Self)
     }
 }
 
@@ -48,7 +49,15 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
         let (world, mut query) = (self.stage.load(console)?, Query::new());
-        questions.answer(console, |Line(viewer, end)| {
+        questions.answer(console, |Line(ends)| {
+            let [viewer, end] = ends.map(|place| places::position(&world, &mut query, place, Mover::CREATURE));
+            for (role, place, at) in [("viewer", ends[0], viewer), ("end point", ends[1], end)] {
+                if !self.batch && !world.size().contains(at.cell()) {
+                    note(places::off_map(&world, role, at));
+                } else if !self.batch && place.z.is_none() {
+                    note(format_args!("the {role} is taken at its feet, {at}; a mobile's eyes are 14 higher"));
+                }
+            }
             Ok(if query.has_sight(&world, viewer, end) { "clear" } else { "blocked" }.into())
         })
     }

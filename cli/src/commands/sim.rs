@@ -37,6 +37,9 @@ pub struct Args {
     /// The seed, in place of the scenario's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// End the run with an error once the searches for its walk and run cues have expanded this many positions in all
+    #[arg(long, value_name = "N", default_value_t = 30_000_000)]
+    max_expansions: u64,
     /// Print the built-in scenario, to start your own from, and run nothing
     #[arg(long, conflicts_with_all = ["scenario", "html", "log", "seed"])]
     print_scenario: bool,
@@ -51,7 +54,7 @@ impl Args {
             return Ok(Status::Success);
         }
         let (name, scenario) = match &self.scenario {
-            Some(path) => (path.display().to_string(), swb_client::config::read_json(path)?),
+            Some(path) => (path.display().to_string(), swb_shard::json::read(path)?),
             None => ("the sample scenario".into(), Scenario::sample()?),
         };
         let world = self.stage.load(console)?;
@@ -66,7 +69,7 @@ impl Args {
         let mut page = html.map(|path| Page::new(path)).transpose()?;
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
 
-        let mut simulation = Simulation::new(world, play)?;
+        let mut simulation = Simulation::new(world, play, self.max_expansions)?;
         while let Some(reports) = simulation.advance()? {
             if let Some(log) = &mut log {
                 log.write(&simulation, &reports)?;
@@ -86,6 +89,13 @@ impl Args {
             page.save(&name, &mut simulation, console)?;
             note(format_args!("wrote {}; open it in a browser", self.html.display()));
         }
+        ensure!(
+            !simulation.is_over_limit(),
+            "{name}: the run was ended at {} s, when the searches for its cues had expanded more than {} positions; \
+             goals that are out of reach cost the most, so mend those, or raise --max-expansions",
+            simulation.shard.now as f64 / 1000.0,
+            self.max_expansions
+        );
         Ok(Status::Success)
     }
 }

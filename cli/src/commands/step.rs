@@ -1,12 +1,12 @@
 //! `swb step`.
 
 use anyhow::Result;
-use swb_rules::{Direction, Mover, Position};
-use swb_runtime::Query;
+use swb_shard::{Direction, Mover, Query, json::Place};
 
 use crate::{
     Status,
-    console::Console,
+    console::{Console, note},
+    places,
     questions::{Question, Questions, Words},
     stage::{StageArgs, warn_of_damage},
 };
@@ -15,14 +15,14 @@ use crate::{
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
-    override_usage = "swb step [OPTIONS] X Y Z DIR [MOVER]\n       swb step [OPTIONS] --batch",
+    override_usage = "swb step [OPTIONS] X Y [Z] DIR [MOVER]\n       swb step [OPTIONS] --batch",
     after_help = "\
 Examples:
   swb step --sample 100 130 0 NE
   swb step --map Trammel --scene houses.json 1496 1628 10 E creature,doors
   swb step --sample --batch < steps.txt
 
-DIR is N, NE, E, SE, S, SW, W or NW. MOVER is creature (the default), pet or player, then any of \
+Z may be _ for the lowest place to stand, and outside a batch it may be left out. DIR is N, NE, E, SE, S, SW, W or NW. MOVER is creature (the default), pet or player, then any of \
 swim, no-walk, flying, doors, obstacles, dead and staff, joined by commas."
 )]
 pub struct Args {
@@ -36,13 +36,14 @@ pub struct Args {
     stage: StageArgs,
 }
 
-struct Step(Position, Direction, Mover);
+struct Step(Place, Direction, Mover);
 
 impl Question for Step {
     const FORM: &'static str = "X Y Z DIR [MOVER]";
 
     fn parse(words: &mut Words<'_>) -> Result<Self> {
-        Ok(Self(words.position()?, words.next("DIR")?, words.mover()?))
+        let [from] = words.places()?;
+        Ok(Self(from, words.next("DIR")?, words.mover()?))
     }
 }
 
@@ -51,6 +52,12 @@ impl Args {
         let questions = Questions::new(&self.words, self.batch)?;
         let (world, mut query) = (self.stage.load(console)?, Query::new());
         let status = questions.answer(console, |Step(from, direction, mover)| {
+            let from = places::position(&world, &mut query, from, mover);
+            if !self.batch
+                && let Some(fault) = places::start_fault(&world, &mut query, from, mover)
+            {
+                note(fault);
+            }
             Ok(query.step(&world, from, direction, mover).map_or("blocked".into(), |z| z.to_string()))
         });
         warn_of_damage(&self.stage, &query, console);

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 use swb_bake::VerifyError;
-use swb_client::{ClientMap, config::Shard};
 use swb_format::Freshness;
-use swb_rules::Terrain;
+use swb_shard::{MapFiles, Shard};
 
 use crate::{
     Status,
@@ -59,8 +58,8 @@ struct Finding {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let has_world = self.world.is_explicit() || self.paths.is_empty();
-        let plan = has_world.then(|| self.world.plan(console)).transpose()?;
-        if !has_world && Shard::locate(Path::new("")).is_some() {
+        let plan = has_world.then(|| self.world.plan_bakes(None, console)).transpose()?;
+        if !has_world && Shard::locate("").is_some() {
             note("note: the files are checked alone; add --shard . to compare them with this shard's maps");
         }
         let (mut findings, mut status, mut files) = (Vec::new(), Status::Success, Vec::new());
@@ -68,7 +67,7 @@ impl Args {
             files.extend(bake_file::expand(path).map_err(|error| status = console.error(&error)).unwrap_or_default());
         }
         if let Some(plan) = plan.as_ref().filter(|_| self.paths.is_empty()) {
-            files.extend(plan.maps.iter().map(|map| bake_file::path_in(&plan.bake_folder, map.id)));
+            files.extend(plan.baked_maps().map(|map| plan.shard.bake_path(map)));
         }
         for path in files {
             let (verdict, message) = match self.check(&path, plan.as_ref(), console) {
@@ -109,10 +108,10 @@ impl Args {
         let Some(plan) = plan else { return Ok(Some(check_content(path, &reader, None))) };
         let id = reader.header().map;
         let named = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
-        let is_misnamed = named.is_some_and(|named| named != id.0 && plan.maps.iter().any(|map| map.id.0 == named));
-        let Some(map) = plan.maps.iter().find(|map| map.id == id && !is_misnamed) else {
+        let is_misnamed = named.is_some_and(|named| named != id.0 && plan.baked_maps().any(|map| map.id.0 == named));
+        let Some(map) = plan.baked_maps().find(|map| map.id == id && !is_misnamed) else {
             ensure!(
-                is_misnamed || plan.skipped.iter().all(|map| map.id != id),
+                is_misnamed || plan.shard.maps_without_files().iter().all(|map| map.id != id),
                 "{}: cannot be checked, since the client folders have no land file for map {id}; \
                  add it, or choose the other maps with --map",
                 path.display()
@@ -130,11 +129,11 @@ impl Args {
     }
 }
 
-fn check_content(path: &Path, reader: &BakeReader, files: Option<&ClientMap>) -> (Verdict, String) {
+fn check_content(path: &Path, reader: &BakeReader, files: Option<&MapFiles>) -> (Verdict, String) {
     let (map, chunks) = (reader.header().map, reader.header().chunks);
     let progress = files.map(|_| Progress::start(&format!("verifying {}", path.display()), chunks.into()));
     let advance = |chunks| progress.iter().for_each(|progress| progress.advance(chunks));
-    if let Err(error) = swb_bake::verify(reader, files.map(|files| files as &dyn Terrain), &advance) {
+    if let Err(error) = swb_bake::verify(reader, files.map(MapFiles::terrain).as_deref(), &advance) {
         return judge(&error);
     }
     let stamp = if reader.stamp().is_some() { "checksums match" } else { "no stamp" };

@@ -1,8 +1,8 @@
 //! A picture of an area with its legend, and its PNG file.
 
-use std::{convert::Infallible, fs, io::Read, path::Path};
+use std::{convert::Infallible, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use embedded_graphics::{
     mono_font::{MonoTextStyle, ascii::FONT_7X13},
     pixelcolor::Rgb888,
@@ -12,7 +12,7 @@ use embedded_graphics::{
 };
 use swb_rules::{Area, Cell};
 
-use crate::output::cannot_write;
+use crate::output;
 
 pub type Colour = Rgb888;
 
@@ -49,6 +49,12 @@ pub struct Canvas {
 impl Canvas {
     /// For an area of a map. Without a scale, a small area is enlarged.
     pub fn new(area: Area, scale: Option<u32>) -> Result<Self> {
+        let (scale, Size { width, height }) = Self::check_size(area, scale)?;
+        Ok(Self { area, scale, width, pixels: vec![bytes(PAPER); width as usize * height as usize] })
+    }
+
+    /// The scale and the size in pixels that such a picture would have, if it is within the limit.
+    pub fn check_size(area: Area, scale: Option<u32>) -> Result<(u32, Size)> {
         let (columns, rows) = sides(area);
         let scale = scale.unwrap_or((1100 / columns.max(rows)).clamp(1, 16));
         let (width, height) = ((columns * scale).max(LEAST_WIDTH), rows * scale);
@@ -56,7 +62,7 @@ impl Canvas {
             u64::from(width) * u64::from(height) <= MAX_PIXELS,
             "a picture of {width}x{height} pixels is past the limit of {MAX_PIXELS}; draw a smaller area, or at a smaller scale"
         );
-        Ok(Self { area, scale, width, pixels: vec![bytes(PAPER); width as usize * height as usize] })
+        Ok((scale, Size::new(width, height)))
     }
 
     /// Colours every cell.
@@ -134,14 +140,20 @@ impl Canvas {
 
     /// Replaces a picture, but no other kind of file.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let (name, mut start, mut file) = (path.display(), Vec::new(), Vec::new());
-        let has_start =
-            path.is_file() && fs::File::open(path).and_then(|old| old.take(4).read_to_end(&mut start)).is_ok();
-        ensure!(!has_start || b"\x89PNG".starts_with(&start), "{name}: exists and is not a PNG; choose another name");
+        const LEAST_PIXELS_FOR_HASTE: usize = 1 << 24;
+        output::check_replaceable(
+            path,
+            |start| start.iter().zip(b"\x89PNG").all(|(found, own)| found == own),
+            "--png",
+        )?;
+        let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width, self.size().height);
         encoder.set_color(png::ColorType::Rgb);
+        if self.pixels.len() >= LEAST_PIXELS_FOR_HASTE {
+            encoder.set_compression(png::Compression::Fast);
+        }
         encoder.write_header()?.write_image_data(self.pixels.as_flattened())?;
-        fs::write(path, file).with_context(|| cannot_write(path, "--png"))
+        output::replace(path, &file)
     }
 
     fn text(&mut self, at: Point, text: &str) {
@@ -151,6 +163,8 @@ impl Canvas {
     /// Gives the first of the new rows.
     fn add_rows(&mut self, rows: i32) -> i32 {
         let top = self.size().height;
+        // Growing by the usual doubling would ask for twice the memory of a large picture.
+        self.pixels.reserve_exact(rows as usize * self.width as usize);
         self.pixels.resize(self.pixels.len() + rows as usize * self.width as usize, bytes(PAPER));
         top as i32
     }
@@ -164,7 +178,7 @@ impl Canvas {
     }
 }
 
-fn bytes(colour: Colour) -> [u8; 3] {
+pub fn bytes(colour: Colour) -> [u8; 3] {
     [colour.r(), colour.g(), colour.b()]
 }
 

@@ -1,13 +1,15 @@
 //! How each sort of cell is coloured.
 
-use swb_rules::{BODY_HEIGHT, Cell};
+use swb_rules::{Area, BODY_HEIGHT, Cell};
 
 use super::canvas::{Canvas, Colour, mix};
 
 pub const WATER: Colour = Colour::new(86, 140, 196);
 pub const BLOCKED: Colour = Colour::new(48, 44, 46);
 pub const NOT_BAKED: Colour = Colour::new(200, 200, 204);
-const FLOORS: Colour = Colour::new(214, 112, 60);
+const SWUM: Colour = Colour::new(126, 186, 232);
+/// Amber, since a redder colour is the same as the ground's green to many colour-blind people.
+const FLOORS: Colour = Colour::new(226, 140, 10);
 const HEIGHTS: [(i16, Colour); 4] = [
     (-20, Colour::new(70, 124, 78)),
     (0, Colour::new(122, 168, 98)),
@@ -20,6 +22,10 @@ pub enum Look {
     NotBaked,
     Blocked,
     Water,
+    /// Water that the mover can swim in.
+    Swum,
+    /// Open ground that is not in view: above the chosen height, or dry for a mover that only swims.
+    Aside,
     /// One storey, at this height.
     Ground(i16),
     /// Several storeys, and the height of the highest.
@@ -35,10 +41,11 @@ impl Look {
     /// Lit from the north-west, where `beside` lies.
     fn colour(self, beside: Self) -> Colour {
         match (self, beside) {
-            (Self::NotBaked, _) => NOT_BAKED,
+            (Self::NotBaked | Self::Aside, _) => NOT_BAKED,
+            (Self::Swum, _) => SWUM,
             (Self::Blocked, _) => BLOCKED,
             (Self::Water, _) => WATER,
-            (Self::Floors(z), _) => mix(FLOORS, Colour::new(255, 214, 160), (f32::from(z) / 140.0).clamp(0.0, 1.0)),
+            (Self::Floors(z), _) => mix(FLOORS, Colour::new(255, 204, 40), (f32::from(z) / 140.0).clamp(0.0, 1.0)),
             (Self::Ground(z), Self::Ground(other)) => {
                 let light = if z > other { 255 } else { 0 };
                 mix(height_colour(z), Colour::new(light, light, light), f32::from(z.abs_diff(other).min(8)) / 28.0)
@@ -54,16 +61,48 @@ fn height_colour(z: i16) -> Colour {
     mix(from, to, f32::from(z.clamp(low, high) - low) / f32::from(high - low))
 }
 
+/// Works out the colour of each cell of an area, row by row.
+#[inline]
+pub fn shade(area: Area, mut look: impl FnMut(Cell) -> Look, mut put: impl FnMut(Cell, Look, Colour)) {
+    let Area { first, last } = area;
+    // Each row starts a cell to the west of the area, so that every cell has its neighbour to the north-west.
+    let mut row_at = |y: i32| (first.x - 1..=last.x).map(|x| look(Cell::new(x, y))).collect::<Vec<_>>();
+    let mut above = row_at(first.y - 1);
+    // Mixing a colour is slow, and most cells look like the one before.
+    let mut latest = ((Look::Water, Look::Water), WATER);
+    for y in first.y..=last.y {
+        let row = row_at(y);
+        for (x, (&own, &beside)) in (first.x..).zip(row[1..].iter().zip(&above)) {
+            if latest.0 != (own, beside) {
+                latest = ((own, beside), own.colour(beside));
+            }
+            put(Cell::new(x, y), own, latest.1);
+        }
+        above = row;
+    }
+}
+
 /// Paints the terrain, and gives its key.
-pub fn paint(canvas: &mut Canvas, mut look: impl FnMut(Cell) -> Look) -> Vec<(Colour, String)> {
+pub fn paint(canvas: &mut Canvas, look: impl FnMut(Cell) -> Look) -> Vec<(Colour, String)> {
     let mut has_gaps = false;
-    canvas.fill(|cell| {
-        let own = look(cell);
-        has_gaps |= own == Look::NotBaked;
-        own.colour(if matches!(own, Look::Ground(_)) { look(cell.offset(-1, -1)) } else { own })
+    shade(canvas.area, look, |cell, look, colour| {
+        has_gaps |= look == Look::NotBaked;
+        canvas.paint(cell, colour);
     });
     let heights = HEIGHTS.iter().map(|&(z, colour)| (colour, format!("z {z}")));
     let kinds = [(WATER, "water"), (BLOCKED, "blocked"), (FLOORS, "upper floors")];
     let kinds = kinds.into_iter().chain(has_gaps.then_some((NOT_BAKED, "not baked")));
     heights.chain(kinds.map(|(colour, label)| (colour, label.into()))).collect()
+}
+
+/// The colours of the ground, each with its height.
+pub fn ground_key() -> &'static [(i16, Colour)] {
+    &HEIGHTS
+}
+
+impl Look {
+    /// The colour by which a legend shows it.
+    pub fn plain_colour(self) -> Colour {
+        self.colour(self)
+    }
 }

@@ -7,6 +7,7 @@ use swb_runtime::{Query, World};
 
 use super::{
     Canvas, Colour,
+    canvas::{cell_count, sides},
     look::{self, Look},
 };
 
@@ -17,21 +18,44 @@ const START: Colour = Colour::new(255, 255, 255);
 const GOAL: Colour = Colour::new(190, 60, 255);
 const MOBILE: Colour = Colour::new(0, 230, 230);
 
-pub fn draw(world: &World, query: &mut Query, request: &Request, search: &Search, outcome: &Outcome) -> Result<Canvas> {
-    let (start, goal) = (request.start, request.goal.position());
-    let mut explored: Vec<Cell> = search.explored().map(Position::cell).collect();
-    explored.sort_unstable();
-    explored.dedup();
-    let ends = [start.cell(), goal.cell()];
-    let shown =
-        explored.iter().chain(&ends).filter_map(|&cell| Area::around(cell, MARGIN).overlap(world.size().area()));
-    let area =
-        shown.reduce(Area::joined).context("there is nothing to draw: the start and the goal are off the map")?;
+/// The cells that a search explored, and the part of the map that holds them, its start and its goal.
+pub struct Explored {
+    area: Area,
+    /// For each cell of the area, row by row.
+    cells: Vec<bool>,
+    expanded: u32,
+}
 
+impl Explored {
+    /// Takes the search, since there may be no room for both a long one's memory and the picture's.
+    #[allow(clippy::needless_pass_by_value)]
+    pub fn of(search: Search, world: &World, request: &Request) -> Result<Self> {
+        let explored = || search.explored().map(Position::cell);
+        let all = explored().chain([request.start.cell(), request.goal.position().cell()]);
+        let shown = all.filter_map(|cell| Area::around(cell, MARGIN).overlap(world.size().area()));
+        let area =
+            shown.reduce(Area::joined).context("there is nothing to draw: the start and the goal are off the map")?;
+        Canvas::check_size(area, None)?;
+        let (mut cells, width) = (vec![false; cell_count(area) as usize], sides(area).0 as usize);
+        for cell in explored().filter(|&cell| area.contains(cell)) {
+            cells[(cell.y - area.first.y) as usize * width + (cell.x - area.first.x) as usize] = true;
+        }
+        Ok(Self { area, cells, expanded: search.expanded() })
+    }
+}
+
+pub fn draw(
+    world: &World,
+    query: &mut Query,
+    request: &Request,
+    explored: &Explored,
+    outcome: &Outcome,
+) -> Result<Canvas> {
+    let (start, goal, area) = (request.start, request.goal.position(), explored.area);
     let mut canvas = Canvas::new(area, None)?;
     let abilities = request.mover.abilities_on(world.map());
     let mut key = look::paint(&mut canvas, |cell| look_at(world, query, cell, abilities));
-    for &cell in &explored {
+    for (cell, _) in area.cells().zip(&explored.cells).filter(|&(_, &is_explored)| is_explored) {
         canvas.tint(cell, EXPLORED, 0.4);
     }
     let mobiles: Vec<_> = world.scene().mobiles_within(area.first, u16::MAX.into()).collect();
@@ -51,7 +75,7 @@ pub fn draw(world: &World, query: &mut Query, request: &Request, search: &Search
     let marks = [(START, "start"), (GOAL, "goal"), (ROUTE, "route"), (EXPLORED, "explored (a tint)")];
     let marks = marks.into_iter().chain(mobiles.first().map(|_| (MOBILE, "mobile")));
     key.extend(marks.map(|(colour, label)| (colour, label.into())));
-    canvas.legend(&format!("{start} to {goal}: {result}, {} expanded", search.expanded()), &key);
+    canvas.legend(&format!("{start} to {goal}: {result}, {} expanded", explored.expanded), &key);
     Ok(canvas)
 }
 

@@ -4,92 +4,105 @@
 //! has a step into it.
 
 use anyhow::{Result, ensure};
-use swb_format::{CellIndex, Chunk, ChunkPos, Entry, Unpacker};
+use swb_format::{CELLS, CellIndex, Chunk, ChunkPos, Unpacker};
 use swb_rules::{Area, Cell, Directions};
 
 use super::{
     Canvas, Colour,
-    canvas::{MAX_PIXELS, cell_count, sides},
+    canvas::{MAX_PIXELS, cell_count},
     look::{self, Look},
 };
 use crate::bake_file::BakeReader;
 
 #[derive(Clone, Copy, Default)]
 struct Mark {
-    /// The lowest and the highest stored height; `None` if the chunk is not baked.
-    heights: Option<(i8, i8)>,
-    is_walked_into: bool,
-    is_swum_into: bool,
+    lowest: i8,
+    /// The height of the surface to be shown.
+    shown: i8,
+    /// Some of the constants below.
+    facts: u8,
 }
+
+const WALKED_INTO: u8 = 1;
+const SWUM_INTO: u8 = 2;
+const HAS_STRATA: u8 = 4;
 
 pub struct Survey {
     pub area: Area,
-    marks: Vec<Mark>,
-}
-
-/// A cell's strata, or else its main entry.
-pub fn floors(chunk: &Chunk, cell: CellIndex) -> impl Iterator<Item = Entry> {
-    let strata = chunk.strata(cell);
-    (strata.len() == 0).then(|| chunk.entry(cell)).into_iter().chain(strata)
+    /// The marks of each sector of the area, row by row. A sector that is not baked takes no room.
+    sectors: Vec<Option<Box<[Mark; CELLS]>>>,
+    first_sector: ChunkPos,
+    sectors_across: usize,
 }
 
 impl Survey {
-    /// The outer error is an area that is too large; the inner one, a damaged bake.
-    pub fn new(reader: &BakeReader, area: Area) -> Result<Result<Self, swb_format::Error>> {
+    /// Of a cell's surfaces it shows the one nearest `height`, or else the highest. The outer error is an area that is too
+    /// large; the inner one, a damaged bake.
+    pub fn new(reader: &BakeReader, area: Area, height: Option<i8>) -> Result<Result<Self, swb_format::Error>> {
         let cells = cell_count(area);
         ensure!(cells <= MAX_PIXELS, "{cells} cells are past a picture's limit of {MAX_PIXELS}; draw a smaller area");
-        let mut survey = Self { area, marks: vec![Mark::default(); cells as usize] };
+        let (first, last) = (ChunkPos::of(area.first), ChunkPos::of(area.last));
+        let all = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ChunkPos::new(x, y)));
+        let sectors = all.map(|sector| reader.contains(sector).then(|| Box::new([Mark::default(); CELLS]))).collect();
+        let mut survey = Self { area, sectors, first_sector: first, sectors_across: usize::from(last.x - first.x) + 1 };
         let (mut unpacker, mut chunk) = (Unpacker::default(), Chunk::default());
         let is_near = |at: &ChunkPos| area.widened(1).overlap(at.area()).is_some();
         let read = reader.positions().filter(is_near).try_for_each(|position| {
             reader.read(position, &mut unpacker, &mut chunk)?;
-            CellIndex::all().for_each(|cell| survey.add(&chunk, cell));
+            CellIndex::all().for_each(|cell| survey.add(&chunk, cell, height.unwrap_or(i8::MAX)));
             Ok(())
         });
         Ok(read.map(|()| survey))
     }
 
-    fn add(&mut self, chunk: &Chunk, index: CellIndex) {
+    fn add(&mut self, chunk: &Chunk, index: CellIndex, height: i8) {
         let (cell, number) = (chunk.position.cell(index), index.get());
         let (mut walk, mut swim) = (chunk.walk.masks[number], chunk.swim.masks[number] | chunk.water.masks[number]);
-        let mut top = chunk.heights[number];
+        let (lowest, mut shown, mut facts) = (chunk.heights[number], chunk.heights[number], 0);
         for entry in chunk.strata(index) {
-            (walk, swim, top) = (walk | entry.walk.mask.0, swim | entry.swim.mask.0, entry.z);
+            (walk, swim) = (walk | entry.walk.mask.0, swim | entry.swim.mask.0);
+            facts |= if entry.z == lowest { 0 } else { HAS_STRATA };
+            shown = std::cmp::min_by_key(shown, entry.z, |z| z.abs_diff(height));
         }
-        if let Some(own) = self.number(cell) {
-            self.marks[own].heights = Some((chunk.heights[number], top));
+        if let Some(own) = self.mark_mut(cell) {
+            *own = Mark { lowest, shown, facts: own.facts | facts };
         }
         for direction in Directions(walk | swim).iter() {
-            if let Some(next) = self.number(cell.neighbour(direction)) {
-                self.marks[next].is_walked_into |= Directions(walk).contains(direction);
-                self.marks[next].is_swum_into |= Directions(swim).contains(direction);
+            if let Some(next) = self.mark_mut(cell.neighbour(direction)) {
+                next.facts |= u8::from(Directions(walk).contains(direction)) * WALKED_INTO;
+                next.facts |= u8::from(Directions(swim).contains(direction)) * SWUM_INTO;
             }
         }
     }
 
-    /// A cell's place in the area, row by row.
     #[inline]
-    pub(super) fn number(&self, cell: Cell) -> Option<usize> {
-        let Area { first, .. } = self.area;
-        let number = || (cell.y - first.y) as usize * sides(self.area).0 as usize + (cell.x - first.x) as usize;
-        self.area.contains(cell).then(number)
+    fn sector_number(&self, cell: Cell) -> Option<usize> {
+        let (sector, first) = (ChunkPos::of(cell), self.first_sector);
+        self.area
+            .contains(cell)
+            .then(|| usize::from(sector.y - first.y) * self.sectors_across + usize::from(sector.x - first.x))
+    }
+
+    #[inline]
+    fn mark(&self, cell: Cell) -> Option<Mark> {
+        Some(self.sectors[self.sector_number(cell)?].as_ref()?[CellIndex::of(cell).get()])
+    }
+
+    #[inline]
+    fn mark_mut(&mut self, cell: Cell) -> Option<&mut Mark> {
+        let number = self.sector_number(cell)?;
+        Some(&mut self.sectors[number].as_mut()?[CellIndex::of(cell).get()])
     }
 
     pub(super) fn look(&self, cell: Cell) -> Look {
-        match self.number(cell).map(|number| self.marks[number]).unwrap_or_default() {
-            Mark { heights: None, .. } => Look::NotBaked,
-            Mark { heights: Some((lowest, highest)), is_walked_into, .. } if is_walked_into || lowest != highest => {
-                Look::of_surfaces(lowest.into(), highest.into())
+        match self.mark(cell) {
+            None => Look::NotBaked,
+            Some(Mark { lowest, shown, facts }) if facts & (WALKED_INTO | HAS_STRATA) != 0 => {
+                Look::of_surfaces(lowest.into(), shown.into())
             }
-            Mark { is_swum_into: true, .. } => Look::Water,
-            _ => Look::Blocked,
+            Some(Mark { facts, .. }) if facts & SWUM_INTO != 0 => Look::Water,
+            Some(_) => Look::Blocked,
         }
-    }
-
-    pub(super) fn has_strata(&self, cell: Cell) -> bool {
-        self.number(cell)
-            .and_then(|number| self.marks[number].heights)
-            .is_some_and(|(lowest, highest)| lowest != highest)
     }
 
     /// Paints the terrain, and gives its key.

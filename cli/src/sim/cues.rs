@@ -1,18 +1,16 @@
 //! Carrying out the script.
 
 use anyhow::Result;
-use swb_creature::{Condition, Error, EventKind, Vital};
+use swb_creature::{Condition, Error, EventKind, HERDING_REACH, Vital, is_within_herding_reach};
 use swb_rules::Position;
 use swb_runtime::Serial;
 
 use super::{
     Simulation,
+    itinerary::Leg,
     play::{Action, Cue},
-    players::Leg,
     report::Happening,
 };
-
-const HERDING_REACH: i64 = 15;
 
 impl Simulation {
     pub(super) fn perform(&mut self, Cue { number, who, action, .. }: Cue) -> Result<()> {
@@ -23,7 +21,7 @@ impl Simulation {
         let (state, shard) = (self.creatures.state(who), &mut self.shard);
         let mut result = Ok(());
         match action {
-            Action::Go { to, run } => self.itineraries.entry(who).or_default().add(Leg { cue: number, to, run }),
+            Action::Go { to, run } => self.itineraries.add(who, Leg { cue: number, to, run }),
             Action::Teleport { to, with_pets } => {
                 let pets = if with_pets { self.creatures.travellers(shard, who) } else { Vec::new() };
                 [who].into_iter().chain(pets).try_for_each(|mobile| self.teleport(mobile, to))?;
@@ -77,11 +75,10 @@ impl Simulation {
     }
 
     /// Why a cue cannot be carried out, where the library would not say.
-    fn hindrance(&self, who: Serial, action: &Action) -> Option<&'static str> {
-        let Some(body) = self.shard.body(who) else { return Some("is gone") };
+    fn hindrance(&self, who: Serial, action: &Action) -> Option<String> {
+        let Some(body) = self.shard.body(who) else { return Some("is gone".into()) };
         let is_player = self.creatures.state(who).is_none();
-        let squared = |a: i32, b: i32| i64::from(a - b).pow(2);
-        Some(match *action {
+        let reason = match *action {
             Action::Attack(_) if is_player && body.dead => "is dead",
             Action::Attack(victim) if is_player && self.shard.body(victim).is_none_or(|victim| victim.dead) => {
                 "cannot attack one who is dead or gone"
@@ -91,18 +88,17 @@ impl Simulation {
             Action::SetHidden(false) if !self.creatures.may_reveal(&self.shard, who) => {
                 "hides as long as its caster does"
             }
-            Action::Herd(to)
-                if squared(to.x, body.position.x) + squared(to.y, body.position.y) > HERDING_REACH.pow(2) =>
-            {
-                "is more than 15 from the herding point"
+            Action::Herd(to) if !is_within_herding_reach(body.position.cell(), to.cell()) => {
+                return Some(format!("is more than {HERDING_REACH} from the herding point"));
             }
             _ => return None,
-        })
+        };
+        Some(reason.into())
     }
 
     fn teleport(&mut self, mobile: Serial, to: Position) -> Result<()> {
         self.shard.world.scene_mut().move_mobile(mobile, to)?;
-        self.itineraries.remove(&mobile);
+        self.itineraries.remove(mobile);
         self.creatures.moved(&mut self.shard, mobile);
         self.report(mobile, Happening::Event(EventKind::Teleported(to)));
         Ok(())

@@ -1,50 +1,58 @@
-//! Events as JSON lines.
+//! The `--log` file: every event as a line of JSON.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter, ErrorKind, Write},
-    path::{Path, PathBuf},
+    io::{ErrorKind, Write},
+    path::Path,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use swb_bake::{Draft, Target};
 
 use super::{Simulation, report::Report};
-use crate::output::{cannot_write, check_replaceable};
+use crate::{console::note, output::check_replaceable};
 
+/// Lines are gathered up to this many bytes, because each write to a draft waits for the disk.
+const BATCH_BYTES: usize = 8 << 20;
+
+/// A log that is being written. An earlier file of its name stays as it is until [`Log::finish`].
 pub struct Log {
-    path: PathBuf,
-    file: BufWriter<File>,
+    draft: Draft,
+    unwritten: Vec<u8>,
 }
 
 impl Log {
     pub fn create(path: &Path) -> Result<Self> {
         check_replaceable(path, is_log, "--log")?;
-        let file = File::create(path).with_context(|| cannot_write(path, "--log"))?;
-        Ok(Self { path: path.into(), file: BufWriter::new(file) })
+        let waiting = || note(format_args!("waiting for another run to finish writing {}", path.display()));
+        Ok(Self { draft: Target::new(path).begin(waiting)?, unwritten: Vec::new() })
     }
 
     pub fn write(&mut self, simulation: &Simulation, reports: &[Report]) -> Result<()> {
-        let written = reports.iter().try_for_each(|&report| {
-            serde_json::to_writer(&mut self.file, &simulation.entry(report))?;
-            self.file.write_all(b"\n")
-        });
-        self.check(written)
+        for &report in reports {
+            serde_json::to_writer(&mut self.unwritten, &simulation.entry(report))?;
+            self.unwritten.push(b'\n');
+        }
+        if self.unwritten.len() >= BATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> Result<()> {
-        let flushed = self.file.flush();
-        self.check(flushed)
+        self.flush()?;
+        Ok(self.draft.commit()?)
     }
 
-    fn check(&self, result: io::Result<()>) -> Result<()> {
-        match result {
+    fn flush(&mut self) -> Result<()> {
+        self.draft.write(|mut file| match file.write_all(&self.unwritten) {
+            // The log may go to a pipe whose reader has seen enough.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            result => result.with_context(|| cannot_write(&self.path, "--log")),
-        }
+            result => result,
+        })?;
+        self.unwritten.clear();
+        Ok(())
     }
 }
 
-/// Other programs' logs start with a time too.
+/// Whether a file begins as one of these logs does. It takes three fields to tell, since other programs' logs have a
+/// time and an event too.
 fn is_log(start: &[u8]) -> bool {
     let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     serde_json::from_slice::<serde_json::Value>(line)

@@ -30,16 +30,30 @@ const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
 const pen = penOf(canvas);
 
 const COLOURS = {
-  player: "#4db8ff", pet: "#ffe14d", familiar: "#d98cff", wild: "#ff5c4d",
-  ground: "#7aa862", floor: "#b9a58a", upstairs: "#e8d3ac", water: "#568cc4", blocked: "#302c2e",
-  door: "#c2561c", obstacle: "#6b5a48",
+  player: "#4db8ff",
+  pet: "#ffe14d",
+  familiar: "#d98cff",
+  wild: "#ff5c4d",
+  ground: "#7aa862",
+  floor: "#b9a58a",
+  upstairs: "#e8d3ac",
+  water: "#568cc4",
+  blocked: "#302c2e",
+  door: "#c2561c",
+  obstacle: "#6b5a48",
 };
 const GLIDE_MS = 100;
 const TRAIL_MS = 4000;
 const HEADROOM = 15;
 
 const view = {
-  time: 0, isPlaying: true, x: 0, y: 0, scale: 10, followed: /** @type {Mobile | null} */ (null), isFitted: true,
+  time: 0,
+  isPlaying: true,
+  x: 0,
+  y: 0,
+  scale: 10,
+  followed: /** @type {Mobile | null} */ (null),
+  isFitted: true,
 };
 
 /**
@@ -50,7 +64,8 @@ function latest(entries, time) {
   let [low, high] = [0, entries.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (entries[middle][0] <= time) low = middle + 1; else high = middle;
+    if (entries[middle][0] <= time) low = middle + 1;
+    else high = middle;
   }
   return low - 1;
 }
@@ -86,16 +101,22 @@ function pictureOf(patch, eye) {
   patch.eye = eye;
   patch.picture ??= Object.assign(document.createElement("canvas"), { width: side, height: side });
   const brush = penOf(patch.picture);
-  patch.cells.forEach((place, number) => {
+  for (const [number, place] of patch.cells.entries()) {
     const look = looks[place];
     const surface = surfaceOf(look, eye);
     /** @param {string} colour */
-    const fill = (colour) => { brush.fillStyle = colour; brush.fillRect(number % side, Math.floor(number / side), 1, 1); };
-    if (!surface) return fill(look.water ? COLOURS.water : COLOURS.blocked);
+    const fill = (colour) => {
+      brush.fillStyle = colour;
+      brush.fillRect(number % side, Math.floor(number / side), 1, 1);
+    };
+    if (!surface) {
+      fill(look.water ? COLOURS.water : COLOURS.blocked);
+      continue;
+    }
     const [z, isBuilt] = surface;
     fill(!isBuilt ? COLOURS.ground : surface === look.surfaces[0] ? COLOURS.floor : COLOURS.upstairs);
     fill(`rgba(255, 255, 255, ${Math.min(0.6, Math.max(0, z / (isBuilt ? 60 : 130)))})`);
-  });
+  }
   return patch.picture;
 }
 
@@ -113,8 +134,10 @@ function fit() {
 }
 
 /** @type {(x: number, y: number) => Point} */
-const toScreen = (x, y) =>
-  [canvas.clientWidth / 2 + (x - view.x) * view.scale, canvas.clientHeight / 2 + (y - view.y) * view.scale];
+const toScreen = (x, y) => [
+  canvas.clientWidth / 2 + (x - view.x) * view.scale,
+  canvas.clientHeight / 2 + (y - view.y) * view.scale,
+];
 
 /** @param {number} eye */
 function drawMap(eye) {
@@ -131,7 +154,8 @@ function drawMap(eye) {
     const square = [...toScreen(item.x - 0.4, item.y - 0.4), view.scale * 0.8, view.scale * 0.8];
     pen.fillStyle = pen.strokeStyle = COLOURS[item.kind];
     pen.lineWidth = 1;
-    if (isThere) pen.fillRect(...square); else if (item.kind === "door") pen.strokeRect(...square);
+    if (isThere) pen.fillRect(...square);
+    else if (item.kind === "door") pen.strokeRect(...square);
   }
 }
 
@@ -154,7 +178,7 @@ function drawLines({ track, kind }, pose, poses) {
     if (!before || !isStep(before, track[index][1])) break;
     trail.push([before[0], before[1]]);
   }
-  drawLine(trail, COLOURS[kind] + "90", []);
+  drawLine(trail, `${COLOURS[kind]}90`, []);
   const target = poses[pose.target ?? -1];
   if (target) drawLine([pose.shown, target.shown], "#7a0f08", [3, 4]);
 }
@@ -218,7 +242,7 @@ function showStates(poses) {
 
 function draw() {
   const poses = run.mobiles.map(poseOf);
-  const followed = poses[run.mobiles.findIndex((mobile) => mobile === view.followed)];
+  const followed = view.followed ? poses[run.mobiles.indexOf(view.followed)] : undefined;
   if (followed) [view.x, view.y] = followed.shown;
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
@@ -283,13 +307,14 @@ canvas.onwheel = (event) => {
   event.preventDefault();
   change({ scale: Math.min(64, Math.max(0.01, view.scale * 0.999 ** event.deltaY)), isFitted: false });
 };
-onkeydown = (event) => {
+window.onkeydown = (event) => {
   const jump = { ArrowLeft: -1000, ArrowRight: 1000 }[event.key];
   if (!jump && event.key !== " ") return;
   event.preventDefault();
-  if (jump) change({ time: view.time + jump }); else togglePlay();
+  if (jump) change({ time: view.time + jump });
+  else togglePlay();
 };
-onresize = () => change({});
+window.onresize = () => change({});
 
 /** @type {number | undefined} */
 let lastFrame;

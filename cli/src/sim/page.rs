@@ -2,13 +2,12 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
-use swb_creature::{EventKind, Outcome};
+use swb_creature::{EventKind, Hindrance, Outcome};
 use swb_rules::{Cell, Traits};
 use swb_runtime::Serial;
 
@@ -20,28 +19,36 @@ use super::{
 };
 use crate::{
     console::Console,
-    output::{cannot_write, check_replaceable},
+    output::{check_replaceable, replace},
 };
 
 const START: &str = "<!DOCTYPE html><!-- swb sim -->";
 
-/// Of frames and notes together.
+/// The most frames and notes, together, that a page holds.
 const MAX_RECORDS: usize = 500_000;
 
-/// The time, x, y, z, what it is doing (a place in the list of labels), its target, and whether it is hidden or dead.
-/// A mobile that is gone has a time alone.
+/// A stuck creature says so at every think. The page repeats it only after a break this long, or for a new reason.
+const STUCK_BREAK_MS: i64 = 5000;
+
+/// One change in a mobile: the time; then its x, y and z, what it is doing (an index into the labels), its target, and
+/// whether it is hidden or dead. A mobile that is gone has a time alone.
 type Frame = (i64, Option<(i32, i32, i16, usize, Option<u32>, bool)>);
 
 #[derive(Default)]
 pub struct Page {
     path: PathBuf,
-    /// By serial.
+    /// Each mobile's frames, indexed by serial.
     tracks: Vec<Vec<Frame>>,
+    /// Each distinct text of what a mobile is doing, with its index.
     labels: BTreeMap<String, usize>,
+    /// The events that the page lists, with their times.
     notes: Vec<(i64, String)>,
+    /// Each creature's latest stuck event: its time, its target and its reason.
+    last_stuck: BTreeMap<Serial, (i64, (Serial, Hindrance))>,
     /// The times at which each item goes or comes back.
     item_changes: BTreeMap<Serial, Vec<i64>>,
     records: usize,
+    /// The time of the last moment that was recorded.
     end: i64,
 }
 
@@ -61,7 +68,7 @@ impl Page {
         for &report in reports {
             self.add_note(simulation, report);
         }
-        // Some changes of activity have no event.
+        // Some changes of activity have no event, so every mobile is looked at on each beat.
         let everyone = simulation.serials().take_while(|_| now % BEAT_MS == 0);
         for mobile in reports.iter().filter_map(|report| report.who).chain(everyone) {
             self.add_frame(simulation, mobile);
@@ -90,9 +97,17 @@ impl Page {
 
     fn add_note(&mut self, simulation: &Simulation, report: Report) {
         match report.what {
-            Happening::Event(
-                EventKind::Stepped { .. } | EventKind::Turned(_) | EventKind::WarMode(_) | EventKind::Stuck(_),
-            ) => return,
+            Happening::Event(EventKind::Stepped { .. } | EventKind::Turned(_) | EventKind::WarMode(_)) => return,
+            Happening::Stuck(target, impasse) => {
+                let (Some(who), now, plight) = (report.who, simulation.shard.now, (target, impasse.hindrance)) else {
+                    return;
+                };
+                let before = self.last_stuck.insert(who, (now, plight));
+                if before.is_none_or(|(then, old_plight)| old_plight != plight || now - then >= STUCK_BREAK_MS) {
+                    self.push_note(now, format!("{} is {}", simulation.name(who), simulation.explain(target, impasse)));
+                }
+                return;
+            }
             Happening::Event(EventKind::OpenedDoor(item) | EventKind::DestroyedObstacle(item))
             | Happening::DoorClosed(item) => self.item_changes.entry(item).or_default().push(simulation.shard.now),
             _ => {}
@@ -100,13 +115,17 @@ impl Page {
         let entry = simulation.entry(report);
         let event = entry.event.replace('_', " ");
         let words: Vec<_> = [entry.who, Some(&event), entry.order, entry.target].into_iter().flatten().collect();
-        self.notes.push((entry.time, words.join(" ")));
+        self.push_note(entry.time, words.join(" "));
+    }
+
+    fn push_note(&mut self, time: i64, text: String) {
+        self.notes.push((time, text));
         self.records += 1;
     }
 
     pub fn save(self, title: &str, simulation: &mut Simulation, console: &mut Console) -> Result<()> {
         let name = self.path.display().to_string();
-        if self.end < simulation.play.length {
+        if self.end < simulation.shard.now {
             let seconds = self.end / 1000;
             console.warn(format_args!("{name}: is full after {seconds} s of the run; --log has no such limit"));
         }
@@ -136,10 +155,10 @@ impl Page {
              <script type=\"application/json\" id=\"run\">{data}</script>\n<script>\n{script}</script>\n"
         );
         check_path(&self.path)?;
-        fs::write(&self.path, page).with_context(|| cannot_write(&self.path, "--html"))
+        replace(&self.path, page.as_bytes())
     }
 
-    /// Doors and clutter, and the mobiles of a scene file.
+    /// What the page draws over the terrain: doors, obstacles, and the mobiles of a scene file.
     fn items_json(&self, simulation: &Simulation, terrain: &Terrain) -> Vec<serde_json::Value> {
         let world = &simulation.shard.world;
         let mut items = simulation.shard.removed.clone();
@@ -157,7 +176,8 @@ impl Page {
     }
 }
 
-/// Asked before the run, to fail early, and again before the page is written.
+/// Refuses to replace a file that is not an earlier page. It is called before the run, to fail early, and again before
+/// the page is written.
 fn check_path(path: &Path) -> Result<()> {
     check_replaceable(path, |old| old.starts_with(START.as_bytes()), "--html")
 }

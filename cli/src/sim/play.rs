@@ -3,30 +3,35 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use swb_creature::{Command, Era, Familiar, Profile, Quirks, Speeds, Style, Team};
+use swb_creature::{Command, Era, Familiar, Profile, Quirks, Settings, Speeds, Style, Team};
 use swb_rules::{Abilities, Cell, ItemId, Position, Surroundings, step::resting_heights};
 use swb_runtime::{Item, Serial, World};
+use swb_shard::json::{Place, Whole};
 
-use super::scenario::{ActionEntry, CreatureEntry, CueEntry, OrderEntry, Place, Quirk, Scenario, StyleName};
+use super::{
+    scenario::{ActionEntry, CreatureEntry, CueEntry, OrderEntry, Placed, Quirk, Scenario, StyleName},
+    values::{Seconds, Word},
+};
 
 const MAX_SECONDS: f64 = 3600.0;
 const MAX_MOBILES: usize = 1000;
+/// The most that the number of mobiles times the run's seconds may be.
 const MAX_MOBILE_SECONDS: f64 = 360_000.0;
-/// Of items, and of cues.
+/// The most items, and the most cues.
 const MAX_ENTRIES: usize = 10_000;
 const MAX_NAME_LENGTH: usize = 60;
 const USUAL_WEAPON_RANGE: u32 = 8;
 
 pub struct Play {
-    /// In milliseconds, as are all times here.
+    /// How long the run lasts. Like all times here, it is in milliseconds.
     pub length: i64,
     pub seed: u64,
     pub era: Era,
-    /// Each with whether it is locked. An item's serial is its place in this list.
+    /// Each item, with whether it is locked. An item's serial is its index in this list.
     pub items: Vec<(Item, bool)>,
-    /// Likewise.
+    /// The players, then the creatures. A mobile's serial is its index in this list.
     pub cast: Vec<Actor>,
-    /// In order of time.
+    /// The script, in order of time.
     pub cues: Vec<Cue>,
 }
 
@@ -47,7 +52,7 @@ pub struct Creature {
 
 #[derive(Clone, Copy)]
 pub struct Cue {
-    /// Its place in the file's script.
+    /// Its index in the file's script.
     pub number: usize,
     pub time: i64,
     pub who: Serial,
@@ -69,6 +74,7 @@ pub enum Action {
     Order(Command),
 }
 
+/// Turns a scenario's names into serials and its places into positions, or says what is wrong with them.
 struct Checker<'a> {
     world: &'a World,
     serials: HashMap<String, Serial>,
@@ -78,27 +84,33 @@ struct Checker<'a> {
 impl Play {
     pub fn new(scenario: Scenario, world: &World) -> Result<Self> {
         check_limits(&scenario)?;
-        let Scenario { seconds, seed, era, items, players, creatures, script } = scenario;
+        let Scenario { seconds: Seconds(seconds), seed: Whole(seed), era, items, players, creatures, script } =
+            scenario;
+        let era = era.map_or(Settings::default().era, |Word(era)| era.0);
         let mut checker = Checker { world, serials: HashMap::new(), players: players.len() };
         each("players", &players, |_, player| checker.enter(&player.name))?;
         each("creatures", &creatures, |_, creature| checker.enter(&creature.name))?;
 
         let items = each("items", &items, |_, entry| {
-            let position = match entry.at {
-                Place(cell, Some(z)) => checker.on_map(cell)?.at(z),
+            let position = match entry.place()? {
+                Place { cell, z: Some(z) } => checker.on_map(cell)?.at(z),
                 place => checker.footing(place, Abilities::WALK)?,
             };
             let make = if entry.movable { Item::movable } else { Item::fixed };
-            let item = make(ItemId(entry.id), position);
+            let item = make(ItemId(entry.id.0), position);
             ensure!(
                 !entry.locked || item.tile(world.tiles()).is_door(),
                 "item {} is not a door, so it cannot be \"locked\"; check its id",
-                entry.id
+                entry.id.0
             );
             Ok((item, entry.locked))
         })?;
         let mut cast = each("players", &players, |_, player| {
-            Ok(Actor { name: player.name.clone(), start: checker.footing(player.at, Abilities::WALK)?, creature: None })
+            Ok(Actor {
+                name: player.name.clone(),
+                start: checker.footing(player.place()?, Abilities::WALK)?,
+                creature: None,
+            })
         })?;
         cast.extend(each("creatures", &creatures, |_, creature| checker.creature(creature))?);
         let mut cues = each("script", &script, |number, cue| checker.cue(number, cue, seconds, &cast))?;
@@ -108,7 +120,7 @@ impl Play {
 }
 
 fn check_limits(scenario: &Scenario) -> Result<()> {
-    let (seconds, mobiles) = (scenario.seconds, scenario.players.len() + scenario.creatures.len());
+    let (seconds, mobiles) = (scenario.seconds.0, scenario.players.len() + scenario.creatures.len());
     ensure!((0.001..=MAX_SECONDS).contains(&seconds), "\"seconds\" is {seconds:?}; give from 0.001 to {MAX_SECONDS}");
     ensure!(
         (1..=MAX_MOBILES).contains(&mobiles),
@@ -172,8 +184,8 @@ impl Checker<'_> {
         Ok(cell)
     }
 
-    /// With no height, the lowest at which such a mover can rest.
-    fn footing(&self, Place(cell, z): Place, gaits: Abilities) -> Result<Position> {
+    /// Checks that such a mover can stand on a place. If the place has no height, the lowest that will do is taken.
+    fn footing(&self, Place { cell, z }: Place, gaits: Abilities) -> Result<Position> {
         let (mut plain, abilities) = (self.world.plain(), gaits | Abilities::DOORS | Abilities::OBSTACLES);
         let mut heights: Vec<_> = resting_heights(plain.column(self.on_map(cell)?), abilities).collect();
         heights.sort_unstable();
@@ -193,19 +205,19 @@ impl Checker<'_> {
         let profile = profile_of(entry)?;
         let creature = Creature {
             master,
-            familiar: entry.familiar.map(|kind| kind.0),
-            is_paragon: entry.quirks.contains(&Quirk::Paragon),
+            familiar: entry.familiar.map(|Word(kind)| kind.0),
+            is_paragon: entry.quirks.contains(&Word(Quirk::Paragon)),
             waypoints: each("waypoints", &entry.waypoints, |_, &place| {
                 Ok(self.footing(place, gaits(&profile))?.cell())
             })?,
             profile,
         };
-        let start = self.footing(entry.at, gaits(&creature.profile))?;
+        let start = self.footing(entry.place()?, gaits(&creature.profile))?;
         Ok(Actor { name: entry.name.clone(), start, creature: Some(creature) })
     }
 
     fn cue(&self, number: usize, entry: &CueEntry, seconds: f64, cast: &[Actor]) -> Result<Cue> {
-        let CueEntry { time, who: name, action } = entry;
+        let CueEntry { time: Seconds(time), who: name, action: Word(action) } = entry;
         ensure!((0.0..=seconds).contains(time), "\"time\" is {time:?}; give seconds from 0 to the run's {seconds}");
         let who = self.serial(name)?;
         let creature = cast[who.0 as usize].creature.as_ref();
@@ -223,7 +235,9 @@ impl Checker<'_> {
                 bail!("{name:?} takes no orders; give it a \"master\"")
             }
             ActionEntry::Attack(victim) if victim == name => bail!("{name:?} cannot attack itself; name another"),
-            ActionEntry::Health(percent @ 101..) => bail!("\"health\" is {percent}; give a percentage, 0 to 100"),
+            ActionEntry::Health(Whole(percent @ 101..)) => {
+                bail!("\"health\" is {percent}; give a percentage, 0 to 100")
+            }
             ActionEntry::Walk(to) => Action::Go { to: footing(to)?, run: false },
             ActionEntry::Run(to) => Action::Go { to: footing(to)?, run: true },
             ActionEntry::Teleport(to) => Action::Teleport { to: footing(to)?, with_pets: false },
@@ -234,12 +248,12 @@ impl Checker<'_> {
             ActionEntry::Reveal => Action::SetHidden(false),
             ActionEntry::Freeze => Action::SetFrozen(true),
             ActionEntry::Thaw => Action::SetFrozen(false),
-            ActionEntry::Health(percent) => Action::Health(*percent),
+            ActionEntry::Health(Whole(percent)) => Action::Health(*percent),
             ActionEntry::Die => Action::SetDead(true),
             ActionEntry::Resurrect => Action::SetDead(false),
             ActionEntry::Delete => Action::Delete,
             ActionEntry::Herd(to) => Action::Herd(footing(to)?),
-            ActionEntry::Order(order) => Action::Order(self.command(order)?),
+            ActionEntry::Order(Word(order)) => Action::Order(self.command(order)?),
         };
         Ok(Cue { number, time: milliseconds(*time), who, action })
     }
@@ -265,26 +279,28 @@ impl Checker<'_> {
 }
 
 fn profile_of(entry: &CreatureEntry) -> Result<Profile> {
-    let is_archer = entry.style == Some(StyleName::Archer);
+    let style = entry.style.map(|Word(style)| style);
+    let number = |given: Option<Whole<u32>>, default| given.map_or(default, |Whole(number)| number);
+    let is_archer = style == Some(StyleName::Archer);
     ensure!(is_archer || entry.weapon_range.is_none(), "\"weapon_range\" needs \"style\": \"archer\"");
     let mut profile = Profile::default();
-    profile.style = match entry.style {
+    profile.style = match style {
         None | Some(StyleName::Melee) => Style::Melee,
-        Some(StyleName::Archer) => Style::Archer { weapon_range: entry.weapon_range.unwrap_or(USUAL_WEAPON_RANGE) },
+        Some(StyleName::Archer) => Style::Archer { weapon_range: number(entry.weapon_range, USUAL_WEAPON_RANGE) },
         Some(StyleName::Caster) => Style::Caster,
         Some(StyleName::Animal) => Style::Animal,
         Some(StyleName::Predator) => Style::Predator,
         Some(StyleName::Berserker) => Style::Berserker,
     };
-    profile.body = entry.body.map_or(profile.body, |body| body.0);
-    profile.speeds = entry.speed.map_or(profile.speeds, |class| Speeds::of(class.0));
-    profile.fight_mode = entry.fight_mode.map_or(profile.fight_mode, |mode| mode.0);
-    profile.team = entry.team.map_or(profile.team, Team);
-    profile.perception = entry.perception.unwrap_or(profile.perception);
-    profile.fight_range = entry.fight_range.unwrap_or(profile.fight_range);
-    profile.home_range = entry.home_range.unwrap_or(profile.home_range);
-    profile.leash = entry.leash;
-    for quirk in &entry.quirks {
+    profile.body = entry.body.map_or(profile.body, |Word(body)| body.0);
+    profile.speeds = entry.speed.map_or(profile.speeds, |Word(class)| Speeds::of(class.0));
+    profile.fight_mode = entry.fight_mode.map_or(profile.fight_mode, |Word(mode)| mode.0);
+    profile.team = Team(number(entry.team, profile.team.0));
+    profile.perception = number(entry.perception, profile.perception);
+    profile.fight_range = number(entry.fight_range, profile.fight_range);
+    profile.home_range = number(entry.home_range, profile.home_range);
+    profile.leash = entry.leash.map(|Whole(leash)| leash);
+    for Word(quirk) in &entry.quirks {
         profile.quirks |= match quirk {
             Quirk::Swims => Quirks::SWIMS,
             Quirk::CannotWalk => Quirks::CANNOT_WALK,

@@ -1,54 +1,69 @@
 //! Walking the scripted players along their routes, by the live rule.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 use swb_creature::{Condition, EventKind};
-use swb_route::{Goal, Outcome, Request, Step};
+use swb_route::{Goal, Outcome, Request, Search, Step};
 use swb_rules::{Area, Mover, Position};
-use swb_runtime::Serial;
+use swb_runtime::{Query, Serial, World};
 
-use super::{Simulation, report::Happening};
+use super::{
+    Simulation,
+    itinerary::{Itinerary, Leg},
+    report::Happening,
+};
 
 const WALK_MS: i64 = 400;
 const RUN_MS: i64 = 200;
 const SEARCH_BUDGET: u32 = 100_000;
 
-#[derive(Clone, Copy)]
-pub struct Leg {
-    pub cue: usize,
-    pub to: Position,
-    pub run: bool,
-}
-
+/// Finds the players' routes.
 #[derive(Default)]
-pub struct Itinerary {
-    legs: VecDeque<Leg>,
-    /// What is left of the first leg, once it has been planned.
-    steps: VecDeque<Step>,
-    next_step: i64,
+pub struct Navigator {
+    search: Search,
+    /// The starts and goals for which a search has failed, each with the advice for the user.
+    failures: HashMap<(Position, Position), &'static str>,
+    /// The positions that all its searches have expanded.
+    pub expansions: u64,
 }
 
-impl Itinerary {
-    pub fn add(&mut self, leg: Leg) {
-        self.legs.push_back(leg);
+impl Navigator {
+    /// Call this when an obstacle is gone for good. Doors and mobiles make no difference to these routes.
+    pub fn forget_failures(&mut self) {
+        self.failures.clear();
     }
 
-    pub fn next_step(&self) -> Option<i64> {
-        self.legs.front().map(|_| self.next_step)
-    }
-
-    fn end_leg(&mut self) {
-        self.legs.pop_front();
-        self.steps.clear();
+    /// A cheapest route, or advice. It is planned for a ghost, because a player opens doors and pushes past mobiles.
+    fn route(
+        &mut self,
+        world: &World,
+        query: &mut Query,
+        from: Position,
+        to: Position,
+    ) -> Result<VecDeque<Step>, &'static str> {
+        if let Some(advice) = self.failures.get(&(from, to)) {
+            return Err(advice);
+        }
+        let mut ghost = Mover::PLAYER;
+        ghost.dead = true;
+        let outcome = self.search.run(world, query, Request::new(from, Goal::at(to), ghost).with_budget(SEARCH_BUDGET));
+        self.expansions += u64::from(self.search.expanded());
+        let advice = match outcome {
+            Outcome::Found(route) => return Ok(route.steps().iter().copied().collect()),
+            Outcome::Unreachable => "there is no way; use \"teleport\"",
+            Outcome::GaveUp(_) => "no way was found; go there in shorter legs",
+        };
+        self.failures.insert((from, to), advice);
+        Err(advice)
     }
 }
 
 impl Simulation {
+    /// Lets each player whose step is due take it.
     pub(super) fn walk_players(&mut self) -> Result<()> {
-        let now = self.shard.now;
-        let is_due = |_: &Serial, itinerary: &mut Itinerary| itinerary.next_step().is_some_and(|time| time <= now);
-        for (player, mut itinerary) in self.itineraries.extract_if(.., is_due).collect::<Vec<_>>() {
+        for player in self.itineraries.due(self.shard.now) {
+            let mut itinerary = self.itineraries.remove(player).unwrap_or_default();
             self.walk(player, &mut itinerary)?;
             self.itineraries.insert(player, itinerary);
         }
@@ -63,6 +78,9 @@ impl Simulation {
             return Ok(());
         }
         if itinerary.steps.is_empty() {
+            if self.is_over_limit() {
+                return Ok(());
+            }
             itinerary.steps = self.plan(player, body.position, leg);
         }
         let Some(Step { direction, to, .. }) = itinerary.steps.pop_front() else {
@@ -90,21 +108,16 @@ impl Simulation {
         Ok(())
     }
 
-    /// As a ghost would: doors can be opened, and a player pushes past mobiles.
+    /// The steps of a leg. If there is no route, it warns and returns none.
     fn plan(&mut self, player: Serial, from: Position, leg: Leg) -> VecDeque<Step> {
-        let mut ghost = Mover::PLAYER;
-        ghost.dead = true;
-        let request = Request::new(from, Goal::at(leg.to), ghost).with_budget(SEARCH_BUDGET);
-        let remedy = match self.search.run(&self.shard.world, self.creatures.query_mut(), request) {
-            Outcome::Found(route) => return route.steps().iter().copied().collect(),
-            Outcome::Unreachable => "there is no way; use \"teleport\"",
-            Outcome::GaveUp(_) => "no way was found; go there in shorter legs",
-        };
-        self.warn(leg.cue, format!("{} cannot get from {from} to {}: {remedy}", self.name(player), leg.to));
-        VecDeque::new()
+        let route = self.navigator.route(&self.shard.world, self.creatures.query_mut(), from, leg.to);
+        route.unwrap_or_else(|advice| {
+            self.warn(leg.cue, format!("{} cannot get from {from} to {}: {advice}", self.name(player), leg.to));
+            VecDeque::new()
+        })
     }
 
-    /// On the step's destination and at its corners. Returns whether any opened.
+    /// Opens the doors on a step's destination and on the corners that it passes. Returns whether any opened.
     fn open_doors_between(&mut self, player: Serial, from: Position, to: Position) -> bool {
         let world = &self.shard.world;
         let cells = Area::around(from.cell(), 0).joined(Area::around(to.cell(), 0)).cells();

@@ -1,7 +1,7 @@
 //! What happens in a run, and the words for it.
 
 use serde::Serialize;
-use swb_creature::{Activity, Command, EventKind};
+use swb_creature::{Activity, Command, EventKind, Hindrance, Impasse};
 use swb_rules::Position;
 use swb_runtime::Serial;
 
@@ -15,8 +15,10 @@ pub struct Report {
 
 #[derive(Clone, Copy)]
 pub enum Happening {
-    /// A player's doings take the same form as a creature's.
+    /// An event from the library. What players do is reported in the same form.
     Event(EventKind),
+    /// A creature cannot get to this target.
+    Stuck(Serial, Impasse),
     Died,
     Resurrected,
     DoorClosed(Serial),
@@ -44,6 +46,12 @@ pub struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub silent: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<[i32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<[i32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<u32>,
@@ -64,6 +72,10 @@ impl Simulation {
         };
         let kind = match report.what {
             Happening::Event(kind) => kind,
+            Happening::Stuck(target, Impasse { at, goal, hindrance, .. }) => {
+                let (cause, reason) = (Some(word_for(hindrance)), Some(hindrance.to_string()));
+                return Entry { at: numbers(at), goal: numbers(goal), cause, reason, ..aimed("stuck", target) };
+            }
             Happening::Died => return plain("died"),
             Happening::Resurrected => return plain("resurrected"),
             Happening::DoorClosed(door) => return with_item("door_closed", door),
@@ -79,7 +91,6 @@ impl Simulation {
             EventKind::TargetAcquired(target) => aimed("took_target", target),
             EventKind::TargetDropped(target) => aimed("dropped_target", target),
             EventKind::Attacked(target) => aimed("attacked", target),
-            EventKind::Stuck(target) => aimed("stuck", target),
             EventKind::WarMode(true) => plain("entered_war_mode"),
             EventKind::WarMode(false) => plain("left_war_mode"),
             EventKind::Hid => plain("hid"),
@@ -100,6 +111,11 @@ impl Simulation {
         }
     }
 
+    /// Where and why a creature is stuck, in words that can follow "is" or "was".
+    pub fn explain(&self, target: Serial, Impasse { at, goal, hindrance, .. }: Impasse) -> String {
+        format!("stuck at {at} on the way to {} at {goal}: {hindrance}", self.name(target))
+    }
+
     pub fn kind_of(&self, mobile: Serial) -> &'static str {
         match &self.actor(mobile).creature {
             None => "player",
@@ -109,11 +125,11 @@ impl Simulation {
         }
     }
 
-    /// What a mobile is about, in a few words.
+    /// What a mobile is doing, in a few words.
     pub fn doing(&self, mobile: Serial) -> String {
         let Some(body) = self.shard.body(mobile) else { return "gone".into() };
         let (target, state) = (self.target_of(mobile), self.creatures.state(mobile));
-        let is_on_its_way = self.itineraries.get(&mobile).is_some_and(|itinerary| itinerary.next_step().is_some());
+        let is_on_its_way = self.itineraries.is_walking(mobile);
         let (verb, object) = match state.map(|state| (state, state.activity)) {
             None if target.is_some() => ("fighting", target),
             None => (if is_on_its_way { "on the move" } else { "standing" }, None),
@@ -134,7 +150,21 @@ impl Simulation {
     }
 }
 
-/// As a scenario spells it, and the mobile that it names.
+/// The `cause` of a `stuck` line in the log.
+fn word_for(hindrance: Hindrance) -> &'static str {
+    match hindrance {
+        Hindrance::NoRoute => "no_route",
+        Hindrance::LockedDoor => "locked_door",
+        Hindrance::SearchBudget => "search_budget",
+        Hindrance::BeyondSearchRange => "beyond_search_range",
+        Hindrance::LastStep => "last_step",
+        Hindrance::NoProgress => "no_progress",
+        Hindrance::Immobile => "immobile",
+        _ => "other",
+    }
+}
+
+/// A command as a scenario spells it, and the mobile that it names.
 fn words_for(command: Command) -> (&'static str, Option<Serial>) {
     match command {
         Command::Idle => ("idle", None),

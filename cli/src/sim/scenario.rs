@@ -1,17 +1,21 @@
 //! A scenario as its file has it; `formats/scenario.md` describes it.
 
+use anyhow::Result;
 use serde::Deserialize;
 use swb_creature::{Body, Era, Familiar, FightMode, SpeedClass};
 use swb_rules::Cell;
+use swb_shard::json::{Id, Place, Whole};
+
+use super::values::{Seconds, Word};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with \"seconds\", \"players\", \"creatures\" and \"script\"")]
 pub struct Scenario {
-    pub seconds: f64,
+    pub seconds: Seconds,
     #[serde(default)]
-    pub seed: u64,
-    #[serde(default = "usual_era", with = "EraName")]
-    pub era: Era,
+    pub seed: Whole<u64>,
+    #[serde(default)]
+    pub era: Option<Word<EraKind>>,
     #[serde(default)]
     pub items: Vec<ItemEntry>,
     #[serde(default)]
@@ -30,75 +34,89 @@ impl Scenario {
     }
 }
 
-fn usual_era() -> Era {
-    swb_creature::Settings::default().era
+/// An entry that has a place: either as `"at"`, or as `"x"`, `"y"` and `"z"` the way a scene has it.
+pub trait Placed {
+    fn place(&self) -> Result<Place>;
 }
 
-/// A cell, and perhaps a height.
-#[derive(Deserialize, Clone, Copy)]
-#[serde(try_from = "Vec<i32>")]
-pub struct Place(pub Cell, pub Option<i16>);
-
-impl TryFrom<Vec<i32>> for Place {
-    type Error = &'static str;
-
-    fn try_from(numbers: Vec<i32>) -> Result<Self, Self::Error> {
-        match numbers[..] {
-            [x, y] => Ok(Self(Cell::new(x, y), None)),
-            [x, y, z] if i16::try_from(z).is_ok() => Ok(Self(Cell::new(x, y), Some(z as i16))),
-            _ => Err("expected a place: [x, y], or [x, y, z] with z from -32768 to 32767"),
+/// Declares an entry that has a field `at`, and adds `x`, `y` and `z` to it. Serde's `flatten` would do that too, but
+/// cannot refuse unknown fields.
+macro_rules! placed {
+    (expecting $expecting:literal, pub struct $entry:ident { $($fields:tt)* }) => {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = $expecting)]
+        pub struct $entry {
+            $($fields)*
+            #[serde(default)]
+            x: Option<Whole<i32>>,
+            #[serde(default)]
+            y: Option<Whole<i32>>,
+            #[serde(default)]
+            z: Option<Whole<i16>>,
         }
+
+        impl Placed for $entry {
+            fn place(&self) -> Result<Place> {
+                match (self.at, self.x, self.y, self.z) {
+                    (None, Some(Whole(x)), Some(Whole(y)), None) => Ok(Place { cell: Cell::new(x, y), z: None }),
+                    (at, x, y, z) => Place::of_entry(at, x, y, z).map_err(anyhow::Error::msg),
+                }
+            }
+        }
+    };
+}
+
+placed! {
+    expecting "an item with \"id\" and \"at\"",
+    pub struct ItemEntry {
+        pub id: Id,
+        at: Option<Place>,
+        #[serde(default)]
+        pub movable: bool,
+        #[serde(default)]
+        pub locked: bool,
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an item with \"id\" and \"at\"")]
-pub struct ItemEntry {
-    pub id: u16,
-    pub at: Place,
-    #[serde(default)]
-    pub movable: bool,
-    #[serde(default)]
-    pub locked: bool,
+placed! {
+    expecting "a player with \"name\" and \"at\"",
+    pub struct PlayerEntry {
+        pub name: String,
+        at: Option<Place>,
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a player with \"name\" and \"at\"")]
-pub struct PlayerEntry {
-    pub name: String,
-    pub at: Place,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a creature with \"name\" and \"at\"")]
-pub struct CreatureEntry {
-    pub name: String,
-    pub at: Place,
-    pub master: Option<String>,
-    pub familiar: Option<FamiliarKind>,
-    pub style: Option<StyleName>,
-    pub body: Option<BodyKind>,
-    pub speed: Option<Speed>,
-    pub fight_mode: Option<Mode>,
-    pub team: Option<u32>,
-    pub perception: Option<u32>,
-    pub fight_range: Option<u32>,
-    pub weapon_range: Option<u32>,
-    pub leash: Option<u32>,
-    pub home_range: Option<u32>,
-    #[serde(default)]
-    pub quirks: Vec<Quirk>,
-    #[serde(default)]
-    pub waypoints: Vec<Place>,
+placed! {
+    expecting "a creature with \"name\" and \"at\"",
+    pub struct CreatureEntry {
+        pub name: String,
+        at: Option<Place>,
+        pub master: Option<String>,
+        pub familiar: Option<Word<FamiliarKind>>,
+        pub style: Option<Word<StyleName>>,
+        pub body: Option<Word<BodyKind>>,
+        pub speed: Option<Word<Speed>>,
+        pub fight_mode: Option<Word<Mode>>,
+        pub team: Option<Whole<u32>>,
+        pub perception: Option<Whole<u32>>,
+        pub fight_range: Option<Whole<u32>>,
+        pub weapon_range: Option<Whole<u32>>,
+        pub leash: Option<Whole<u32>>,
+        pub home_range: Option<Whole<u32>>,
+        #[serde(default)]
+        pub quirks: Vec<Word<Quirk>>,
+        #[serde(default)]
+        pub waypoints: Vec<Place>,
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a cue with \"time\", \"who\" and \"do\"")]
 pub struct CueEntry {
-    pub time: f64,
+    pub time: Seconds,
     pub who: String,
     #[serde(rename = "do")]
-    pub action: ActionEntry,
+    pub action: Word<ActionEntry>,
 }
 
 #[derive(Deserialize)]
@@ -114,12 +132,12 @@ pub enum ActionEntry {
     Reveal,
     Freeze,
     Thaw,
-    Health(u32),
+    Health(Whole<u32>),
     Die,
     Resurrect,
     Delete,
     Herd(Place),
-    Order(OrderEntry),
+    Order(Word<OrderEntry>),
 }
 
 #[derive(Deserialize)]
@@ -163,6 +181,12 @@ pub enum Quirk {
     Paragon,
 }
 
+// The library does not depend on serde. So each of its enums gets a list of names here, and a wrapper that reads by it.
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(transparent)]
+pub struct EraKind(#[serde(with = "EraName")] pub Era);
+
 #[derive(Deserialize)]
 #[serde(remote = "Era", rename_all = "snake_case")]
 enum EraName {
@@ -173,6 +197,7 @@ enum EraName {
 }
 
 #[derive(Deserialize, Clone, Copy)]
+#[serde(transparent)]
 pub struct FamiliarKind(#[serde(with = "FamiliarName")] pub Familiar);
 
 #[derive(Deserialize)]
@@ -186,6 +211,7 @@ enum FamiliarName {
 }
 
 #[derive(Deserialize, Clone, Copy)]
+#[serde(transparent)]
 pub struct BodyKind(#[serde(with = "BodyName")] pub Body);
 
 #[derive(Deserialize)]
@@ -198,6 +224,7 @@ enum BodyName {
 }
 
 #[derive(Deserialize, Clone, Copy)]
+#[serde(transparent)]
 pub struct Speed(#[serde(with = "SpeedName")] pub SpeedClass);
 
 #[derive(Deserialize)]
@@ -211,6 +238,7 @@ enum SpeedName {
 }
 
 #[derive(Deserialize, Clone, Copy)]
+#[serde(transparent)]
 pub struct Mode(#[serde(with = "ModeName")] pub FightMode);
 
 #[derive(Deserialize)]

@@ -12,11 +12,12 @@ const AGGRESSION_MS: i64 = 60_000;
 /// Each side is the enemy of every other.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
-    /// And their pets.
+    /// The players and their pets.
     Players,
     Wild(Team),
 }
 
+/// What the host knows of a player or a creature, beyond what the scene holds.
 pub struct Member {
     pub status: Status,
     pub side: Side,
@@ -25,7 +26,8 @@ pub struct Member {
 pub struct Shard {
     pub world: World,
     pub now: i64,
-    /// By serial; `None` once deleted. The mobiles of a scene file are not here: they only stand in the way.
+    /// The scenario's mobiles, indexed by serial; `None` once deleted. Those of a scene file are not here: they only
+    /// stand in the way.
     pub members: Vec<Option<Member>>,
     pub locked: BTreeSet<Serial>,
     /// An open door is out of the scene until it is due to close.
@@ -34,12 +36,14 @@ pub struct Shard {
     pub removed: BTreeMap<Serial, Item>,
     /// When each attacker last struck each victim.
     blows: BTreeMap<(Serial, Serial), i64>,
+    /// The same pairs with the victim first, to find who has struck a mobile.
+    struck_by: BTreeSet<(Serial, Serial)>,
 }
 
 impl Shard {
     pub fn new(world: World) -> Self {
-        let (open_doors, removed, blows) = Default::default();
-        Self { world, now: 0, members: Vec::new(), locked: BTreeSet::new(), open_doors, removed, blows }
+        let (open_doors, removed, blows, struck_by) = Default::default();
+        Self { world, now: 0, members: Vec::new(), locked: BTreeSet::new(), open_doors, removed, blows, struck_by }
     }
 
     pub fn member(&self, serial: Serial) -> Option<&Member> {
@@ -52,6 +56,7 @@ impl Shard {
         }
     }
 
+    /// A mobile as the scene has it: its position, and whether it is dead or hidden.
     pub fn body(&self, serial: Serial) -> Option<Mobile> {
         self.world.scene().mobile(serial)
     }
@@ -62,7 +67,7 @@ impl Shard {
         Ok(self.world.scene_mut().update_mobile(serial, body)?)
     }
 
-    /// Returns whether it opened.
+    /// Opens a door unless it is locked. Returns whether it opened.
     pub fn open_door(&mut self, door: Serial) -> bool {
         let item = if self.locked.contains(&door) { None } else { self.remove_item(door) };
         item.map(|item| self.open_doors.insert(door, (item, self.now + DOOR_OPEN_MS))).is_some()
@@ -72,7 +77,7 @@ impl Shard {
         self.world.scene_mut().remove_item(serial).ok().inspect(|&item| _ = self.removed.insert(serial, item))
     }
 
-    /// Those that are due and have nobody in them.
+    /// Closes the doors that are due and have nobody in them, and returns them.
     pub fn close_doors(&mut self) -> anyhow::Result<Vec<Serial>> {
         let (now, scene) = (self.now, self.world.scene());
         let is_due = |_: &Serial, (door, due): &mut (Item, i64)| {
@@ -85,13 +90,16 @@ impl Shard {
             .collect()
     }
 
-    /// Returns whether it is the first in a while.
+    /// Notes a blow. Returns whether it is the attacker's first on this victim within the last minute.
     pub fn record_blow(&mut self, attacker: Serial, victim: Serial) -> bool {
+        self.struck_by.insert((victim, attacker));
         self.blows.insert((attacker, victim), self.now).is_none()
     }
 
     pub fn forget_old_blows(&mut self) {
-        self.blows.retain(|_, time| self.now - *time < AGGRESSION_MS);
+        for ((attacker, victim), _) in self.blows.extract_if(.., |_, time| self.now - *time >= AGGRESSION_MS) {
+            self.struck_by.remove(&(victim, attacker));
+        }
     }
 }
 
@@ -120,8 +128,9 @@ impl Host for Shard {
     }
 
     fn aggression(&self, mobile: Serial, records: &mut Vec<Aggression>) {
-        let all = self.blows.keys().map(|&(attacker, victim)| Aggression { attacker, victim });
-        records.extend(all.filter(|record| record.attacker == mobile || record.victim == mobile));
+        let pairs = (mobile, Serial(0))..=(mobile, Serial(u32::MAX));
+        records.extend(self.blows.range(pairs.clone()).map(|(&(attacker, victim), _)| Aggression { attacker, victim }));
+        records.extend(self.struck_by.range(pairs).map(|&(victim, attacker)| Aggression { attacker, victim }));
     }
 
     fn clear_way(&mut self, _: Serial, _: MapId, obstacle: Obstacle) -> Clearance {

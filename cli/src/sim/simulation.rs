@@ -1,25 +1,21 @@
-//! Runs a play, stopping the clock wherever anything is due.
+//! Runs a checked scenario. The clock jumps from each moment at which something is due to the next.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    mem,
-    sync::Arc,
-};
+use std::{collections::BTreeSet, mem, sync::Arc};
 
 use anyhow::Result;
 use swb_creature::{Command, Condition, Creatures, EventKind, Hostility, Settings, Status, Style, Waypoints};
-use swb_route::Search;
 use swb_runtime::{Mobile, Query, Serial, World};
 
 use super::{
+    itinerary::Itineraries,
     play::{Actor, Play},
-    players::Itinerary,
+    players::Navigator,
     report::{Happening, Report},
     shard::{Member, Shard, Side},
     summary::Tally,
 };
 
-/// The clock stops at least this often.
+/// The clock stops at every multiple of this, a *beat*, even if nothing is due.
 pub const BEAT_MS: i64 = 100;
 
 /// Blows are struck, and doors close, this often.
@@ -31,12 +27,13 @@ pub struct Simulation {
     pub play: Play,
     pub shard: Shard,
     pub creatures: Creatures,
-    /// By serial.
+    /// What each mobile has done, indexed by serial.
     pub tallies: Vec<Tally>,
-    pub(super) itineraries: BTreeMap<Serial, Itinerary>,
-    /// For the players' routes.
-    pub(super) search: Search,
-    /// Those that have picked a target and not yet struck it.
+    pub(super) itineraries: Itineraries,
+    pub(super) navigator: Navigator,
+    /// The run ends early once the searches for its cues have expanded more positions than this.
+    max_expansions: u64,
+    /// The mobiles that have picked a target and not yet struck it.
     opening: BTreeSet<Serial>,
     cues_done: usize,
     has_begun: bool,
@@ -45,7 +42,7 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn new(world: World, play: Play) -> Result<Self> {
+    pub fn new(world: World, play: Play, max_expansions: u64) -> Result<Self> {
         let (mut shard, mut settings) = (Shard::new(world), Settings::default());
         settings.era = play.era;
         let mut creatures = Creatures::new(settings, play.seed);
@@ -57,14 +54,15 @@ impl Simulation {
             bring_on(serial, actor, &mut shard, &mut creatures)?;
         }
         let tallies = vec![Tally::default(); play.cast.len()];
-        let (itineraries, search, opening, reports, warnings) = Default::default();
+        let (itineraries, navigator, opening, reports, warnings) = Default::default();
         Ok(Self {
             play,
             shard,
             creatures,
             tallies,
             itineraries,
-            search,
+            navigator,
+            max_expansions,
             opening,
             cues_done: 0,
             has_begun: false,
@@ -76,7 +74,7 @@ impl Simulation {
     /// Goes on to the next moment at which anything is due, and returns what happens then. `None` at the end.
     pub fn advance(&mut self) -> Result<Option<Vec<Report>>> {
         if mem::replace(&mut self.has_begun, true) {
-            if self.shard.now >= self.play.length {
+            if self.shard.now >= self.play.length || self.is_over_limit() {
                 return Ok(None);
             }
             self.shard.now = self.next_stop();
@@ -96,16 +94,25 @@ impl Simulation {
         Ok(Some(mem::take(&mut self.reports)))
     }
 
-    fn next_stop(&self) -> i64 {
-        let now = self.shard.now;
-        let others =
-            [self.creatures.next_wake().map(|wake| wake.0), self.play.cues.get(self.cues_done).map(|cue| cue.time)];
-        let steps = self.itineraries.values().filter_map(Itinerary::next_step);
-        let beat = (now - now % BEAT_MS + BEAT_MS).min(self.play.length);
-        steps.chain(others.into_iter().flatten()).fold(beat, i64::min).max(now + 1)
+    /// Whether the players' searches have used up what the run allows them. Creatures need no such limit, since the
+    /// library bounds their searches in each tick.
+    pub fn is_over_limit(&self) -> bool {
+        self.navigator.expansions > self.max_expansions
     }
 
-    /// There is no combat, but a chase needs its blows to go on, and guards and familiars answer them.
+    fn next_stop(&self) -> i64 {
+        let now = self.shard.now;
+        let due = [
+            self.itineraries.next_step(),
+            self.creatures.next_wake().map(|wake| wake.0),
+            self.play.cues.get(self.cues_done).map(|cue| cue.time),
+        ];
+        let beat = (now - now % BEAT_MS + BEAT_MS).min(self.play.length);
+        due.into_iter().flatten().fold(beat, i64::min).max(now + 1)
+    }
+
+    /// Lets everyone in reach of a target strike it, and closes doors. Blows do no harm, but a chase ends without them,
+    /// and guards and familiars react to them.
     fn end_round(&mut self) -> Result<()> {
         for attacker in self.serials() {
             let Some(victim) = self.target_of(attacker) else { continue };
@@ -131,12 +138,19 @@ impl Simulation {
         self.creatures.attacked(&mut self.shard, attacker, victim, hostility);
     }
 
-    /// Does the host's part of what the creatures have done.
+    /// Reports the library's events, and does what a shard would do about them.
     fn take_events(&mut self) -> Result<()> {
         for event in self.creatures.drain_events().collect::<Vec<_>>() {
             let who = event.creature;
-            self.report(who, Happening::Event(event.kind));
+            self.report(
+                who,
+                match (event.kind, event.impasse) {
+                    (EventKind::Stuck(target), Some(impasse)) => Happening::Stuck(target, impasse),
+                    (kind, _) => Happening::Event(kind),
+                },
+            );
             match event.kind {
+                EventKind::DestroyedObstacle(_) => self.navigator.forget_failures(),
                 EventKind::Despawned => self.delete(who)?,
                 EventKind::Released => {
                     let team = self.actor(who).creature.as_ref().map(|creature| creature.profile.team);
@@ -155,7 +169,7 @@ impl Simulation {
     pub(super) fn delete(&mut self, mobile: Serial) -> Result<()> {
         self.shard.world.scene_mut().remove_mobile(mobile)?;
         self.shard.members[mobile.0 as usize] = None;
-        self.itineraries.remove(&mobile);
+        self.itineraries.remove(mobile);
         self.creatures.remove(&mut self.shard, mobile);
         Ok(())
     }
@@ -168,7 +182,7 @@ impl Simulation {
         self.reports.push(Report { who: Some(who), what });
     }
 
-    /// For a cue that could not be carried out.
+    /// Warns of a cue that could not be carried out.
     pub(super) fn warn(&mut self, cue: usize, text: impl std::fmt::Display) {
         let seconds = self.shard.now as f64 / 1000.0;
         match self.warnings.len() {
@@ -203,6 +217,7 @@ impl Simulation {
     }
 }
 
+/// Puts a player or a creature on the map at the start of the run.
 fn bring_on(serial: Serial, actor: &Actor, shard: &mut Shard, creatures: &mut Creatures) -> Result<()> {
     shard.world.scene_mut().add_mobile(serial, Mobile::new(actor.start))?;
     let status = Status::on(shard.world.map());

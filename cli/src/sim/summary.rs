@@ -1,16 +1,20 @@
 //! The table at the end of a run.
 
-use swb_creature::EventKind;
+use swb_creature::{EventKind, Impasse};
+use swb_runtime::Serial;
 
 use super::{Simulation, report::Happening};
 use crate::console::Console;
 
+/// What one mobile has done so far.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     steps: u64,
     teleports: u64,
     targets: u64,
     stuck: u64,
+    /// The target that it last failed to reach, with the place and the reason.
+    last_stuck: Option<(Serial, Impasse)>,
 }
 
 impl Tally {
@@ -19,7 +23,10 @@ impl Tally {
             Happening::Event(EventKind::Stepped { .. }) => self.steps += 1,
             Happening::Event(EventKind::Teleported(_)) => self.teleports += 1,
             Happening::Event(EventKind::TargetAcquired(_)) => self.targets += 1,
-            Happening::Event(EventKind::Stuck(_)) => self.stuck += 1,
+            Happening::Stuck(target, impasse) => {
+                self.stuck += 1;
+                self.last_stuck = Some((target, impasse));
+            }
             _ => {}
         }
     }
@@ -38,12 +45,16 @@ pub fn print_summary(simulation: &Simulation, console: &mut Console) {
             [tally.steps, tally.teleports, tally.targets, tally.stuck].map(|count| count.to_string());
         let place = simulation.shard.body(serial).map_or("-".into(), |body| body.position.to_string());
         let (name, kind) = (simulation.name(serial), simulation.kind_of(serial));
-        row([name, kind, &steps, &teleports, &targets, &stuck, &place, &simulation.doing(serial)]);
+        let mut doing = simulation.doing(serial);
+        if let Some((target, impasse)) = tally.last_stuck {
+            doing = format!("{doing}; was last {}", simulation.explain(target, impasse));
+        }
+        row([name, kind, &steps, &teleports, &targets, &stuck, &place, &doing]);
     }
     let (play, counters) = (&simulation.play, simulation.creatures.counters());
     console.line(format_args!(
         "{} s with seed {}: {} thinks, {} scans, {} searches of {} expansions in all",
-        play.length as f64 / 1000.0,
+        simulation.shard.now as f64 / 1000.0,
         play.seed,
         counters.thinks,
         counters.scans,

@@ -1,4 +1,4 @@
-//! The part of the map that a page shows, in patches round wherever anyone went.
+//! The part of the map that the `--html` page shows: the sectors round wherever anyone went.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,26 +7,27 @@ use swb_format::ChunkPos;
 use swb_rules::{Abilities, Area, Cell, Column, step::resting_heights};
 use swb_runtime::{Query, World};
 
-/// A patch is a chunk.
+/// The side of a sector.
 const SIDE: i32 = swb_format::SIDE as i32;
 
-/// How many patches are shown on each side of a visited one, as far as there is room.
+/// How many sectors are shown on each side of a visited one, as far as there is room.
 const MARGIN: u32 = 2;
 const MAX_PATCHES: usize = 4096;
 
 /// All that the page needs to colour a cell for any floor.
 #[derive(Serialize, Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Look {
-    /// Lowest first, each with whether it is built and not the ground.
+    /// The heights at which one can stand, lowest first, each with whether it is a floor tile and not the ground.
     surfaces: Vec<(i16, bool)>,
     water: bool,
 }
 
+/// One sector as the page gets it, with the `x` and `y` of its north-west cell.
 #[derive(Serialize)]
 struct Patch {
     x: i32,
     y: i32,
-    /// Row by row, places in the list of looks.
+    /// For each cell, row by row, an index into the list of looks.
     cells: Vec<usize>,
 }
 
@@ -40,6 +41,7 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// The terrain round the visited cells. If there are too many sectors, the visited ones come before their margins.
     pub fn round(visited: impl Iterator<Item = Cell>, world: &World, query: &mut Query) -> Self {
         let visited: BTreeSet<_> = visited.map(|cell| Cell::new(cell.x / SIDE, cell.y / SIDE)).collect();
         let origin = |patch: Cell| Cell::new(patch.x * SIDE, patch.y * SIDE);
@@ -75,7 +77,7 @@ fn cells_from(first: Cell) -> impl Iterator<Item = Cell> {
 }
 
 impl Look {
-    /// Doors and clutter come and go, so the page draws them itself.
+    /// Leaves out doors and movable obstacles. They come and go, so the page draws them itself.
     fn of(column: Column<'_>) -> Self {
         let is_built = |z: i16| column.tiles.iter().any(|tile| tile.is_floor() && tile.stand() == i32::from(z));
         let walker = Abilities::WALK | Abilities::DOORS | Abilities::OBSTACLES;

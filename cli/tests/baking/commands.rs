@@ -1,12 +1,12 @@
 //! Help, reports, exit statuses and the sample.
 
-use std::{io, process::Stdio};
+use std::io;
 
 use serde_json::json;
 
 use crate::{
     fixture::*,
-    support::{Run, Runnable, swb},
+    support::{Runnable, swb},
 };
 
 fn command_names() -> Vec<String> {
@@ -115,6 +115,10 @@ fn a_closed_pipe_is_no_error_and_cuts_no_bake_short() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_report_that_cannot_be_written_is_an_error() {
+    use std::process::Stdio;
+
+    use crate::support::Run;
+
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     let child = swb(".", "fingerprint --sample").stdout(full).stderr(Stdio::piped()).spawn().unwrap();
     Run::of(child).exits(2).says("cannot write to standard output");

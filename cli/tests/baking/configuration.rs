@@ -32,7 +32,7 @@ fn a_bake_tells_its_choices_and_what_is_next_and_changes_no_configuration() {
     let run = shard.run("bake --strict").exits(0).says("client folder: Client (from dataDirectories)");
     let run = run.says("client version: 7.0.102.3 (from Configuration").says("map 32 (Arena): 48x32, from Client");
     let run = run.prints("map 1 (Trammel): skipped").prints("6 chunks").omits("Internal");
-    assert!(run.stdout.ends_with("restart the server, or run [PathCacheLoad in the game\n"));
+    assert!(run.stdout.ends_with("next: restart the server\n"));
     assert_eq!(shard.outputs(), ["0.swb", "32.swb"]);
     assert_eq!([CONFIGURATION, DEFINITIONS].map(|name| shard.read(name)), before);
     shard.run("bake --map arena").exits(0).prints("32.swb is fresh").omits("Felucca");
@@ -219,7 +219,10 @@ fn a_shards_corrections_are_picked_up_without_a_flag() {
 fn a_wrong_correction_is_an_error_that_names_it() {
     let shard = Shard::new();
     for (text, message) in [
-        (r#"{"items": [{"id": 65536}]}"#, "65536 is not an item id"),
+        (
+            r#"{"items": [{"id": 65536}]}"#,
+            "items[0].id: invalid value: integer `65536`, expected an id from 0 to 65535",
+        ),
         (r#"{"items": [{"id": 1, "add": ["Solid"]}]}"#, "\"Solid\" is not one of"),
         (r#"{"items": [{"id": 1, "hieght": 1}]}"#, "unknown field `hieght`"),
         (r#"{"items": [{"id": 1, "height": 256}]}"#, "expected a whole number from 0 to 255"),

@@ -54,7 +54,7 @@ fn an_archive_that_the_server_would_misorder_is_read_by_name_with_a_warning() {
     land[0] = 99;
     // These entries also end in the middle of blocks.
     shard.write(ARCHIVE, land_archive(&land, 1000, Packing::Stored));
-    shard.run("bake").exits(0).says("the server will misread this map");
+    shard.run("bake").exits(0).says("it may scramble this map");
     assert_eq!(shard.bodies(), bodies_for(&world()));
 }
 

@@ -1,13 +1,14 @@
 //! The reference worlds and cases, as the libraries take them.
 #![allow(dead_code, reason = "the tests and the benchmark each use a part")]
 
-use std::{fs, io::Cursor, sync::Arc};
+use std::{fs, io::Cursor, process::Command, sync::Arc};
 
 use serde_json::Value;
 use swb_client::{Client, ClientMap, MapDefinition, Options};
-use swb_route::{Goal, Request};
-use swb_rules::{Identity, ItemId, MapId, MultiId, Position, Terrain};
+use swb_route::{Goal, Graph, Request};
+use swb_rules::{Cell, Identity, ItemId, MapId, MapSize, Mover, MultiId, Position, Terrain};
 use swb_runtime::{Bake, Item, Mobile, Serial, World};
+use tempfile::TempDir;
 
 use crate::support::shared;
 
@@ -76,6 +77,16 @@ pub fn open(set: &str) -> (Client, ClientMap) {
     (client, map)
 }
 
+/// `mosaic`, and the folder that it is unpacked into, which must outlive it.
+pub fn open_mosaic() -> (TempDir, ClientMap) {
+    let folder = tempfile::tempdir().unwrap();
+    let unpacked = Command::new("tar").arg("-xf").arg(shared("worlds/mosaic.tar.xz")).current_dir(&folder).status();
+    assert!(unpacked.unwrap().success());
+    let client = Client::open(&[folder.path().join("mosaic")], Options::default(), &mut Vec::new()).unwrap();
+    let definition = MapDefinition::new(MapId(1)).with_size(MapSize::new(7168, 4096));
+    (folder, client.map(&definition, &mut Vec::new()).unwrap())
+}
+
 /// A set's world, with a fresh bake and its scene if it has one.
 pub fn world(set: &str) -> World {
     let (client, map) = open(set);
@@ -104,4 +115,40 @@ pub fn world(set: &str) -> World {
         scene.add_mobile(serial, Mobile::new(position)).unwrap();
     }
     world
+}
+
+/// A mover's graph, which is added to the list if it is not there.
+pub fn graph_for<'a>(graphs: &'a mut Vec<Graph>, world: &World, mover: Mover) -> &'a Graph {
+    match graphs.iter().position(|graph| graph.serves(mover)) {
+        Some(place) => &graphs[place],
+        None => graphs.push_mut(Graph::new(world, mover).unwrap()),
+    }
+}
+
+/// The Moving AI maps.
+pub const GRIDS: [&str; 4] = ["arena2", "brc202d", "den520d", "lak303d"];
+
+/// One of those, and its searches with their published lengths. They count a diagonal as the root of 2, and cut no
+/// corners, like a player.
+pub fn grid(name: &str) -> (World, Vec<(Request, f64)>) {
+    let read = |ending: &str| fs::read_to_string(shared(&format!("field/grids/{name}.{ending}"))).unwrap();
+    let scenario = |line: &str| {
+        let fields: Vec<f64> = line.split_whitespace().skip(4).map(|field| field.parse().unwrap()).collect();
+        let length = *fields.get(4)?;
+        let [start, goal] = [0, 2].map(|first| Position::new(fields[first] as i32, fields[first + 1] as i32, 0));
+        Some((Request::new(start, Goal::at(goal), Mover::PLAYER).with_budget(u32::MAX), length))
+    };
+    (grid_world(&read("map")), read("map.scen").lines().filter_map(scenario).collect())
+}
+
+fn grid_world(text: &str) -> World {
+    let rows: Vec<_> = text.lines().skip(4).collect();
+    let padded = |cells: usize| cells.next_multiple_of(8) as u16;
+    let size = MapSize::new(padded(rows[0].len()), padded(rows.len()));
+    let mut terrain = swb_sample::World::flat(size);
+    let is_open =
+        |cell: &Cell| rows.get(cell.y as usize).and_then(|row| row.as_bytes().get(cell.x as usize)) == Some(&b'.');
+    size.cells().filter(|cell| !is_open(cell)).for_each(|cell| terrain.add_static(cell, swb_sample::tiles::WALL, 0));
+    let identity = terrain.identity(MapId(0));
+    World::new(Arc::new(terrain), identity)
 }

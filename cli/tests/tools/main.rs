@@ -1,7 +1,11 @@
 //! The commands that ask about a world or draw it, run as a user would.
 
+mod answers;
+#[cfg(unix)]
+mod interrupted;
 mod pictures;
 mod queries;
+mod reach;
 mod replay;
 #[path = "../support/mod.rs"]
 mod support;

@@ -73,11 +73,46 @@ fn a_tile_under_the_ground_is_neither_a_floor_nor_a_pocket_and_a_loft_with_no_st
 }
 
 #[test]
+fn neighbouring_regions_differ_in_colour_whatever_area_is_drawn() {
+    // Twenty-five fields of 39 x 39 cells, walled off from one another.
+    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(200, 200)));
+    let walls = MapSize::new(200, 200).cells().filter(|cell| cell.x % 40 == 0 || cell.y % 40 == 0);
+    walls.for_each(|cell| world.add_static(cell, tiles::WALL, 0));
+    bake_into(folder.path(), "fields", &world);
+    let draw = |area: &str| {
+        swb(&folder, &format!("render fields/0.swb --png a.png --scale 1 --view regions {area}")).run().exits(0);
+        Picture::read(&folder, "a.png")
+    };
+    let (all, part) = (draw(""), draw("--area 120,80,80x40"));
+    for (x, y) in MapSize::new(4, 4).cells().map(|field| (field.x as usize * 40 + 20, field.y as usize * 40 + 20)) {
+        assert_eq!(all.colours(&[(x, y), (x + 40, y), (x, y + 40), (x + 40, y + 40)]), 4);
+    }
+    assert_eq!([part.at((20, 20)), part.at((60, 20))], [all.at((140, 100)), all.at((180, 100))]);
+}
+
+#[test]
+fn diff_first_says_what_is_cut_off_and_what_is_joined() {
+    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(32, 32)));
+    bake_into(folder.path(), "open", &world);
+    (0..31).for_each(|y| world.add_static(Cell::new(5, y), tiles::WALL, 0));
+    bake_into(folder.path(), "gap", &world);
+    world.add_static(Cell::new(5, 31), tiles::WALL, 0);
+    bake_into(folder.path(), "shut", &world);
+    let first_line = |old: &str, new: &str| {
+        let run = swb(&folder, &format!("diff {old}/0.swb {new}/0.swb")).run().exits(1);
+        run.stdout.lines().next().unwrap().to_owned()
+    };
+    assert_eq!(first_line("open", "gap"), "nothing is cut off or joined");
+    assert_eq!(first_line("gap", "shut"), "cut off: 160 cell(s) at (4, 8, 0), from a region of 993");
+    assert_eq!(first_line("shut", "gap"), "joined: 160 cell(s) at (4, 8, 0), into a region of 993");
+}
+
+#[test]
 fn a_picture_is_refused_when_it_is_empty_or_huge_or_would_replace_another_file() {
     let folder = folder(&[]);
     swb(&folder, "render swb-sample/0.swb --png a.png --area 900,0,5x5").run().exits(2).says("check --area");
     swb(&folder, "render swb-sample/0.swb --png a.png --scale 64").run().exits(2).says("past the limit");
-    swb(&folder, "render swb-sample/0.swb --png swb-sample/0.swb").run().exits(2).says("is not a PNG");
+    swb(&folder, "render swb-sample/0.swb --png swb-sample/0.swb").run().exits(2).says("is not what --png writes");
     swb(&folder, "render swb-sample/0.swb --png no/such/folder.png").run().exits(2).says("cannot be written");
     swb(&folder, "route --sample 100 130 0 101 130 0 --png no/such/folder.png").run().exits(2).prints("10 2");
     swb(&folder, "verify swb-sample/0.swb").run().exits(0);
@@ -109,6 +144,42 @@ fn diff_lists_and_draws_the_cells_round_a_new_wall() {
         .exits(1)
         .prints("chunk (2, 0): only in the old bake");
     swb(&folder, "diff old/0.swb diff.png").run().exits(2).says("diff.png: damaged");
+}
+
+#[test]
+fn diff_begins_with_the_changed_areas_and_lists_many_chunks_only_when_asked() {
+    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(416, 416)));
+    bake_into(folder.path(), "old", &world);
+    for sector in MapSize::new(23, 23).cells() {
+        world.add_static(Cell::new(sector.x * 16 + 8, sector.y * 16 + 8), tiles::WALL, 0);
+    }
+    world.add_static(Cell::new(410, 410), tiles::WALL, 0);
+    bake_into(folder.path(), "new", &world);
+    let run = swb(&folder, "diff old/0.swb new/0.swb").run().exits(1).prints("add --chunks").omits("chunk (0, 0)");
+    let areas = "area 7,7,355x355: 4232 cell(s) in 529 chunk(s)\narea 409,409,3x3: 8 cell(s) in 1 chunk(s)\n";
+    assert!(run.stdout.contains(areas), "{}", run.stdout);
+    swb(&folder, "diff old/0.swb new/0.swb --chunks").run().exits(1).prints("chunk (0, 0)").prints("chunk (25, 25)");
+}
+
+#[test]
+fn render_finds_a_shards_bake_and_shows_the_floor_that_is_asked_for() {
+    let folder = folder(&[]);
+    swb(&folder, "render --png a.png").run().exits(2).says("no bake is chosen");
+    swb(&folder, "sample shard").run().exits(0);
+    swb(&folder, "render --shard shard --png a.png")
+        .run()
+        .exits(2)
+        .says("0.swb: there is no such file; run `swb bake`");
+    swb(&folder, "bake --shard shard").run().exits(0);
+    fs::remove_dir_all(folder.path().join("shard/Client")).unwrap();
+    swb(&folder, "render --shard shard --map Malas --png a.png").run().exits(2).says("choose from 0 (Sample)");
+    let colours = |height: &str| {
+        swb(folder.path().join("shard"), &format!("render --map sample --png ../a.png --scale 1 {height}"))
+            .run()
+            .exits(0);
+        Picture::read(&folder, "a.png").colours(&[(100, 130), (92, 120)])
+    };
+    assert_eq!([colours(""), colours("--height 20"), colours("--height 0")], [2, 2, 1]);
 }
 
 #[test]

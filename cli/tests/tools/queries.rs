@@ -165,12 +165,15 @@ fn inspect_names_what_blocks_each_direction() {
         .prints("surfaces: 0\n")
         .prints("N   blocked: item 0x0006 \"wooden door\" (z 0 to 20) leaves no room at z 0")
         .prints("NE  blocked: static 0x0001 \"stone wall\"")
-        .prints("E   blocked: multi part 0x0009 \"deck\" (z 2 to 5) is too high (a climb to 5, and 2 is the most)")
+        .prints("E   blocked: multi part 0x0009 \"deck\" (z 2 to 5) leaves no room at z 0\n")
         .prints("W   blocked: a mobile is in the way")
         .prints("S   lands at z 0");
     swb(&folder, "inspect --sample --scene scene.json 90 126 0 player")
         .run()
         .prints("SE  blocked at the corner, since E is blocked: multi part");
+    swb(&folder, "inspect --sample --scene scene.json 90 126 -9")
+        .run()
+        .prints("S   blocked: the ground at z 0 is too high (a climb to 0, and -7 is the most)");
     swb(&folder, "inspect --sample 92 120").run().prints("surfaces: 0, 20").prints("steps from z 20:");
     swb(&folder, "inspect --sample 0 0")
         .run()

@@ -1,0 +1,133 @@
+//! `swb reach`.
+
+use anyhow::Result;
+use serde::Serialize;
+use swb_shard::{Enclosure, Goal, Outcome, Query, Region, Request, RouteEnd, Search};
+
+use super::route::{FaultTeller, Journey};
+use crate::{
+    Status,
+    console::{Console, note},
+    graphs::Graphs,
+    places,
+    questions::Questions,
+    replay_report::coordinates,
+    stage::{StageArgs, warn_of_damage},
+};
+
+/// Tell whether there is a route, and if not, which end is shut in
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    override_usage = "swb reach [OPTIONS] X Y [Z] X Y [Z] [MOVER]\n       swb reach [OPTIONS] --batch",
+    after_help = "\
+Examples:
+  swb reach --sample 100 130 0 86 152 0
+  swb reach --map Trammel 1496 1628 2500 480 player,doors
+  swb reach --sample --batch < pairs.txt
+
+The answer is yes or no. It is exact, and takes no notice of mobiles. A height may be _ for the lowest place to stand, \
+and outside a batch both may be left out. For MOVER, see `swb help step`."
+)]
+pub struct Args {
+    /// X Y Z of the start, then of the goal, and perhaps MOVER
+    #[arg(value_name = "QUERY")]
+    words: Vec<String>,
+    /// Read one query a line from standard input
+    #[arg(long, conflicts_with = "words")]
+    batch: bool,
+    /// End anywhere within this range of the goal, on its floor
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    within: u32,
+    /// Print each answer as a line of JSON, with the region of either end
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    stage: StageArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    reachable: bool,
+    start: [i32; 3],
+    goal: [i32; 3],
+    enclosed: Option<Enclosed>,
+    start_region: Option<RegionReport>,
+    goal_region: Option<RegionReport>,
+    faults: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Enclosed {
+    end: End,
+    size: u64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum End {
+    Start,
+    Goal,
+}
+
+#[derive(Serialize)]
+struct RegionReport {
+    place: [i32; 3],
+    size: u64,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        let questions = Questions::new(&self.words, self.batch)?;
+        let world = self.stage.load(console)?;
+        let (mut query, mut search, mut graphs) = (Query::new(), Search::new(), Graphs::new(&world));
+        let mut teller = FaultTeller::new(self.batch, self.json);
+        let status = questions.answer(console, |Journey(ends, mover)| {
+            let [start, end] = ends.map(|place| places::position(&world, &mut query, place, mover));
+            let request = Request::fast(start, Goal::within(end, self.within), mover);
+            // A search that fails settles nothing, since mobiles stop it.
+            let reachable = matches!(graphs.try_short(&mut search, &mut query, request), Some(Outcome::Found(_)))
+                || graphs.get(mover)?.reach(&world, &mut query, start, request.goal)?;
+            let faults = teller.tell(&world, &mut query, &request, reachable);
+            let is_explained = !reachable && (self.json || !self.batch);
+            let enclosure = if is_explained {
+                graphs.get(mover)?.enclosure(&world, &mut query, start, request.goal)?
+            } else {
+                None
+            };
+            if let Some(enclosure) = enclosure.filter(|_| !self.batch) {
+                note(explain(enclosure));
+            }
+            if !self.json {
+                return Ok(if reachable { "yes" } else { "no" }.into());
+            }
+            let graph = graphs.get(mover)?;
+            let [start_region, goal_region] = [start, end].map(|at| graph.region_at(at).map(RegionReport::of));
+            let (start, goal, enclosed) = (coordinates(start), coordinates(end), enclosure.map(Enclosed::of));
+            Ok(serde_json::to_string(&Report { reachable, start, goal, enclosed, start_region, goal_region, faults })?)
+        });
+        warn_of_damage(&self.stage, &query, console);
+        status
+    }
+}
+
+impl Enclosed {
+    fn of(Enclosure { end, size, .. }: Enclosure) -> Self {
+        Self { end: if end == RouteEnd::Start { End::Start } else { End::Goal }, size }
+    }
+}
+
+impl RegionReport {
+    fn of(region: Region) -> Self {
+        Self { place: coordinates(region.place), size: region.size }
+    }
+}
+
+fn explain(Enclosure { end, size, .. }: Enclosure) -> String {
+    match (end, size) {
+        (RouteEnd::Start, 0) => "the start is enclosed: no step leads off it".into(),
+        (RouteEnd::Goal, 0) => "the goal is enclosed: there is no place to stand on it".into(),
+        (RouteEnd::Start, _) => format!("the start is enclosed: only {size} position(s) can be reached from it"),
+        (RouteEnd::Goal, _) => format!("the goal is enclosed: it can be reached from only {size} position(s)"),
+    }
+}

@@ -1,0 +1,112 @@
+//! `swb view`.
+
+use std::{
+    io,
+    net::{Ipv4Addr, TcpListener},
+    path::PathBuf,
+    sync::Arc,
+    thread,
+};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    Status,
+    console::{Console, note},
+    view::{self, Session, Sources},
+    watch::Watcher,
+    world::WorldArgs,
+};
+
+/// The same port each time keeps bookmarks working.
+const USUAL_PORT: u16 = 8593;
+
+/// Show the map in a browser, and follow changes to its files
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  swb view                       In a ModernUO folder
+  swb view --sample              The built-in island
+  swb view --client maps --map 32 --size 512x768
+  swb view --port 0 --no-open    Print the address of a free port, and open no browser
+
+It listens on 127.0.0.1 alone, needs no bake, changes no file, and runs until Ctrl-C.")]
+pub struct Args {
+    /// The port to listen on; 0 takes a free one [default: 8593, or a free one if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// A JSON file of placed multis, items and mobiles, for a single --map
+    #[arg(long, value_name = "FILE")]
+    scene: Option<PathBuf>,
+    /// A bake, or a folder of them; it changes the speed and never the answers
+    #[arg(long, value_name = "FILE")]
+    bake: Option<PathBuf>,
+    /// The decoration is always shown, so this changes nothing
+    #[arg(long, hide = true)]
+    decorated: bool,
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        view::memory::keep_small();
+        let chosen = self.world.choose()?;
+        let sources = Sources { options: chosen.options.clone(), scene: self.scene.clone(), bake: self.bake.clone() };
+        let (session, mut watcher) = (Arc::new(Session::open(sources)?), Watcher::new()?);
+        let mut warnings = [session.shard().warnings.clone(), watcher.follow(session.inputs())].concat();
+        let maps = session.definitions();
+        match session.load(maps.first().context("there is no map to show")?.clone()) {
+            Ok(first) => warnings.extend(first.warnings.iter().cloned()),
+            Err(error) if maps.len() == 1 => return Err(error),
+            Err(error) => _ = console.error(&error),
+        }
+
+        let listener = self.listen()?;
+        let address = format!("http://{}/", listener.local_addr()?);
+        view::serve(listener, Arc::clone(&session)).context("cannot start the server")?;
+        console.line(&address);
+        console.flush();
+        for warning in warnings {
+            console.warn(warning);
+        }
+        note("the map is at that address, and follows changes to its files; Ctrl-C stops it");
+        if !self.no_open {
+            // Some systems' openers return only when the browser is closed.
+            thread::spawn(move || {
+                if open::that(&address).is_err() {
+                    note(format_args!("note: cannot open a browser; open {address} in one"));
+                }
+            });
+        }
+        follow_saves(&session, &mut watcher, console)
+    }
+
+    fn listen(&self) -> Result<TcpListener> {
+        let (bind, port) = (|port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)), self.port.unwrap_or(USUAL_PORT));
+        let bound = bind(port).or_else(|error: io::Error| if self.port.is_none() { bind(0) } else { Err(error) });
+        bound.with_context(|| format!("cannot listen on port {port} (choose another with --port, or 0 for a free one)"))
+    }
+}
+
+fn follow_saves(session: &Session, watcher: &mut Watcher, console: &mut Console) -> ! {
+    let mut has_failed = false;
+    loop {
+        watcher.wait(has_failed, || session.expect_save());
+        let reloaded = session.reload();
+        for warning in watcher.follow(session.inputs()) {
+            console.warn(warning);
+        }
+        for map in &reloaded.changed {
+            let cells = map.changed_count();
+            note(format_args!("{}: read again; {cells} cell(s) changed", map.definition));
+        }
+        for problem in &reloaded.problems {
+            note(format_args!("warning: {problem} (the last good state is still shown)"));
+        }
+        has_failed = !reloaded.problems.is_empty();
+    }
+}

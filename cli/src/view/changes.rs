@@ -1,0 +1,100 @@
+//! The cells that a save has changed.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rayon::prelude::*;
+use swb_format::{CELLS, CellIndex};
+use swb_shard::{Area, Cell, ChunkPos, Query, Terrain, World};
+
+/// A cell has changed if the rules see other ground, tiles or mobiles on it.
+pub struct ChangedCells {
+    sectors: HashMap<ChunkPos, Mask>,
+    /// The changes of sectors that touch, taken together: the box around them and their number, the most first.
+    pub groups: Vec<(Area, u64)>,
+}
+
+/// A bit for each cell of a sector.
+type Mask = [u64; CELLS / 64];
+
+impl ChangedCells {
+    /// If `only_terrain` can differ, a sector whose blocks are the same is not looked at cell by cell.
+    pub fn between(old: &World, new: &World, only_terrain: bool) -> Self {
+        let compare = |[before, after]: &mut [Query; 2], sector: ChunkPos| {
+            if only_terrain && has_same_blocks(&**old.terrain(), &**new.terrain(), sector) {
+                return None;
+            }
+            let mut mask = Mask::default();
+            for index in CellIndex::all() {
+                let cell = sector.cell(index);
+                let (was, is) = (before.column(old, cell), after.column(new, cell));
+                if (was.ground != is.ground || was.tiles != is.tiles) && new.size().contains(cell) {
+                    set(&mut mask, cell);
+                }
+            }
+            (mask != Mask::default()).then_some((sector, mask))
+        };
+        let all: Vec<_> = ChunkPos::all(new.size()).collect();
+        let queries = || [Query::with_cache_limit(0), Query::with_cache_limit(0)];
+        let mut sectors: HashMap<_, _> = all.into_par_iter().map_init(queries, compare).flatten().collect();
+
+        let [was, is] = [old, new].map(|world| {
+            let mobiles = world.scene().mobiles_within(Cell::new(0, 0), u16::MAX.into());
+            mobiles.map(|(_, mobile)| mobile.position).collect::<BTreeSet<_>>()
+        });
+        for cell in was.symmetric_difference(&is).map(|at| at.cell()).filter(|&cell| new.size().contains(cell)) {
+            set(sectors.entry(ChunkPos::of(cell)).or_default(), cell);
+        }
+        Self { groups: group(sectors.clone()), sectors }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.groups.iter().map(|(_, count)| count).sum()
+    }
+
+    /// Those in the sectors that an area reaches into.
+    pub fn near(&self, area: Area) -> impl Iterator<Item = Cell> {
+        let near = self.sectors.iter().filter(move |(sector, _)| sector.area().overlap(area).is_some());
+        near.flat_map(|(&sector, &mask)| cells(sector, mask))
+    }
+}
+
+/// The land to the east and the south counts too, since it has corners of the sector's cells.
+fn has_same_blocks(old: &dyn Terrain, new: &dyn Terrain, sector: ChunkPos) -> bool {
+    let (mut was, mut is) = (Vec::new(), Vec::new());
+    [0, 8, 16].into_iter().flat_map(|dx| [0, 8, 16].map(|dy| (dx, dy))).all(|(dx, dy)| {
+        let Some(block) = new.size().block_of(sector.origin().offset(dx, dy)) else { return true };
+        if dx.max(dy) < 16 {
+            old.statics(block, &mut was);
+            new.statics(block, &mut is);
+        }
+        was == is && old.land(block) == new.land(block)
+    })
+}
+
+fn set(mask: &mut Mask, cell: Cell) {
+    let number = CellIndex::of(cell).get();
+    mask[number / 64] |= 1 << (number % 64);
+}
+
+fn cells(sector: ChunkPos, mask: Mask) -> impl Iterator<Item = Cell> {
+    let is_set = move |index: &CellIndex| mask[index.get() / 64] >> (index.get() % 64) & 1 == 1;
+    CellIndex::all().filter(is_set).map(move |index| sector.cell(index))
+}
+
+fn group(mut left: HashMap<ChunkPos, Mask>) -> Vec<(Area, u64)> {
+    let mut groups = Vec::new();
+    for seed in left.keys().copied().collect::<Vec<_>>() {
+        let (mut waiting, mut bounds, mut count) = (vec![seed], None::<Area>, 0);
+        while let Some(sector) = waiting.pop() {
+            let Some(mask) = left.remove(&sector) else { continue };
+            for cell in cells(sector, mask).map(|cell| Area::around(cell, 0)) {
+                (bounds, count) = (Some(bounds.map_or(cell, |bounds| bounds.joined(cell))), count + 1);
+            }
+            let around = |own: u16| own.saturating_sub(1)..=own + 1;
+            waiting.extend(around(sector.y).flat_map(|y| around(sector.x).map(move |x| ChunkPos::new(x, y))));
+        }
+        groups.extend(bounds.map(|bounds| (bounds, count)));
+    }
+    groups.sort_by_key(|&(area, count)| (std::cmp::Reverse(count), area.first.y, area.first.x));
+    groups
+}

@@ -1,0 +1,69 @@
+// Asks the server.
+
+import { facet, state, watch } from "./state.js";
+
+/** @import { Answer } from "./types.js" */
+
+const ASK_AGAIN = 202;
+
+/** @param {string} name @param {Record<string, unknown>} values */
+export function address(name, values) {
+  return `api/${name}?${new URLSearchParams(Object.entries(values).map(([key, value]) => [key, String(value)]))}`;
+}
+
+/**
+ * The address of a question about the chosen map, if that has been read. The server passes over the edition, which is
+ * there so that the address changes with every save.
+ * @param {string} name @param {Record<string, unknown>} values
+ */
+export function about(name, values) {
+  const map = facet();
+  return map ? address(name, { map: map.index, edition: map.edition, ...values }) : null;
+}
+
+/**
+ * Waits for slow work, and fails with the server's own words.
+ * @param {string} url @param {AbortSignal} [signal]
+ */
+export async function ask(url, signal) {
+  for (;;) {
+    const response = await fetch(url, { signal }).catch(() => Promise.reject(new Error("the server does not answer")));
+    if (!response.ok) throw new Error(await response.text());
+    if (response.status !== ASK_AGAIN) return response;
+    await response.text();
+  }
+}
+
+/** @param {unknown} error */
+export const wording = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Keeps an answer up to date with its question. A question that failed is asked again when the server is back, or has
+ * read the files again.
+ * @param {() => string | null} question Its address, or null if there is nothing to ask.
+ * @param {(answer: Answer<any>) => void} take
+ * @param {{ keepsLast?: boolean }} options Whether the last answer stays until the next has come.
+ */
+export function keepAsking(question, take, { keepsLast = false } = {}) {
+  let [asking, asked, hasFailed] = [new AbortController(), /** @type {string | null} */ (null), false];
+  watch(
+    () => [question(), state.isStopped, state.news?.reading],
+    async () => {
+      const url = question();
+      if (url === asked && (!hasFailed || state.isStopped)) return;
+      asking.abort();
+      [asking, asked, hasFailed] = [new AbortController(), url, false];
+      const { signal } = asking;
+      if (!url || !keepsLast) take({});
+      if (!url) return;
+      try {
+        const value = await (await ask(url, signal)).json();
+        if (!signal.aborted) take({ value });
+      } catch (error) {
+        if (signal.aborted) return;
+        hasFailed = true;
+        take({ error: wording(error) });
+      }
+    },
+  );
+}

@@ -1,0 +1,31 @@
+// The page of `swb view`. Each module says at its top what its job is; `state.js` is the one to read first.
+
+import { startAddress } from "./address.js";
+import { startCamera } from "./camera.js";
+import { startChanges } from "./changes.js";
+import { startFindings } from "./findings.js";
+import { startGestures } from "./gestures.js";
+import { startInspector } from "./inspector.js";
+import { startLegend } from "./legend.js";
+import { startLive } from "./live.js";
+import { startMessages } from "./messages.js";
+import { startPainter } from "./painter.js";
+import { startPanel } from "./panel.js";
+import { startRoute } from "./route.js";
+import { startSearch } from "./search.js";
+import { startToolbar } from "./toolbar.js";
+
+startAddress();
+startPanel();
+startCamera();
+startLive();
+startPainter();
+startGestures();
+startToolbar();
+startSearch();
+startLegend();
+startInspector();
+startRoute();
+startFindings();
+startChanges();
+startMessages();

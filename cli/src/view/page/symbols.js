@@ -1,0 +1,105 @@
+// The marks on the map, which the legend draws with the same code. Each differs from the others in shape, so that none
+// is told by its colour alone.
+
+/** @import { Thing } from "./types.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+export const INK = "#14181d";
+export const COLOURS = {
+  spawner: "#f0e442",
+  teleporter: "#7d3cff",
+  change: "#ff2fb4",
+  region: "#6a28d9",
+  route: "#ffffff",
+  chosen: "#ffffff",
+  finding: "#ff5a36",
+};
+
+/** The cell that each direction leads to, from north, clockwise. */
+const OFFSETS = [0, 1, 2, 3, 4, 5, 6, 7].map((way) =>
+  [Math.sin((way * Math.PI) / 4), -Math.cos((way * Math.PI) / 4)].map(Math.round),
+);
+
+/** Strokes the current path over a dark edge, so that it shows on any ground. @param {Pen} pen @param {string} colour */
+export function strokeEdged(pen, colour, width = 2) {
+  Object.assign(pen, { lineJoin: "round", lineCap: "round", strokeStyle: INK, lineWidth: width + 2.5 }).stroke();
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke();
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
+export function spawnerMark(pen, x, y, radius) {
+  pen.beginPath();
+  pen.moveTo(x, y - radius);
+  pen.lineTo(x + radius, y + radius * 0.8);
+  pen.lineTo(x - radius, y + radius * 0.8);
+  pen.closePath();
+  Object.assign(pen, { fillStyle: COLOURS.spawner }).fill();
+  Object.assign(pen, { strokeStyle: INK, lineWidth: radius > 4 ? 1.5 : 0.75 }).stroke();
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
+export function teleporterMark(pen, x, y, radius) {
+  pen.beginPath();
+  for (const [dx, dy] of OFFSETS.filter((_, way) => way % 2 === 0)) pen.lineTo(x + dx * radius, y + dy * radius);
+  pen.closePath();
+  Object.assign(pen, { fillStyle: COLOURS.teleporter }).fill();
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: radius > 4 ? 1.5 : 1 }).stroke();
+}
+
+/** A pill with a few letters in it. @param {Pen} pen @param {number} x @param {number} y @param {string} text */
+export function badge(pen, x, y, text, colour = "#fff") {
+  Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  const width = Math.max(20, pen.measureText(text).width + 12);
+  pen.beginPath();
+  pen.roundRect(x - width / 2, y - 10, width, 20, 10);
+  Object.assign(pen, { fillStyle: INK }).fill();
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 1.5 }).stroke();
+  Object.assign(pen, { fillStyle: "#fff" }).fillText(text, x, y + 0.5);
+}
+
+/** The marks of many cells, gathered so that they can be drawn in a few strokes. A cell is one unit across. */
+export class CellMarks {
+  spokes = new Path2D();
+  /** Those of the cells that are open all round, which are drawn faintly so that the others stand out. */
+  plainSpokes = new Path2D();
+  arrows = new Path2D();
+  things = new Path2D();
+
+  /** A spoke for each open direction, and an arrowhead where there is no way back. */
+  addSteps(x = 0, y = 0, open = 0, oneWay = 0) {
+    const spokes = open === 0xff && !oneWay ? this.plainSpokes : this.spokes;
+    OFFSETS.forEach(([dx, dy], way) => {
+      if (!(open & (1 << way))) return;
+      const [unitX, unitY] = [dx, dy].map((offset) => offset / Math.hypot(dx, dy));
+      spokes.moveTo(x + 0.5, y + 0.5);
+      spokes.lineTo(x + 0.5 + unitX * 0.36, y + 0.5 + unitY * 0.36);
+      if (!(oneWay & (1 << way))) return;
+      const [tipX, tipY] = [x + 0.5 + unitX * 0.54, y + 0.5 + unitY * 0.54];
+      const [alongX, alongY] = [unitX * 0.25, unitY * 0.25];
+      this.arrows.moveTo(tipX, tipY);
+      this.arrows.lineTo(tipX - alongX - alongY / 2, tipY - alongY + alongX / 2);
+      this.arrows.lineTo(tipX - alongX + alongY / 2, tipY - alongY - alongX / 2);
+      this.arrows.closePath();
+    });
+  }
+
+  /** @param {number} x @param {number} y @param {Thing} thing */
+  addThing(x, y, thing) {
+    if (thing === "item") this.things.rect(x + 0.27, y + 0.27, 0.46, 0.46);
+    if (thing === "door") this.things.roundRect(x + 0.28, y + 0.16, 0.44, 0.68, [0.22, 0.22, 0, 0]);
+    if (thing === "mobile") this.things.roundRect(x + 0.22, y + 0.22, 0.56, 0.56, 0.28);
+  }
+
+  /** @param {Pen} pen @param {number} scale The pixels along a cell. */
+  drawSteps(pen, scale) {
+    Object.assign(pen, { strokeStyle: `${INK}26`, lineWidth: 1 / scale, lineCap: "butt" }).stroke(this.plainSpokes);
+    Object.assign(pen, { strokeStyle: `${INK}90` }).stroke(this.spokes);
+    Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 / scale, lineJoin: "round" }).stroke(this.arrows);
+    Object.assign(pen, { fillStyle: "#fff" }).fill(this.arrows);
+  }
+
+  /** @param {Pen} pen @param {number} scale The pixels along a cell. */
+  drawThings(pen, scale) {
+    Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 / scale }).stroke(this.things);
+  }
+}

@@ -1,0 +1,101 @@
+//! Which paths a world is read from.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use notify::{EventKind, event::ModifyKind};
+use swb_shard::{CorrectionsChoice, Shard, Source};
+
+use super::Gaps;
+
+/// Files and folders, which need not exist. Each is kept by its own name, and also by the name that a link leads to.
+#[derive(Default)]
+pub struct Inputs(BTreeMap<PathBuf, Kind>);
+
+/// A path that is added as two kinds counts as the greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    File,
+    SettingsFolder,
+    /// A folder of world data, where a new folder counts too.
+    DataFolder,
+    ClientFolder,
+}
+
+impl Inputs {
+    /// The client files and the configuration, which is all that a bake depends on.
+    pub fn of(shard: &Shard, gaps: &Gaps) -> Self {
+        let (mut inputs, choices) = (Self::default(), shard.choices());
+        for (folder, _) in &choices.client_folders {
+            inputs.add(folder, Kind::ClientFolder);
+            let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            entries.filter(|path| is_client_file(path) && path.is_symlink()).for_each(|link| inputs.add_path(&link));
+        }
+        for folder in gaps.missing_folders() {
+            let folder = folder.to_string_lossy().replace('\\', "/");
+            inputs.add(&choices.folder.clone().unwrap_or_default().join(folder), Kind::ClientFolder);
+        }
+        for folder in choices.folder.iter().flat_map(|shard| [shard.join("Configuration"), shard.join("Data")]) {
+            inputs.add(&folder, Kind::SettingsFolder);
+        }
+        if let CorrectionsChoice::File(path) = &choices.corrections {
+            inputs.add_path(path);
+        }
+        if let Some((_, Source::File(path))) = &choices.client_version {
+            inputs.add_path(path);
+        }
+        inputs
+    }
+
+    /// Adds a file, or a folder of world data.
+    pub fn add_path(&mut self, path: &Path) {
+        self.add(path, if path.is_dir() { Kind::DataFolder } else { Kind::File });
+    }
+
+    fn add(&mut self, path: &Path, kind: Kind) {
+        // Events name a file by the real path of its folder.
+        let absolute = std::path::absolute(path).unwrap_or(path.into());
+        let own = absolute.parent().zip(absolute.file_name());
+        let own = own.and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)));
+        for name in own.into_iter().chain(path.canonicalize()) {
+            self.0.entry(name).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
+        }
+    }
+
+    pub(super) fn extend(&mut self, more: Self) {
+        self.0.extend(more.0);
+    }
+
+    /// Each folder, and the folder around each input, which tells when that is removed or replaced.
+    pub(super) fn folders_to_watch(&self) -> BTreeSet<PathBuf> {
+        let around = self.0.keys().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+        around.chain(self.0.keys().map(PathBuf::as_path).filter(|path| path.is_dir())).map(Into::into).collect()
+    }
+
+    pub(super) fn is_changed_by(&self, event: EventKind, path: &Path) -> bool {
+        let comes_or_goes =
+            matches!(event, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+        let is_member = match path.parent().and_then(|folder| self.0.get(folder)) {
+            Some(Kind::ClientFolder) => is_client_file(path),
+            Some(Kind::SettingsFolder) => has_extension(path, &["json"]),
+            Some(Kind::DataFolder) => {
+                has_extension(path, &["json", "cfg"]) || (comes_or_goes && path.extension().is_none())
+            }
+            _ => false,
+        };
+        is_member
+            || matches!(self.0.get(path), Some(Kind::File))
+            || (comes_or_goes && self.0.keys().any(|input| input.starts_with(path)))
+    }
+}
+
+fn is_client_file(path: &Path) -> bool {
+    let is_named = |name| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    has_extension(path, &["mul", "uop", "idx"]) || is_named("client.exe") || is_named("settings.json")
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}

@@ -1,0 +1,132 @@
+//! `swb bake --watch`.
+
+use std::fs;
+
+use swb_rules::{Cell, MapSize};
+use swb_sample::{World, tiles};
+
+use crate::{
+    running::Running,
+    support::{Runnable, swb},
+};
+
+const MAPS: &str = "--client maps --map 32 --size 64x64";
+const IDLE: &str = "watching for changes";
+
+fn with_wall(x: i32) -> World {
+    let mut world = World::flat(MapSize::new(64, 64));
+    world.add_static(Cell::new(x, 5), tiles::WALL, 0);
+    world
+}
+
+#[test]
+fn only_the_map_that_was_saved_is_read_and_baked_again() {
+    let shard = tempfile::tempdir().unwrap();
+    with_wall(1).write_shard(shard.path()).unwrap();
+    with_wall(1).write_client(&shard.path().join("Client"), 32).unwrap();
+    let map =
+        |n| format!(r#"{{ "index": {n}, "id": {n}, "fileIndex": {n}, "name": "M{n}", "width": 64, "height": 64 }}"#);
+    fs::write(shard.path().join("Data/map-definitions.json"), format!("[{}, {}]", map(0), map(32))).unwrap();
+    let baker = Running::start(&shard, "bake --watch");
+    assert_eq!(baker.until(IDLE).matches(": baked ").count(), 2);
+
+    fs::write(shard.path().join("Client/statics32.mul"), &with_wall(2).statics_files()[1]).unwrap();
+    let said = baker.until(IDLE);
+    assert!(said.contains("32.swb") && said.contains(": baked ") && !said.contains("M0"), "{said}");
+    swb(&shard, "bake --check").run().exits(0);
+
+    // The corrections concern every map, and their file is new.
+    let corrections = r#"{ "items": [{ "id": 1, "height": 3 }] }"#;
+    fs::write(shard.path().join("Configuration/swb-corrections.json"), corrections).unwrap();
+    let said = baker.until(IDLE);
+    assert_eq!(said.matches(": baked ").count(), 2, "{said}");
+    swb(&shard, "bake --check").run().exits(0);
+}
+
+#[test]
+fn a_half_written_or_missing_file_leaves_the_last_good_bake() {
+    let folder = tempfile::tempdir().unwrap();
+    let (maps, bake) = (folder.path().join("maps"), folder.path().join("maps/32.swb"));
+    with_wall(1).write_client(&maps, 32).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {MAPS} --out maps"));
+    baker.until(IDLE);
+    let good = fs::read(&bake).unwrap();
+
+    fs::write(maps.join("map32.mul"), &with_wall(1).land_file()[..1000]).unwrap();
+    baker.until("map32.mul has the wrong length");
+    baker.until("the last good bakes are kept");
+    fs::write(maps.join("map32.mul"), with_wall(1).land_file()).unwrap();
+    fs::remove_file(maps.join("staidx32.mul")).unwrap();
+    baker.until("staidx32.mul is missing");
+    assert_eq!(fs::read(&bake).unwrap(), good);
+
+    with_wall(20).write_client(&maps, 32).unwrap();
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {MAPS} --out maps")).run().exits(0);
+}
+
+#[test]
+fn a_folder_that_appears_is_followed_and_its_file_is_missed_though_a_later_folder_has_one() {
+    let shard = tempfile::tempdir().unwrap();
+    with_wall(1).write_shard(shard.path()).unwrap();
+    fs::write(shard.path().join("Configuration/modernuo.json"), r#"{ "dataDirectories": ["Custom", "Client"] }"#)
+        .unwrap();
+    let baker = Running::start(&shard, "bake --watch");
+    baker.until(IDLE);
+    with_wall(2).write_client(&shard.path().join("New"), 0).unwrap();
+    fs::rename(shard.path().join("New"), shard.path().join("Custom")).unwrap();
+    baker.until(": baked ");
+    let good = fs::read(shard.path().join("Data/Pathfinding/0.swb")).unwrap();
+    fs::remove_file(shard.path().join("Custom/statics0.mul")).unwrap();
+    baker.until("statics0.mul is missing");
+    assert_eq!(fs::read(shard.path().join("Data/Pathfinding/0.swb")).unwrap(), good);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_map_whose_file_is_a_link_to_another_maps_is_baked_with_it() {
+    let (folder, maps) = (tempfile::tempdir().unwrap(), "--shard . --client Client");
+    let client = folder.path().join("Client");
+    with_wall(1).write_shard(folder.path()).unwrap();
+    with_wall(1).write_client(&client, 1).unwrap();
+    fs::remove_file(client.join("statics1.mul")).unwrap();
+    std::os::unix::fs::symlink("statics0.mul", client.join("statics1.mul")).unwrap();
+    let map = |n| format!(r#"{{ "index": {n}, "id": {n}, "fileIndex": {n}, "width": 64, "height": 64 }}"#);
+    fs::write(folder.path().join("Data/map-definitions.json"), format!("[{}, {}]", map(0), map(1))).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {maps}"));
+    baker.until(IDLE);
+    fs::write(client.join("statics0.mul"), &with_wall(2).statics_files()[1]).unwrap();
+    assert_eq!(baker.until(IDLE).matches(": baked ").count(), 2);
+}
+
+#[test]
+fn a_client_folder_that_is_replaced_is_still_followed() {
+    let folder = tempfile::tempdir().unwrap();
+    let maps = folder.path().join("maps");
+    with_wall(1).write_client(&maps, 32).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
+    baker.until(IDLE);
+    fs::rename(&maps, folder.path().join("old")).unwrap();
+    baker.until("the last good bakes are kept");
+    for x in [2, 3] {
+        with_wall(x).write_client(&maps, 32).unwrap();
+        baker.until(": baked ");
+        swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_behind_a_link_is_followed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (link, real) = (folder.path().join("maps/statics32.mul"), folder.path().join("work/edited.bin"));
+    with_wall(1).write_client(&folder.path().join("maps"), 32).unwrap();
+    fs::create_dir(folder.path().join("work")).unwrap();
+    fs::rename(&link, &real).unwrap();
+    std::os::unix::fs::symlink(&real, link).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
+    baker.until(IDLE);
+    fs::write(real, &with_wall(2).statics_files()[1]).unwrap();
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+}
