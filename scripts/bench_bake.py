@@ -1,29 +1,35 @@
 #!/usr/bin/env python3
-"""Measures `swb bake` on the mosaic, and prints each figure beside its target.
+"""Measures `swb bake` on the mosaic, alone or turn about with the program of another commit.
 
-Needs Linux, two idle cores, a few minutes and 1.3 GB of temporary space. A missed target is marked, and is no error.
+Needs Linux and two idle cores. Without --against it takes a few minutes and 1.3 GB of temporary space.
 """
 
 import argparse
+import hashlib
 import json
 import os
 import shutil
 import statistics
+import struct
 import subprocess
-import tarfile
 import tempfile
 import time
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", PROJECT / "target")).resolve()
 SERVERS_BYTES = 17_637_962
 WIDTH, HEIGHT = 7168, 4096
 WIDER, TALLER = 5, 2
+HEADER_BYTES = 40
 INDEX_ENTRY_BYTES = 8
 CORES = 2
 RUNS = 5
+PAIRS = 41
 
 
 @dataclass(frozen=True)
@@ -38,15 +44,16 @@ class Run:
 
 @dataclass(frozen=True)
 class Bake:
-    """Bakes map 1 of a client folder into that folder."""
+    """Bakes map 1 of a client folder into a folder inside that."""
 
     swb: Path
     client: Path
     size: str
+    out: str = "bakes"
 
     def start(self, *options: str, jobs: int = CORES) -> "subprocess.Popen[bytes]":
         world = ["--client", ".", "--map", "1", "--size", self.size]
-        command = [str(self.swb), "bake", "--json", "--jobs", str(jobs), *world, *options]
+        command = [str(self.swb), "bake", "--json", "--out", self.out, "--jobs", str(jobs), *world, *options]
         return subprocess.Popen(command, cwd=self.client, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
     def run(self, *options: str, jobs: int = CORES) -> Run:
@@ -68,6 +75,17 @@ class Bake:
         report_of(process)
         return peak
 
+    def hash_of_bodies(self) -> str:
+        """Inflates the last bake's bodies with Python's zlib, which shares no code with either program."""
+        file = (self.client / self.out / "1.swb").read_bytes()
+        chunks, index = struct.unpack_from("<IQ", file, 28)
+        bodies, start = hashlib.sha256(), HEADER_BYTES
+        for _, length in struct.iter_unpack("<II", file[index : index + chunks * INDEX_ENTRY_BYTES]):
+            body_length, payload = int.from_bytes(file[start : start + 4], "little"), file[start + 4 : start + length]
+            bodies.update(payload if len(payload) == body_length else zlib.decompress(payload))
+            start += length
+        return bodies.hexdigest()
+
 
 def report_of(process: "subprocess.Popen[bytes]") -> dict[str, Any]:
     output, errors = process.communicate()
@@ -75,6 +93,28 @@ def report_of(process: "subprocess.Popen[bytes]") -> dict[str, Any]:
         raise SystemExit(f"swb failed:\n{errors.decode()}")
     report: dict[str, Any] = json.loads(output)["maps"][0]
     return report
+
+
+def build(source: Path, target: Path) -> Path:
+    command = ["cargo", "build", "--release", "--locked", "--package", "swb", "--target-dir", str(target)]
+    subprocess.run(command, cwd=source, check=True)
+    return target / "release/swb"
+
+
+def build_commit(name: str) -> Path:
+    """Builds a commit in a folder of its own, where a later run finds it again."""
+    git = ["git", "-C", str(PROJECT)]
+    found = subprocess.run(
+        [*git, "rev-parse", "--quiet", "--verify", f"{name}^{{commit}}"], stdout=subprocess.PIPE, text=True, check=False
+    )
+    if found.returncode != 0:
+        raise SystemExit(f"{name} is neither a commit of this clone nor a program")
+    commit = found.stdout.strip()
+    source = TARGET / "commits" / commit
+    source.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.check_output([*git, "archive", commit])
+    subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+    return build(source, source / "target")
 
 
 def enlarge(mosaic: Path, folder: Path) -> None:
@@ -90,18 +130,51 @@ def enlarge(mosaic: Path, folder: Path) -> None:
                     target.write(column * TALLER)
 
 
-def show(name: str, figure: str, target: str = "", is_met: bool = True) -> None:
-    verdict = f"{'ok' if is_met else 'MISSED'}: {target}" if target else ""
-    print(f"{name:<42}{figure:<38}{verdict}".rstrip(), flush=True)
+def show(name: str, *figures: str) -> None:
+    print((f"{name:<42}" + "".join(f"{figure:<28}" for figure in figures)).rstrip(), flush=True)
 
 
-def show_size(name: str, run: Run, most: float) -> None:
-    excess = run.report["bytes"] / SERVERS_BYTES - 1
-    show(name, f"{run.report['bytes']:,} bytes, {excess:+.2%}", f"within {most:.0%} of the server's", excess <= most)
+def size_of(run: Run) -> str:
+    return f"{run.report['bytes']:,} bytes, {run.report['bytes'] / SERVERS_BYTES - 1:+.2%}"
+
+
+def peak_of(runs: list[Run]) -> str:
+    return f"{max(run.peak_bytes for run in runs) / 1e6:.1f} MB"
+
+
+def spread(values: list[float], unit: str) -> str:
+    return f"{statistics.median(values):.2f} {unit} ({min(values):.2f} to {max(values):.2f})"
 
 
 def median_wall(runs: list[Run]) -> float:
     return statistics.median(run.wall for run in runs)
+
+
+def show_cores(runs: list[Run]) -> None:
+    cores = sum(run.processor for run in runs) / sum(run.wall for run in runs)
+    is_busy = cores < 0.9 * CORES
+    show("cores in use", f"{cores:.2f}", "THE MACHINE IS BUSY, so trust only processor times" if is_busy else "")
+
+
+def compare(ours: Bake, theirs: Bake, name: str) -> None:
+    """Takes turns, and takes the ratio within each pair, since a machine's speed drifts."""
+    pairs = [(ours.run("--force"), theirs.run("--force")) for _ in range(PAIRS)]
+    sides = [[pair[side] for pair in pairs] for side in [0, 1]]
+
+    def show_time(label: str, time_of: Callable[[Run], float]) -> None:
+        ratios = [time_of(their) / time_of(our) for our, their in pairs]
+        show(label, *(spread([time_of(run) for run in runs], "s") for runs in sides), spread(ratios, "times"))
+
+    show("", "this program", name[-26:], "faster")
+    show_time("bake, whole process", lambda run: run.wall)
+    show_time("processor time", lambda run: run.processor)
+    show("peak memory, mapped input included", *map(peak_of, sides))
+    show("size, against the server's", *(size_of(runs[0]) for runs in sides))
+    show_cores(sides[0])
+    hashes = [ours.hash_of_bodies(), theirs.hash_of_bodies()]
+    show("SHA-256 of the bodies", *(digest[:16] for digest in hashes))
+    if hashes[0] != hashes[1]:
+        raise SystemExit("the two programs bake different bodies")
 
 
 def measure_mosaic(bake: Bake) -> None:
@@ -109,63 +182,57 @@ def measure_mosaic(bake: Bake) -> None:
     runs = [bake.run("--force") for _ in range(RUNS)]
     smallest = bake.run("--force", "--level", "12", jobs=1)
     runs += [bake.run("--force") for _ in range(RUNS)]
-    yardstick, wall = smallest.report["compressing_seconds"], median_wall(runs)
+    yardstick = smallest.report["compressing_seconds"]
     show("yardstick: level 12 on one thread", f"{yardstick:.1f} s")
-    walls = [run.wall for run in runs]
-    show("bake, whole process", f"{wall:.3f} s ({min(walls):.3f} to {max(walls):.3f})")
-    show("  faster than the yardstick", f"{yardstick / wall:.1f} times", "at least 40", yardstick / wall >= 40)
+    show("bake, whole process", spread([run.wall for run in runs], "s"))
+    show("  faster than the yardstick", f"{yardstick / median_wall(runs):.1f} times")
 
     processor = statistics.mean(run.processor for run in runs)
-    building, compressing = (
-        statistics.mean(run.report[key] for run in runs) for key in ["building_seconds", "compressing_seconds"]
-    )
-    cores = processor / statistics.mean(walls)
-    show("  processor time", f"{processor:.3f} s, {cores:.2f} cores")
-    if cores < 0.9 * CORES:
-        print("  THE MACHINE IS BUSY, so these times mean little; run this again when it is idle")
-    show("    building", f"{building:.3f} s, {building / processor:.1%}", "at most 20%", building <= processor / 5)
-    show("    compressing", f"{compressing:.3f} s, {compressing / processor:.1%}")
-    peak = max(run.peak_bytes for run in runs)
-    show("  peak memory, mapped input included", f"{peak / 1e6:.0f} MB", "at most 200 MB", peak <= 200e6)
-    show_size("size at the default level", runs[0], 0.10)
-    show_size("size at level 12", smallest, 0.01)
+    show("  processor time", f"{processor:.2f} s")
+    for work in ["building", "compressing"]:
+        show(f"    {work}", f"{statistics.mean(run.report[f'{work}_seconds'] for run in runs) / processor:.0%}")
+    show("  peak memory, mapped input included", peak_of(runs))
+    show_cores(runs)
+    show("size, against the server's", size_of(runs[0]))
+    show("  at level 12", size_of(smallest))
 
     again = [bake.run() for _ in range(RUNS)]
-    is_met = median_wall(again) < 0.1 and all(run.report["status"] == "fresh" for run in again)
-    show("second bake, which finds the file fresh", f"{median_wall(again):.3f} s", "under 0.1 s", is_met)
+    if any(run.report["status"] != "fresh" for run in again):
+        raise SystemExit("a second bake did not find the file fresh")
+    show("second bake, which finds the file fresh", f"{median_wall(again):.3f} s")
 
 
 def measure_growth(small: Bake, large: Bake) -> None:
     pairs = [(small.run("--force"), large.run("--force")) for _ in range(RUNS)]
-    before, after = ([pair[side] for pair in pairs] for side in [0, 1])
-    growth, area = median_wall(after) / median_wall(before), WIDER * TALLER
-    figure = f"{median_wall(after):.2f} s, {growth:.2f} times"
-    show(f"{area} times the area ({large.size})", figure, f"at most {area} times", growth <= area)
-    heap, larger_heap = small.peak_heap(), large.peak_heap()
-    index = (after[0].report["chunks"] - before[0].report["chunks"]) * INDEX_ENTRY_BYTES
-    figure = f"{larger_heap / 1e6:.1f} MB, from {heap / 1e6:.1f} MB"
-    target = f"grows by the index's {index / 1e6:.1f} MB, to within 1 MB"
-    show("  peak heap", figure, target, larger_heap - heap <= index + 1e6)
+    growth = [after.wall / before.wall for before, after in pairs]
+    show(f"{WIDER * TALLER} times the area ({large.size})", spread(growth, "times"))
+    before, after = pairs[0]
+    index = (after.report["chunks"] - before.report["chunks"]) * INDEX_ENTRY_BYTES
+    show("  peak heap", f"{large.peak_heap() / 1e6:.1f} MB, from {small.peak_heap() / 1e6:.1f} MB")
+    show("  growth of the index", f"{index / 1e6:.1f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mosaic", type=Path, default=PROJECT.parent / "shared/worlds/mosaic.tar.xz")
     parser.add_argument("--swb", type=Path, help="the program to measure [default: a new release build]")
+    parser.add_argument("--against", metavar="COMMIT", help="a commit to build and compare with, or a built program")
     arguments = parser.parse_args()
     if not arguments.mosaic.is_file():
         parser.error(f"{arguments.mosaic} is missing; name the archive with --mosaic")
-    if arguments.swb is None:
-        target = PROJECT / "target"
-        subprocess.run(["cargo", "build", "--release", "-p", "swb", "--target-dir", target], cwd=PROJECT, check=True)
-        arguments.swb = target / "release/swb"
+    against: str | None = arguments.against
+    other = None if against is None else Path(against) if Path(against).is_file() else build_commit(against)
+    swb: Path = arguments.swb or build(PROJECT, TARGET)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
     with tempfile.TemporaryDirectory() as scratch:
-        with tarfile.open(arguments.mosaic) as archive:
-            archive.extractall(scratch, filter="data")
-        mosaic = Bake(arguments.swb.resolve(), Path(scratch, "mosaic"), f"{WIDTH}x{HEIGHT}")
+        # Linux counts this process's own peak memory in each child's, so the archive is unpacked by another.
+        subprocess.run(["tar", "-xf", arguments.mosaic, "-C", scratch], check=True)
+        mosaic = Bake(swb.resolve(), Path(scratch, "mosaic"), f"{WIDTH}x{HEIGHT}")
         os.sync()
+        if against and other:
+            compare(mosaic, replace(mosaic, swb=other.resolve(), out="other"), against)
+            return
         measure_mosaic(mosaic)
         large = Bake(mosaic.swb, Path(scratch, "large"), f"{WIDTH * WIDER}x{HEIGHT * TALLER}")
         enlarge(mosaic.client, large.client)

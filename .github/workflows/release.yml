@@ -3,7 +3,7 @@ name: Release
 on:
   push:
     tags: ["v*"]
-  # Builds and tries every binary, and publishes nothing.
+  # Builds and tries every archive, and publishes nothing.
   workflow_dispatch:
 
 permissions:
@@ -19,45 +19,38 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04 }
-          - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm }
+          # The library loads only where glibc is as new as the one that it was built with.
+          - { target: x86_64-unknown-linux-musl, runner: ubuntu-22.04 }
+          - { target: aarch64-unknown-linux-musl, runner: ubuntu-22.04-arm }
           - { target: x86_64-pc-windows-msvc, runner: windows-2022 }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
           - { target: aarch64-apple-darwin, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
+      RUSTUP_TOOLCHAIN: stable
       # Windows then needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
       CC_aarch64_unknown_linux_musl: musl-gcc
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          cargo +stable build --release --locked --package swb --target "$TARGET"
+          scripts/package.sh "$TARGET"
       - name: Bake and verify a sample shard
         run: |
-          export SWB="target/$TARGET/release/swb"
+          export SWB="dist/swb-$TARGET/swb"
           "$SWB" sample playground
-          sh scripts/prebake.sh playground
-      - name: Pack
-        run: |
-          mkdir dist package
-          cp README.md scripts/prebake.sh package
-          if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/swb.exe" package
-            (cd package && 7z a "../dist/swb-$TARGET.zip" .)
-          else
-            cp "target/$TARGET/release/swb" package
-            tar -czf "dist/swb-$TARGET.tar.gz" -C package swb prebake.sh README.md
-          fi
-      - uses: actions/upload-artifact@v4
+          sh "dist/swb-$TARGET/prebake.sh" playground
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
-          path: dist/
+          path: |
+            dist/*.tar.gz
+            dist/*.zip
 
   publish:
     if: github.event_name == 'push'
@@ -66,7 +59,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Publish
