@@ -3,6 +3,7 @@
 mod advice;
 mod audit;
 mod bake_file;
+mod changed_areas;
 mod commands;
 mod console;
 mod graphs;

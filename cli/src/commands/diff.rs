@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
@@ -13,6 +13,7 @@ use swb_shard::{Area, Graph, GraphError, GraphOptions, RegionChange, RegionChang
 use crate::{
     Status,
     bake_file::{BakeReader, in_file, list_differences, try_open},
+    changed_areas::{ChangedArea, join_touching},
     console::Console,
     picture::{Canvas, Colour, Survey},
 };
@@ -102,9 +103,9 @@ impl Args {
         }
         let areas = changed_areas(&changes);
         let listed = if lists_all { areas.len() } else { areas.len().min(LISTED_AREAS) };
-        for ChangedArea { bounds: Area { first, last }, cells, chunks } in &areas[..listed] {
+        for ChangedArea { bounds: Area { first, last }, cells, sectors } in &areas[..listed] {
             let size = format!("{}x{}", last.x - first.x + 1, last.y - first.y + 1);
-            console.line(format_args!("area {},{},{size}: {cells} cell(s) in {chunks} chunk(s)", first.x, first.y));
+            console.line(format_args!("area {},{},{size}: {cells} cell(s) in {sectors} chunk(s)", first.x, first.y));
         }
         if listed < areas.len() {
             console.line(format_args!("and {} smaller area(s)", areas.len() - listed));
@@ -177,41 +178,13 @@ fn list_region_changes(changes: &[RegionChange], most: usize, console: &mut Cons
     }
 }
 
-/// Changed chunks that touch one another.
-struct ChangedArea {
-    bounds: Area,
-    cells: usize,
-    chunks: usize,
-}
-
 /// The largest first.
 fn changed_areas(changes: &[(ChunkPos, Change)]) -> Vec<ChangedArea> {
-    let extent = |(position, change): &(ChunkPos, Change)| match change {
-        Change::Cells(cells) => {
-            let bounds = cells.iter().map(|&cell| Area::around(position.cell(cell), 0)).reduce(Area::joined);
-            (*position, (bounds.unwrap_or(position.area()), cells.len()))
-        }
-        Change::Added | Change::Removed => (*position, (position.area(), CELLS)),
+    let area_of = |sector: ChunkPos, change: &Change| match change {
+        Change::Cells(cells) => ChangedArea::of(sector, cells.iter().map(|&cell| sector.cell(cell))),
+        Change::Added | Change::Removed => ChangedArea { bounds: sector.area(), cells: CELLS, sectors: 1 },
     };
-    let (mut left, mut areas) = (changes.iter().map(extent).collect::<BTreeMap<_, _>>(), Vec::new());
-    while let Some((first, (bounds, cells))) = left.pop_first() {
-        let (mut area, mut to_visit) = (ChangedArea { bounds, cells, chunks: 1 }, vec![first]);
-        while let Some(ChunkPos { x, y }) = to_visit.pop() {
-            for next in (y.saturating_sub(1)..=y + 1)
-                .flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| ChunkPos::new(x, y)))
-            {
-                if let Some((bounds, cells)) = left.remove(&next) {
-                    area = ChangedArea {
-                        bounds: area.bounds.joined(bounds),
-                        cells: area.cells + cells,
-                        chunks: area.chunks + 1,
-                    };
-                    to_visit.push(next);
-                }
-            }
-        }
-        areas.push(area);
-    }
+    let mut areas = join_touching(changes.iter().map(|(sector, change)| (*sector, area_of(*sector, change))).collect());
     areas.sort_by_key(|area| Reverse(area.cells));
     areas
 }

@@ -6,11 +6,13 @@ use rayon::prelude::*;
 use swb_format::{CELLS, CellIndex};
 use swb_shard::{Area, Cell, ChunkPos, Query, Terrain, World};
 
+use crate::changed_areas::{ChangedArea, join_touching};
+
 /// A cell has changed if the rules see other ground, tiles or mobiles on it.
 pub struct ChangedCells {
     sectors: HashMap<ChunkPos, Mask>,
-    /// The changes of sectors that touch, taken together: the box around them and their number, the most first.
-    pub groups: Vec<(Area, u64)>,
+    /// The changes of sectors that touch, taken together, the most first.
+    pub groups: Vec<ChangedArea>,
 }
 
 /// A bit for each cell of a sector.
@@ -44,11 +46,11 @@ impl ChangedCells {
         for cell in was.symmetric_difference(&is).map(|at| at.cell()).filter(|&cell| new.size().contains(cell)) {
             set(sectors.entry(ChunkPos::of(cell)).or_default(), cell);
         }
-        Self { groups: group(sectors.clone()), sectors }
+        Self { groups: group(&sectors), sectors }
     }
 
-    pub fn count(&self) -> u64 {
-        self.groups.iter().map(|(_, count)| count).sum()
+    pub fn count(&self) -> usize {
+        self.groups.iter().map(|area| area.cells).sum()
     }
 
     /// Those in the sectors that an area reaches into.
@@ -81,20 +83,9 @@ fn cells(sector: ChunkPos, mask: Mask) -> impl Iterator<Item = Cell> {
     CellIndex::all().filter(is_set).map(move |index| sector.cell(index))
 }
 
-fn group(mut left: HashMap<ChunkPos, Mask>) -> Vec<(Area, u64)> {
-    let mut groups = Vec::new();
-    for seed in left.keys().copied().collect::<Vec<_>>() {
-        let (mut waiting, mut bounds, mut count) = (vec![seed], None::<Area>, 0);
-        while let Some(sector) = waiting.pop() {
-            let Some(mask) = left.remove(&sector) else { continue };
-            for cell in cells(sector, mask).map(|cell| Area::around(cell, 0)) {
-                (bounds, count) = (Some(bounds.map_or(cell, |bounds| bounds.joined(cell))), count + 1);
-            }
-            let around = |own: u16| own.saturating_sub(1)..=own + 1;
-            waiting.extend(around(sector.y).flat_map(|y| around(sector.x).map(move |x| ChunkPos::new(x, y))));
-        }
-        groups.extend(bounds.map(|bounds| (bounds, count)));
-    }
-    groups.sort_by_key(|&(area, count)| (std::cmp::Reverse(count), area.first.y, area.first.x));
+fn group(sectors: &HashMap<ChunkPos, Mask>) -> Vec<ChangedArea> {
+    let areas = sectors.iter().map(|(&sector, &mask)| (sector, ChangedArea::of(sector, cells(sector, mask))));
+    let mut groups = join_touching(areas.collect());
+    groups.sort_by_key(|area| (std::cmp::Reverse(area.cells), area.bounds.first.y, area.bounds.first.x));
     groups
 }

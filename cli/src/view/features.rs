@@ -75,7 +75,7 @@ pub fn map(open: &OpenMap) -> Value {
         });
     let changed = open.changed.as_ref().map(|changed| {
         let groups = changed.groups.iter().take(MAX_CHANGES_LISTED);
-        let groups = groups.map(|&(area, count)| json!({ "box": corners(area), "count": count }));
+        let groups = groups.map(|area| json!({ "box": corners(area.bounds), "count": area.cells }));
         json!({ "count": changed.count(), "groups": groups.collect::<Value>() })
     });
     json!({

@@ -128,7 +128,7 @@ impl OpenMap {
         graphs.drain(..older);
     }
 
-    pub fn changed_count(&self) -> u64 {
+    pub fn changed_count(&self) -> usize {
         self.changed.as_ref().map_or(0, ChangedCells::count)
     }
 
