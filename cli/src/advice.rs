@@ -25,11 +25,12 @@ pub fn for_error(error: &anyhow::Error) -> &'static str {
     error.chain().find_map(advise).unwrap_or_default()
 }
 
-/// Words to add to the end of a notice.
-pub fn for_notice(notice: &Notice) -> &'static str {
-    match notice {
+/// A notice's text, with the option that would help at its end.
+pub fn describe_notice(notice: &Notice) -> String {
+    let advice = match notice {
         Notice::Client(ClientNotice::PatchesWithoutVersion { .. }) => " with --client-version",
         Notice::OffMap { .. } => " (--map)",
         _ => "",
-    }
+    };
+    format!("{notice}{advice}")
 }

@@ -110,7 +110,7 @@ impl Console {
 
     pub fn notices(&mut self, notices: impl IntoIterator<Item = Notice>) {
         for notice in notices {
-            let text = format!("{notice}{}", advice::for_notice(&notice));
+            let text = advice::describe_notice(&notice);
             if notice.is_warning() { self.warn(text) } else { note(format_args!("note: {text}")) }
         }
     }

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use swb_shard::{MapDefinition, Notice, Query, World, world_data::WorldData};
 
 use crate::{
+    bake_file,
     console::{Console, note},
     world::{Plan, WorldArgs},
 };
@@ -69,7 +70,7 @@ impl StageArgs {
             plan.noting(console, |shard| shard.load_scene(&mut world, path))?;
         }
         let Some(given) = &self.bake else { return Ok(world) };
-        let path = if given.is_dir() { given.join(map.bake_name()) } else { given.clone() };
+        let path = bake_file::of_map(given, map);
         match plan.noting(console, |shard| shard.use_bake(&mut world, &path)) {
             // A folder need not hold the bake of every map.
             Err(error) if given.is_dir() => console.notices([Notice::BakeNotUsed(error)]),

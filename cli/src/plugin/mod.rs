@@ -9,15 +9,15 @@ mod list;
 
 use std::{
     fs,
-    io::{ErrorKind, Write},
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
-use swb_bake::Target;
 use swb_shard::Shard;
 
 use self::list::AssemblyList;
+use crate::output::replace;
 
 /// The assembly that the server is told about. It loads the others.
 const LOADER: &str = "Swb.Loader.dll";
@@ -41,7 +41,8 @@ impl Server {
         &self.0
     }
 
-    /// Nothing in the folder changes until everything has been built.
+    /// Nothing in the folder changes until everything has been built. A running server has the old files mapped, so
+    /// none is written in place.
     pub fn install(&self, library: Option<PathBuf>) -> Result<()> {
         let list = AssemblyList::read(&self.list_path())?.with(LOADER)?;
         let references = build::references(&self.0)?;
@@ -75,11 +76,4 @@ impl Server {
     fn list_path(&self) -> PathBuf {
         self.0.join("Data").join("assemblies.json")
     }
-}
-
-/// A running server has the old file mapped, so it is never written in place.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = Target::new(path).begin(|| ())?;
-    draft.write(|mut file| file.write_all(bytes))?;
-    Ok(draft.commit()?)
 }

@@ -16,7 +16,7 @@ use super::{
     open_shard::{OpenShard, SideFiles, Sources, warnings},
     slow::Slow,
 };
-use crate::{picture::RegionColours, watch::Gaps};
+use crate::{bake_file, picture::RegionColours, watch::Gaps};
 
 /// Two, so that pages that show different movers do not take turns at building theirs.
 const GRAPHS_KEPT: usize = 2;
@@ -72,7 +72,7 @@ impl OpenMap {
         }
         // A save makes the bake stale, which is not worth a warning.
         if let Some(given) = sources.bake.as_ref().filter(|_| last_good.is_none()) {
-            let path = if given.is_dir() { given.join(definition.bake_name()) } else { given.clone() };
+            let path = bake_file::of_map(given, &definition);
             notices.extend(shard.use_bake(&mut world, &path).err().map(Notice::BakeNotUsed));
         }
         notices.extend(shard.take_notices());

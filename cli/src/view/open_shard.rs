@@ -105,6 +105,5 @@ fn side_paths(sources: &Sources, shard: &Shard) -> [Option<PathBuf>; 2] {
 }
 
 pub fn warnings(notices: &[Notice]) -> Vec<String> {
-    let warnings = notices.iter().filter(|notice| notice.is_warning());
-    warnings.map(|notice| format!("{notice}{}", advice::for_notice(notice))).collect()
+    notices.iter().filter(|notice| notice.is_warning()).map(advice::describe_notice).collect()
 }
