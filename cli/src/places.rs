@@ -1,6 +1,7 @@
-//! The places of a query: the height to take where none was given, and what to say when nobody can stand there.
+//! The places of a query: the height to take where none was given, how reports write a position, and what to say when
+//! nobody can stand there or get there.
 
-use swb_shard::{Goal, Mover, PlaceFault, Position, Query, World, check_place, json::Place};
+use swb_shard::{Enclosure, Goal, Mover, PlaceFault, Position, Query, RouteEnd, World, check_place, json::Place};
 
 use crate::inspection::describe_tile;
 
@@ -9,6 +10,16 @@ pub fn position(world: &World, query: &mut Query, place: Place, mover: Mover) ->
     place
         .position(world, query, mover)
         .unwrap_or_else(|| place.cell.at(query.column(world, place.cell).ground.mid.into()))
+}
+
+/// A position as JSON reports give it.
+pub fn coordinates(Position { x, y, z }: Position) -> [i32; 3] {
+    [x, y, z.into()]
+}
+
+/// [`coordinates`], for each of several.
+pub fn positions(positions: impl IntoIterator<Item = Position>) -> Vec<[i32; 3]> {
+    positions.into_iter().map(coordinates).collect()
 }
 
 /// What is wrong with a start, if anything is.
@@ -25,6 +36,14 @@ pub fn goal_fault(world: &World, query: &mut Query, goal: Goal, mover: Mover) ->
 
 pub fn off_map(world: &World, role: &str, at: Position) -> String {
     format!("the {role} {at} is off the map, which is {}", world.size())
+}
+
+/// Which end is shut in, and with how much room.
+pub fn describe_enclosure(Enclosure { end, size, .. }: Enclosure) -> String {
+    match end {
+        RouteEnd::Start => format!("the start is enclosed: only {size} position(s) can be reached from it"),
+        RouteEnd::Goal => format!("the goal is enclosed: it can be reached from only {size} position(s)"),
+    }
 }
 
 fn describe_fault(world: &World, query: &mut Query, role: &str, at: Position, mover: Mover) -> Option<String> {

@@ -7,9 +7,9 @@ use std::{
 };
 
 use serde::{Serialize, Serializer};
-use swb_shard::{Outcome, Position, QueryCounters, RecordedSearch};
+use swb_shard::{Outcome, QueryCounters, RecordedSearch};
 
-use crate::console::Console;
+use crate::{console::Console, places::coordinates};
 
 /// How a search ended, as reports name it.
 #[derive(Serialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,11 +28,6 @@ impl Ending {
             Outcome::GaveUp(_) => Self::GaveUp,
         }
     }
-}
-
-/// A position as JSON reports give it.
-pub fn coordinates(Position { x, y, z }: Position) -> [i32; 3] {
-    [x, y, z.into()]
 }
 
 /// Runs are ordered by their first field, the time.

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 use swb_audit::{Acceptance, Finding};
-use swb_shard::Position;
 
 use super::{Outcome, go_command};
+use crate::places::positions;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -48,10 +48,6 @@ struct StaleReport<'a> {
     line: Option<u32>,
 }
 
-fn places(places: &[Position]) -> Vec<[i32; 3]> {
-    places.iter().map(|place| [place.x, place.y, place.z.into()]).collect()
-}
-
 impl<'a> Report<'a> {
     pub fn new(outcome: &'a Outcome) -> Self {
         let finding = |finding: &'a Finding| FindingReport {
@@ -59,7 +55,7 @@ impl<'a> Report<'a> {
             severity: finding.severity.to_string(),
             map: finding.map.map(|map| map.0),
             map_name: outcome.map_name(finding.map),
-            places: places(&finding.places),
+            places: positions(finding.places.iter().copied()),
             file: finding.sources.first().map(|source| &*source.file),
             line: finding.sources.first().map(|source| source.line),
             sources: finding.sources.iter().map(|source| Source { file: &source.file, line: source.line }).collect(),
@@ -72,7 +68,7 @@ impl<'a> Report<'a> {
         let stale = |entry: &'a Acceptance| StaleReport {
             kind: entry.kind.name(),
             map: entry.map.map(|map| map.0),
-            places: places(&entry.places),
+            places: positions(entry.places.iter().copied()),
             reason: &entry.reason,
             line: entry.line,
         };

@@ -9,9 +9,8 @@ use crate::{
     Status,
     console::{Console, note},
     graphs::Graphs,
-    places,
+    places::{self, coordinates},
     questions::Questions,
-    replay_report::coordinates,
     stage::{StageArgs, warn_of_damage},
 };
 
@@ -123,11 +122,10 @@ impl RegionReport {
     }
 }
 
-fn explain(Enclosure { end, size, .. }: Enclosure) -> String {
-    match (end, size) {
+fn explain(enclosure: Enclosure) -> String {
+    match (enclosure.end, enclosure.size) {
         (RouteEnd::Start, 0) => "the start is enclosed: no step leads off it".into(),
         (RouteEnd::Goal, 0) => "the goal is enclosed: there is no place to stand on it".into(),
-        (RouteEnd::Start, _) => format!("the start is enclosed: only {size} position(s) can be reached from it"),
-        (RouteEnd::Goal, _) => format!("the goal is enclosed: it can be reached from only {size} position(s)"),
+        _ => places::describe_enclosure(enclosure),
     }
 }

@@ -11,10 +11,10 @@ use crate::{
     console::{Console, note},
     graphs::Graphs,
     picture::route::{self as picture, Explored},
-    places,
+    places::{self, coordinates, positions},
     questions::{Question, Questions, Words},
     recording::RecordFile,
-    replay_report::{Ending, coordinates},
+    replay_report::Ending,
     stage::{StageArgs, warn_of_damage},
 };
 
@@ -176,7 +176,7 @@ fn json_line(request: &Request, outcome: &Outcome, expanded: u32, faults: Vec<St
         goal: coordinates(request.goal.position()),
         cost: route.map(Route::cost),
         directions: route.map(digits),
-        positions: route.map(|route| route.steps().iter().map(|step| coordinates(step.to)).collect()),
+        positions: route.map(|route| positions(route.steps().iter().map(|step| step.to))),
         expanded,
         faults,
     })?)

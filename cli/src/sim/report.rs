@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 use swb_creature::{Activity, Command, EventKind, Hindrance, Impasse};
-use swb_rules::Position;
 use swb_runtime::Serial;
 
 use super::Simulation;
+use crate::places::coordinates;
 
 #[derive(Clone, Copy)]
 pub struct Report {
@@ -62,7 +62,7 @@ pub struct Entry<'a> {
 impl Simulation {
     pub fn entry(&self, report: Report) -> Entry<'_> {
         let name = |serial| Some(self.name(serial));
-        let numbers = |at: Position| Some([at.x, at.y, at.z.into()]);
+        let numbers = |at| Some(coordinates(at));
         let plain = |event| Entry { time: self.shard.now, who: report.who.and_then(name), event, ..Entry::default() };
         let aimed = |event, target| Entry { target: name(target), ..plain(event) };
         let with_item = |event, item: Serial| Entry { item: Some(item.0), ..plain(event) };

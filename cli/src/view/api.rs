@@ -17,7 +17,10 @@ use super::{
     params::{Params, Spot},
     tiles::{MAX_LEVEL, Tile, Viewpoint},
 };
-use crate::{inspection::Inspection, places, replay_report::coordinates};
+use crate::{
+    inspection::Inspection,
+    places::{self, coordinates},
+};
 
 /// How far from an inspected cell a place to stand is looked for.
 const NEARBY: u8 = 8;

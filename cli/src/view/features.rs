@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use swb_shard::{
-    Area, MapDefinition, Position, RegionChangeKind,
+    Area, MapDefinition, RegionChangeKind,
     world_data::{Bounds, MapRef},
 };
 
@@ -17,7 +17,7 @@ use crate::{
         canvas::bytes,
         look::{self, Look},
     },
-    replay_report::coordinates,
+    places::coordinates,
 };
 
 /// The page lists no more than this many groups of changed cells, or of areas that were cut off or joined.
@@ -99,10 +99,6 @@ pub fn region_changes(regions: &Regions) -> Value {
         json!({ "kind": kind, "at": coordinates(change.place), "size": change.size })
     });
     json!({ "isKnown": regions.changes.is_some(), "count": changes.len(), "areas": listed.collect::<Value>() })
-}
-
-pub fn positions(positions: impl IntoIterator<Item = Position>) -> Vec<[i32; 3]> {
-    positions.into_iter().map(coordinates).collect()
 }
 
 /// The first and the last cell of an area.

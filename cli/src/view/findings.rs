@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use swb_audit::{AuditFile, Finding, Options, audit_map, audit_unknown_maps, sort_worst_first};
 use swb_shard::{Shard, World, world_data::WorldData};
 
-use super::features::{boxes, positions};
-use crate::replay_report::coordinates;
+use super::features::boxes;
+use crate::places::{coordinates, positions};
 
 /// The findings that belong to no map come with those of every map.
 pub fn find(shard: &Shard, data: &WorldData, world: &Arc<World>) -> Result<Vec<Finding>> {

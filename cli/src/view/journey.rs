@@ -4,17 +4,16 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 use swb_rules::{BODY_HEIGHT, Traits};
-use swb_shard::{Enclosure, Goal, Mover, Outcome, Position, Query, Request, Route, RouteEnd, Search, World};
+use swb_shard::{Goal, Mover, Outcome, Position, Query, Request, Route, RouteEnd, Search, World};
 
 use super::{
-    features::positions,
     http::{Code, Refusal},
     lock,
     open_map::OpenMap,
 };
 use crate::{
-    places,
-    replay_report::{Ending, coordinates},
+    places::{self, coordinates, positions},
+    replay_report::Ending,
 };
 
 /// A search may expand so many positions, which bounds its time and memory. If a cheapest route takes more, the graph
@@ -75,7 +74,7 @@ impl Journey {
             if let Some(enclosure) = graph.enclosure(world, query, start, goal).map_err(failed)? {
                 outcome = Outcome::Unreachable;
                 enclosed = Some(coordinates(if enclosure.end == RouteEnd::Start { start } else { end }));
-                reasons.push(describe(enclosure));
+                reasons.push(places::describe_enclosure(enclosure));
             } else if outcome == Outcome::Unreachable {
                 reasons.push("mobiles stand in every way there".into());
             } else {
@@ -100,13 +99,6 @@ impl Journey {
             reasons: Vec::new(),
             enclosed: None,
         }
-    }
-}
-
-fn describe(Enclosure { end, size, .. }: Enclosure) -> String {
-    match end {
-        RouteEnd::Start => format!("the start is enclosed: only {size} position(s) can be reached from it"),
-        RouteEnd::Goal => format!("the goal is enclosed: it can be reached from only {size} position(s)"),
     }
 }
 
