@@ -66,13 +66,12 @@ impl Graph {
         let Some(area) = goal.area(self.size) else { return patches };
         for sector in sectors_in(self.size, area) {
             let Some((square, sector_square)) = self.sector(sector) else { continue };
-            let (layout, first) = (sector_square.layout(), patches.len());
+            let layout = sector_square.layout();
             let positions = layout.positions_in(sector, area).filter(|&(at, _)| goal.is_met(at));
-            patches.extend(positions.map(|(_, spot)| NodeId { square, node: layout.patch(spot) }));
-            let mut added = patches.split_off(first);
-            added.sort_unstable();
-            added.dedup();
-            patches.append(&mut added);
+            let mut here: Vec<_> = positions.map(|(_, spot)| NodeId { square, node: layout.patch(spot) }).collect();
+            here.sort_unstable();
+            here.dedup();
+            patches.append(&mut here);
         }
         patches
     }
