@@ -317,10 +317,8 @@ fn an_output_that_cannot_be_written_whole_leaves_the_earlier_one() {
         let (folder, first) = run(&json!({}), options);
         first.exits(0);
         let earlier = fs::read(folder.path().join(name)).unwrap();
-        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" sim --shard shard s.json {options}");
         swb(&folder, "sample shard").run().exits(0);
-        let mut limited = std::process::Command::new("sh");
-        limited.current_dir(&folder).args(["-c", &script, env!("CARGO_BIN_EXE_swb")]);
+        let mut limited = support::swb_limited(&folder, "-f 0", &format!("sim --shard shard s.json {options}"));
         limited.run().exits(2).says(name).says("free some space");
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), earlier);
         swb(&folder, &format!("sim --sample s.json {options}")).run().exits(0);

@@ -177,8 +177,7 @@ impl Shard {
     /// The program under a limit of the shell's `ulimit`.
     #[cfg(unix)]
     pub fn run_limited(&self, limit: &str, arguments: &str) -> Run {
-        let script = format!(r#"ulimit {limit} && exec "$0" {arguments}"#);
-        Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_swb")]).current_dir(self.root()).run()
+        crate::support::swb_limited(self.root(), limit, arguments).run()
     }
 
     pub fn run(&self, arguments: &str) -> Run {

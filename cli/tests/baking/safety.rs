@@ -163,21 +163,13 @@ mod unix {
     };
 
     use super::*;
+    use crate::support::restore_ctrl_c;
 
     #[test]
-    #[allow(unsafe_code)]
     fn ctrl_c_leaves_the_old_file_and_the_next_run_cleans_up() {
         for signal in ["INT", "TERM"] {
             let shard = Shard::baked();
-            let mut command = shard.swb(LONG_BAKE);
-            // SAFETY: `signal` is async-signal-safe. Tests that a shell started in the background ignore Ctrl-C.
-            unsafe {
-                command.pre_exec(|| {
-                    libc::signal(libc::SIGINT, libc::SIG_DFL);
-                    Ok(())
-                });
-            }
-            assert_survives(&shard, &mut command, |child| {
+            assert_survives(&shard, restore_ctrl_c(&mut shard.swb(LONG_BAKE)), |child| {
                 Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", child.id())).run().exits(0);
             });
         }

@@ -15,6 +15,27 @@ pub fn swb(folder: impl AsRef<Path>, arguments: &str) -> Command {
     command
 }
 
+/// The program under a limit of the shell's `ulimit`, such as `-f 2`.
+#[cfg(unix)]
+pub fn swb_limited(folder: impl AsRef<Path>, limit: &str, arguments: &str) -> Command {
+    let (mut command, script) = (Command::new("sh"), format!(r#"ulimit {limit} && exec "$0" {arguments}"#));
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_swb")]).current_dir(folder);
+    command
+}
+
+/// Tests that a shell has put in the background ignore Ctrl-C, and their children would too.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+pub fn restore_ctrl_c(command: &mut Command) -> &mut Command {
+    // SAFETY: `signal` is async-signal-safe, as all must be that runs between the fork and the exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    }
+}
+
 /// The top of the repository.
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

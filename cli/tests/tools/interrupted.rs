@@ -10,13 +10,12 @@ use std::{
 
 use crate::{
     folder,
-    support::{Run, Runnable, swb},
+    support::{Run, Runnable, restore_ctrl_c, swb, swb_limited},
 };
 
 /// No file can grow past 1,024 bytes, or twice that in a shell that counts in larger blocks.
 fn run_on_full_disk(folder: &Path, arguments: &str, input: &[u8]) -> Run {
-    let script = format!(r#"ulimit -f 2 && exec "$0" {arguments}"#);
-    Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_swb")]).current_dir(folder).run_with_input(input)
+    swb_limited(folder, "-f 2", arguments).run_with_input(input)
 }
 
 #[test]
@@ -66,16 +65,4 @@ fn the_samples_files_go_on_ctrl_c_and_after_a_kill() {
     assert_eq!((interrupted.wait().unwrap().signal(), folders_left()), (Some(libc::SIGINT), 1));
     living.wait().unwrap();
     assert_eq!(folders_left(), 0);
-}
-
-/// Tests that a shell has put in the background ignore Ctrl-C, and their children would too.
-#[allow(unsafe_code)]
-fn restore_ctrl_c(command: &mut Command) -> &mut Command {
-    // SAFETY: `signal` is async-signal-safe, as all must be that runs between the fork and the exec.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::signal(libc::SIGINT, libc::SIG_DFL);
-            Ok(())
-        })
-    }
 }

@@ -44,8 +44,7 @@ fn a_batch_has_one_word_a_line_for_any_mix_of_movers() {
 #[test]
 fn json_gives_the_regions_of_both_ends() {
     let folder = divided();
-    let run = swb(&folder, "reach --shard shard --scene door.json --json 5 5 595 5").run().exits(0);
-    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let report = swb(&folder, "reach --shard shard --scene door.json --json 5 5 595 5").run().exits(0).json();
     assert_eq!([&report["reachable"], &report["enclosed"]], [&json!(false), &json!({"end": "goal", "size": 119_600})]);
     assert_eq!([&report["start_region"]["size"], &report["goal_region"]["size"]], [120_000, 119_600]);
 }
@@ -53,10 +52,8 @@ fn json_gives_the_regions_of_both_ends() {
 #[test]
 fn routes_use_a_graph_once_they_are_long() {
     let folder = divided();
-    let route = |arguments: &str| -> Value {
-        serde_json::from_str(&swb(&folder, &format!("route --shard shard --json {arguments}")).run().exits(0).stdout)
-            .unwrap()
-    };
+    let route =
+        |arguments: &str| swb(&folder, &format!("route --shard shard --json {arguments}")).run().exits(0).json();
     let number = |report: &Value, field: &str| report[field].as_f64().unwrap();
     let (cheapest, fast) = (route("5 5 595 5"), route("5 5 595 5 --fast --png fast.png"));
     assert!((1.0..1.03).contains(&(number(&fast, "cost") / number(&cheapest, "cost"))));

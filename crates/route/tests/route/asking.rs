@@ -71,7 +71,7 @@ impl Host {
     fn is_in(&self, thing: Thing, sector: ChunkPos) -> bool {
         match thing {
             Thing::Multi(id, at) => {
-                let (_, design) = self.sample.designs.clone().into_iter().find(|(other, _)| *other == id).unwrap();
+                let design = &self.sample.designs[&id];
                 design
                     .parts()
                     .iter()

@@ -14,7 +14,7 @@ use swb_runtime::{Item, Mobile, Query, Serial, World};
 use swb_sample::{awkward_mover, tiles};
 
 use crate::{
-    Sample,
+    Sample, bake,
     cheapest::{request, scatter, setting},
     meadow, ring, unbaked,
 };
@@ -185,9 +185,7 @@ fn closing_a_gate_cuts_the_yard_off_and_opening_it_joins_it() {
 #[test]
 fn a_bake_alone_gives_the_regions_of_its_world() {
     for sample in [yard(), swb_sample::island()] {
-        let mut file = Cursor::new(Vec::new());
-        swb_bake::bake(&sample, &sample.identity(MapId(1)), swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
-        let baked = Graph::of_bake(&Reader::new(file.into_inner()).unwrap(), GraphOptions::default()).unwrap();
+        let baked = Graph::of_bake(&Reader::new(bake(&sample)).unwrap(), GraphOptions::default()).unwrap();
         let (world, whole) = (unbaked(&sample), sample.size().area());
         let sizes =
             |graph: &Graph| graph.regions_in(whole).iter().map(|it| it.size).filter(|&it| it > 9).collect::<Vec<_>>();

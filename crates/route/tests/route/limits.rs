@@ -9,7 +9,9 @@ use swb_sample::tiles;
 use crate::{
     cheapest,
     cheapest::{assert_true, request, scatter, setting},
-    meadow, unbaked,
+    meadow,
+    slices::finish,
+    unbaked,
 };
 
 /// Perhaps bounds that lie close round the two ends or cut one off, and perhaps a greatest cost.
@@ -35,12 +37,7 @@ fn the_cost_is_that_of_a_plain_dijkstra_with_the_same_limits() {
             changed += usize::from(cheapest(&world, request) != cheapest(&world, free));
 
             search.start(request);
-            let outcome = loop {
-                match search.poll(&world, &mut query, 25) {
-                    SearchProgress::Done(outcome) => break outcome,
-                    _ => scatter(&mut world, &mut rng),
-                }
-            };
+            let outcome = finish(&mut world, &mut search, 25, |world, _| scatter(world, &mut rng));
             assert_true(&world, request, &outcome);
         }
     }

@@ -24,10 +24,15 @@ fn unbaked(sample: &Sample) -> World {
     world
 }
 
-fn baked(sample: &Sample) -> World {
-    let (mut world, mut file) = (unbaked(sample), Cursor::new(Vec::new()));
+fn bake(sample: &Sample) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
     swb_bake::bake(sample, &sample.identity(MapId(1)), swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
-    world.set_bake(Bake::from_bytes(file.into_inner()).unwrap()).unwrap();
+    file.into_inner()
+}
+
+fn baked(sample: &Sample) -> World {
+    let mut world = unbaked(sample);
+    world.set_bake(Bake::from_bytes(bake(sample)).unwrap()).unwrap();
     world
 }
 

@@ -12,7 +12,7 @@ use crate::{
 
 const GATE: Position = Position::new(30, 5, 0);
 
-fn finish(world: &mut World, search: &mut Search, slice: u32, mut between: impl FnMut(&mut World, u32)) -> Outcome {
+pub fn finish(world: &mut World, search: &mut Search, slice: u32, mut between: impl FnMut(&mut World, u32)) -> Outcome {
     let mut query = Query::new();
     for number in 0..100_000 {
         let before = search.expanded();
