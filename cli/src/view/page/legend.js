@@ -79,17 +79,24 @@ function keys({ ground, terrain, things, regions }) {
   };
 }
 
-/** Why a layer shows nothing just now, or else how much it has. @returns {Partial<Record<Layer, string>>} */
-function remarks() {
+/** Why a layer shows nothing just now, or else how much it has. @param {Layer} layer @returns {string} */
+function remarkOf(layer) {
   const [map, { regions, camera }] = [facet(), state];
-  return {
-    regions: regions.value ? "" : (regions.error ?? "working…"),
-    steps: camera.scale < DETAIL_SCALE ? "zoom in to see" : "",
-    things: camera.scale < THINGS_SCALE ? "zoom in" : "",
-    spawners: map && (map.spawners.length || "none").toLocaleString("en"),
-    teleporters: map && (map.teleporters.length || "none").toLocaleString("en"),
-    changes: map?.changed ? "" : "none yet",
-  };
+  switch (layer) {
+    case "regions":
+      return regions.value ? "" : (regions.error ?? "working…");
+    case "steps":
+      return camera.scale < DETAIL_SCALE ? "zoom in to see" : "";
+    case "things":
+      return camera.scale < THINGS_SCALE ? "zoom in" : "";
+    case "spawners":
+    case "teleporters":
+      return map ? (map[layer].length || "none").toLocaleString("en") : "";
+    case "changes":
+      return map?.changed ? "" : "none yet";
+    default:
+      return "";
+  }
 }
 
 /** @param {Layer} layer */
@@ -104,10 +111,10 @@ function section(layer) {
     update({ layers: LAYERS.filter((other) => (other === layer ? box.checked : isShown(other))) });
   });
   watch(
-    () => [isShown(layer), remarks()[layer]],
+    () => [isShown(layer), remarkOf(layer)],
     () => {
       box.checked = isShown(layer);
-      remark.textContent = remarks()[layer] ?? "";
+      remark.textContent = remarkOf(layer);
     },
   );
   watch(

@@ -34,7 +34,6 @@ export const defaultView = () => ({
   /** The key of the chosen finding. @type {string | null} */
   finding: null,
 });
-/** @typedef {ReturnType<typeof defaultView>} View */
 
 export const state = {
   ...defaultView(),

@@ -4,7 +4,7 @@
 /** @import { Thing } from "./types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
-export const INK = "#14181d";
+const INK = "#14181d";
 export const COLOURS = {
   spawner: "#f0e442",
   teleporter: "#7d3cff",
