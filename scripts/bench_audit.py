@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench_bake import CORES, HEIGHT, PROJECT, RUNS, TARGET, WIDTH, Bake, Run, build, peak_of, show, show_cores, spread
+from bench_bake import PROJECT, RUNS, Bake, Run, peak_of, show, show_cores, spread, unpacked_mosaic
 
 SHARED = PROJECT.parent / "shared"
 
@@ -49,12 +49,7 @@ def main() -> None:
     parser.add_argument("--swb", type=Path, help="the program to measure [default: a new release build]")
     arguments = parser.parse_args()
     shared: Path = arguments.shared.resolve()
-    swb: Path = arguments.swb or build(PROJECT, TARGET)
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run(["tar", "-xf", shared / "worlds/mosaic.tar.xz", "-C", scratch], check=True)
-        mosaic = Bake(swb.resolve(), Path(scratch, "mosaic"), f"{WIDTH}x{HEIGHT}")
+    with unpacked_mosaic(shared / "worlds/mosaic.tar.xz", arguments.swb) as mosaic:
         compare(mosaic, "pits alone")
         compare(mosaic, "with Trammel's stock data", "--shard", str(shared / "field/modernuo"))
 

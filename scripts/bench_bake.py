@@ -15,7 +15,8 @@ import subprocess
 import tempfile
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -212,6 +213,17 @@ def measure_growth(small: Bake, large: Bake) -> None:
     show("  growth of the index", f"{index / 1e6:.1f} MB")
 
 
+@contextmanager
+def unpacked_mosaic(archive: Path, swb: Path | None) -> Iterator[Bake]:
+    """Builds the program unless one is given, keeps this process to two cores, and unpacks the mosaic."""
+    swb = swb or build(PROJECT, TARGET)
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    with tempfile.TemporaryDirectory() as scratch:
+        # Linux counts this process's own peak memory in each child's, so the archive is unpacked by another.
+        subprocess.run(["tar", "-xf", archive, "-C", scratch], check=True)
+        yield Bake(swb.resolve(), Path(scratch, "mosaic"), f"{WIDTH}x{HEIGHT}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mosaic", type=Path, default=PROJECT.parent / "shared/worlds/mosaic.tar.xz")
@@ -222,19 +234,14 @@ def main() -> None:
         parser.error(f"{arguments.mosaic} is missing; name the archive with --mosaic")
     against: str | None = arguments.against
     other = None if against is None else Path(against) if Path(against).is_file() else build_commit(against)
-    swb: Path = arguments.swb or build(PROJECT, TARGET)
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
-    with tempfile.TemporaryDirectory() as scratch:
-        # Linux counts this process's own peak memory in each child's, so the archive is unpacked by another.
-        subprocess.run(["tar", "-xf", arguments.mosaic, "-C", scratch], check=True)
-        mosaic = Bake(swb.resolve(), Path(scratch, "mosaic"), f"{WIDTH}x{HEIGHT}")
+    with unpacked_mosaic(arguments.mosaic, arguments.swb) as mosaic:
         os.sync()
         if against and other:
             compare(mosaic, replace(mosaic, swb=other.resolve(), out="other"), against)
             return
         measure_mosaic(mosaic)
-        large = Bake(mosaic.swb, Path(scratch, "large"), f"{WIDTH * WIDER}x{HEIGHT * TALLER}")
+        large = Bake(mosaic.swb, mosaic.client.with_name("large"), f"{WIDTH * WIDER}x{HEIGHT * TALLER}")
         enlarge(mosaic.client, large.client)
         os.sync()
         measure_growth(mosaic, large)

@@ -10,7 +10,6 @@ import os
 import random
 import statistics
 import subprocess
-import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from bench_bake import CORES, HEIGHT, PROJECT, TARGET, WIDTH, Bake, build, show, spread
+from bench_bake import HEIGHT, PROJECT, WIDTH, Bake, show, spread, unpacked_mosaic
 
 TILE_SIDE = 256
 # In a window of 1280 x 720, the page shows the whole mosaic at this level, and asks for so many tiles at once.
@@ -149,11 +148,8 @@ def main() -> None:
     parser.add_argument("--mosaic", type=Path, default=PROJECT.parent / "shared/worlds/mosaic.tar.xz")
     parser.add_argument("--swb", type=Path, help="the program to measure [default: a new release build]")
     arguments = parser.parse_args()
-    swb: Path = arguments.swb or build(PROJECT, TARGET)
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run(["tar", "-xf", arguments.mosaic, "-C", scratch], check=True)
-        measure(Bake(swb.resolve(), Path(scratch, "mosaic"), f"{WIDTH}x{HEIGHT}"))
+    with unpacked_mosaic(arguments.mosaic, arguments.swb) as mosaic:
+        measure(mosaic)
 
 
 if __name__ == "__main__":

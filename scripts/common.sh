@@ -19,6 +19,18 @@ step() {
     "$@"
 }
 
+# Builds the program unless SWB names one, and sets SWB.
+need_program() {
+    [ -n "${SWB:-}" ] || step cargo build --locked --package swb
+    SWB=${SWB:-$target/debug/swb}
+}
+
+# The same for the program and the native library, whose folder is SWB_LIBRARY_DIR.
+need_program_and_library() {
+    [ -n "${SWB:-}" ] && [ -n "${SWB_LIBRARY_DIR:-}" ] || step cargo build --locked --package swb --package swb-ffi
+    SWB=${SWB:-$target/debug/swb} SWB_LIBRARY_DIR=${SWB_LIBRARY_DIR:-$target/debug}
+}
+
 # Installs conda-forge packages in $tools/NAME, unless the same ones are there, and puts them first on the PATH.
 from_conda_forge() {
     local prefix=$tools/$1

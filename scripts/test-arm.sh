@@ -17,8 +17,8 @@ done
 [ $# -gt 0 ] || set -- --sample
 export SOURCE_DATE_EPOCH=0
 rm -rf "$folder/ours" "$folder/theirs"
-[ -n "${SWB:-}" ] || step cargo build --locked --package swb
-step "${SWB:-$target/debug/swb}" bake --out "$folder/ours" "$@"
+need_program
+step "$SWB" bake --out "$folder/ours" "$@"
 
 prepare_target $TRIPLE
 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=$compiler \

@@ -16,9 +16,6 @@ modules=$tools/playwright-$playwright
 [ -d "$modules/node_modules/playwright-core" ] ||
     step npm install --prefix "$modules" --no-audit --no-fund --ignore-scripts playwright-core@$playwright
 
-if [ -z "${SWB:-}" ]; then
-    step cargo build --package swb --locked
-    SWB=$target/debug/swb
-fi
+need_program
 export SWB CHROMIUM NODE_PATH=$modules/node_modules
 step node --test --test-concurrency=1 --test-reporter=spec "$@" cli/tests/browser/*.test.js

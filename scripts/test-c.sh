@@ -8,8 +8,8 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-[ -n "${SWB:-}" ] && [ -n "${SWB_LIBRARY_DIR:-}" ] || step cargo build --locked --package swb --package swb-ffi
-library=${SWB_LIBRARY_DIR:-$target/debug}
+need_program_and_library
+library=$SWB_LIBRARY_DIR
 read -ra compiler <<<"${CC:-cc}"
 # Rust's threads keep two small blocks for the life of the process, which valgrind calls possibly lost.
 leaks='--leak-check=full --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect'
@@ -18,7 +18,7 @@ read -ra runner <<<"${RUNNER-valgrind --quiet --error-exitcode=1 $leaks}"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-"${SWB:-$target/debug/swb}" sample "$work/sample"
+"$SWB" sample "$work/sample"
 
 # Windows finds a library beside the program, and the others by the path that is linked in.
 case $("${compiler[@]}" -dumpmachine) in

@@ -10,9 +10,8 @@ source "$(dirname "$0")/common.sh"
 command -v dotnet >/dev/null || fail "dotnet was not found; install the .NET 10 SDK, and put it on the PATH"
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 MSBUILDDISABLENODEREUSE=1
 
-[ -n "${SWB:-}" ] && [ -n "${SWB_LIBRARY_DIR:-}" ] || step cargo build --locked --package swb --package swb-ffi
-swb=${SWB:-$target/debug/swb}
-SwbLibraryFolder=$(cd "${SWB_LIBRARY_DIR:-$target/debug}" && pwd)
+need_program_and_library
+SwbLibraryFolder=$(cd "$SWB_LIBRARY_DIR" && pwd)
 export SwbLibraryFolder
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -24,19 +23,19 @@ step dotnet pack dotnet/Swb --configuration Release --no-build --disable-build-s
 grep -q 'runtimes/[a-z0-9-]*/native/[a-z]*swb_ffi\.' "$work"/Swb.*.nupkg || fail "the package lacks the native library"
 
 built=dotnet/artifacts/bin
-"$swb" sample "$work/sample"
+"$SWB" sample "$work/sample"
 step dotnet $built/Swb.Tests/release/Swb.Tests.dll "$work/sample"
 
 # The stand-in makes a server of the sample, and the plug-in is installed there as an owner would do it.
 server=$work/server
-"$swb" sample "$server"
+"$SWB" sample "$server"
 mkdir "$server/Assemblies"
 cp $built/UOContent/release/{Server,Logger}.dll "$server"
 cp $built/UOContent/release/UOContent.dll "$server/Assemblies"
 printf '[\n    "UOContent.dll"\n]\n' >"$server/Data/assemblies.json"
 cp -R "$server" "$work/before"
-step "$swb" plugin install --shard "$server"
-step "$swb" plugin install --shard "$server"
+step "$SWB" plugin install --shard "$server"
+step "$SWB" plugin install --shard "$server"
 step dotnet $built/Swb.ModernUO.Tests/release/Swb.ModernUO.Tests.dll "$server"
-step "$swb" plugin remove --shard "$server"
+step "$SWB" plugin remove --shard "$server"
 step diff -r "$work/before" "$server"

@@ -26,8 +26,8 @@ if [ "$lines" -gt 12 ]; then
     exit 1
 fi
 
-[ -n "${SWB:-}" ] || step cargo build --locked --package swb
-"${SWB:-$target/debug/swb}" sample "$folder/shard"
+need_program
+"$SWB" sample "$folder/shard"
 cd "$folder/shard"
 cargo run --quiet --target-dir "$target/readme" --manifest-path ../program/Cargo.toml | tee ../printed
 # The last step is upstairs in the inn.
