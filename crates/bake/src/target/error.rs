@@ -20,6 +20,9 @@ pub enum Action {
     /// Giving the draft the owner, group and mode of the old file.
     #[error("cannot give the new file the owner, group and mode of the old one")]
     KeepOwner,
+    /// Making sure that the old file is still the one that was read, so that nobody's change to it is lost.
+    #[error("cannot be replaced")]
+    KeepChanges,
     /// Opening or writing a device or a pipe.
     #[error("cannot write to this device or pipe")]
     Stream,
@@ -40,7 +43,11 @@ pub struct TargetError {
 }
 
 fn outcome(action: Action) -> &'static str {
-    if action == Action::Stream { "" } else { ", so it is as it was" }
+    match action {
+        Action::Stream => "",
+        Action::KeepChanges => ", so it is left as it is now",
+        _ => ", so it is as it was",
+    }
 }
 
 fn remedy(action: Action, cause: &io::Error) -> &'static str {
@@ -48,6 +55,7 @@ fn remedy(action: Action, cause: &io::Error) -> &'static str {
     match (action, cause.kind()) {
         (_, StorageFull | QuotaExceeded | FileTooLarge) => "free some space, and try again",
         (Action::Stream, _) => "use an ordinary file",
+        (Action::KeepChanges, _) => "run this again once nobody else is editing it",
         (Action::KeepOwner, _) => "run this as the file's owner or as root, or remove the old file first",
         (Action::Rename, IsADirectory) => "move the folder of that name away, and try again",
         _ if cfg!(windows) && is_held(cause) => {

@@ -123,6 +123,25 @@ impl Draft {
             Sink::Stream(_) => Ok(()),
         }
     }
+
+    /// [`Draft::commit`] for an edit of a file that others edit too. `read` is the content that the edit was made from, or
+    /// `None` if there was no file. If that is no longer so, the file stays, and the error is [`Action::KeepChanges`].
+    ///
+    /// The lock is held meanwhile, so of two such edits of one content the second is always refused.
+    pub fn commit_if_unchanged(self, read: Option<&[u8]>) -> Result<(), TargetError> {
+        if let Sink::Draft(_) = self.sink {
+            check_content(&self.target.path, read).map_err(|cause| self.target.error(Action::KeepChanges, cause))?;
+        }
+        self.commit()
+    }
+}
+
+fn check_content(path: &Path, expected: Option<&[u8]>) -> io::Result<()> {
+    let found = match rename::retry_on_windows(|| fs::read(path)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        found => Some(found?),
+    };
+    if found.as_deref() == expected { Ok(()) } else { Err(io::Error::other("it has changed since it was read")) }
 }
 
 /// The hidden name `.{name}.{suffix}` beside a file.

@@ -109,6 +109,23 @@ fn a_second_writer_waits_and_then_gets_a_draft_of_its_own() {
 }
 
 #[test]
+fn an_edit_is_refused_unless_the_file_is_still_what_was_read() {
+    let (folder, path) = old_file();
+    let edit = |read: Option<&str>| draft_of(&path, "edited").unwrap().commit_if_unchanged(read.map(str::as_bytes));
+    for read in [Some("odd"), Some("ol"), None] {
+        assert_eq!(edit(read).unwrap_err().action, Action::KeepChanges);
+        assert_eq!((text(&path), names(&folder)), ("old".into(), vec!["0.swb".into()]));
+    }
+    edit(Some("old")).unwrap();
+    assert_eq!(text(&path), "edited");
+
+    fs::remove_file(&path).unwrap();
+    assert!(edit(Some("edited")).unwrap_err().to_string().contains("it has changed since it was read"));
+    edit(None).unwrap();
+    assert_eq!(text(&path), "edited");
+}
+
+#[test]
 fn a_reader_keeps_the_file_that_it_opened_and_nothing_builds_up() {
     let (folder, path) = old_file();
     // On Windows this shares the file for deleting, as the server does.
