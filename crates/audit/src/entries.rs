@@ -78,8 +78,7 @@ pub(crate) fn check(site: &Site<'_>) -> Vec<Finding> {
 
 fn off_map(site: &Site<'_>) -> Vec<Finding> {
     let is_off = |map, place| site.covers(map, place) && !site.holds(map, place);
-    let mut entries: Vec<_> =
-        site.data.spawners.iter().filter(|it| is_off(&it.map, it.position)).map(Entry::spawner).collect();
+    let mut entries: Vec<_> = site.spawners().filter(|it| is_off(&it.map, it.position)).map(Entry::spawner).collect();
     for it in site.data.teleporters.iter().filter(|it| it.replaced_by.is_none()) {
         entries.extend(is_off(&it.map, it.position).then(|| Entry::teleporter(it)));
         let destination = || Entry { source: &it.source, place: it.destination, role: Role::Destination(it) };
@@ -154,17 +153,23 @@ fn unknown_regions(site: &Site<'_>) -> Vec<Finding> {
         _ => None,
     });
     let regions = site.data.regions.iter().filter(|region| region.map.is(site.world.map()) && !region.name.is_empty());
-    let by_lower_case: std::collections::HashMap<_, _> = regions.map(|it| (it.name.to_lowercase(), &it.name)).collect();
+    let by_lower_case: std::collections::HashMap<_, _> = regions.rev().map(|it| (it.name.to_lowercase(), it)).collect();
     let describe = |group: Vec<_>| {
         let (names, group): (Vec<&str>, Vec<_>) = group.into_iter().unzip();
+        let similar = by_lower_case.get(&names[0].trim().to_lowercase());
+        let (name, is_plain) = (short(names[0]), similar.is_some_and(|it| it.name == names[0] && !it.takes_spawners()));
         let region = match names[0] {
             "" => "no region".to_owned(),
-            name => format!("the region {:?}, which this map does not have", short(name)),
+            _ if is_plain => format!("the region {name:?}, whose class takes no spawners"),
+            _ => format!("the region {name:?}, which this map does not have"),
         };
         let text =
             format!("{} {region}. Every creature is put on the spawner itself.", subject(&group, ["names", "name"]));
-        let remedy = match by_lower_case.get(&names[0].trim().to_lowercase()) {
-            Some(name) => format!("Write {:?}: letter case and spaces count.", short(name)),
+        let remedy = match similar {
+            Some(region) if is_plain => {
+                format!("Begin the region at {} with \"$type\": \"BaseRegion\".", region.source)
+            }
+            Some(region) => format!("Write {:?}: letter case and spaces count.", short(&region.name)),
             None => "Name a region that Data/regions.json has for this map and the shard's expansion.".into(),
         };
         finding(Kind::UnknownRegion, site.map(), &group, text, &remedy)
@@ -182,17 +187,26 @@ enum Clash {
 
 impl Clash {
     fn of(gone: &Spawner, kept: &Spawner) -> Self {
-        let is_on_cell = (&kept.map, kept.position.cell()) == (&gone.map, gone.position.cell());
-        let is_alike = || (&kept.area, &kept.entries) == (&gone.area, &gone.entries);
-        // A region may have many boxes, and its name says as much as they do.
-        if is_on_cell && is_alike() && (matches!(kept.area, SpawnArea::Region(_)) || kept.bounds == gone.bounds) {
+        if are_alike(gone, kept) {
             Self::Copy
-        } else if is_on_cell && kept.type_name == gone.type_name {
+        } else if gone.guid.is_empty() || (share_cell(gone, kept) && kept.type_name == gone.type_name) {
             Self::Cell
         } else {
             Self::Guid
         }
     }
+}
+
+fn share_cell(one: &Spawner, other: &Spawner) -> bool {
+    (&one.map, one.position.cell()) == (&other.map, other.position.cell())
+}
+
+/// Whether they are on one cell, and make the same things within the same bounds.
+pub(crate) fn are_alike(one: &Spawner, other: &Spawner) -> bool {
+    // A region may have many boxes, and its name says as much as they do.
+    share_cell(one, other)
+        && (&one.area, &one.entries) == (&other.area, &other.entries)
+        && (matches!(one.area, SpawnArea::Region(_)) || one.bounds == other.bounds)
 }
 
 fn replaced_spawners(site: &Site<'_>) -> Vec<Finding> {

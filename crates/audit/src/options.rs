@@ -1,6 +1,8 @@
 //! What an audit looks for, and its two thresholds.
 
-use swb_rules::{Area, Position};
+use std::collections::HashSet;
+
+use swb_rules::{Area, MapId, Position};
 
 use crate::Kind;
 
@@ -21,11 +23,15 @@ pub struct Options {
     pub kinds: Vec<Kind>,
     /// Only places on these cells are judged.
     pub area: Option<Area>,
+    /// Places that stay accepted though nothing is found at them, such as those of spawners that were left out. The map
+    /// is as in [`Finding::map`](crate::Finding::map).
+    pub spared: HashSet<(Option<MapId>, Position)>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { pocket_size: 250, shut_in_percent: 10.0, swimmers: Vec::new(), kinds: Vec::new(), area: None }
+        let (swimmers, kinds, area, spared) = Default::default();
+        Self { pocket_size: 250, shut_in_percent: 10.0, swimmers, kinds, area, spared }
     }
 }
 
@@ -45,8 +51,9 @@ impl Options {
         self.area.is_none_or(|area| area.contains(place.cell()))
     }
 
-    pub(crate) fn is_swimmer(&self, entry: &str) -> bool {
-        let mut known = STOCK_SWIMMERS.into_iter().chain(self.swimmers.iter().map(String::as_str));
-        known.any(|swimmer| swimmer.trim().eq_ignore_ascii_case(entry.trim()))
+    /// The stock swimmers and the shard's, in lower case.
+    pub(crate) fn all_swimmers(&self) -> HashSet<String> {
+        let known = STOCK_SWIMMERS.into_iter().chain(self.swimmers.iter().map(String::as_str));
+        known.map(|swimmer| swimmer.trim().to_ascii_lowercase()).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! One map under audit: all that the threads share.
 
 use std::{
+    collections::HashSet,
     ops::ControlFlow,
     sync::atomic::{AtomicU64, AtomicUsize, Ordering},
 };
@@ -9,10 +10,10 @@ use rustc_hash::FxHashMap;
 use swb_rules::{Cell, MapId, Position};
 use swb_shard::{
     World,
-    world_data::{MapRef, Teleporter, WorldData},
+    world_data::{MapRef, Spawner, Teleporter, WorldData},
 };
 
-use crate::{AuditError, Finding, Options, open_ground::OpenGround};
+use crate::{AuditError, Finding, Options, entries::are_alike, open_ground::OpenGround};
 
 /// How far the audit of a map has come, in cells to be looked at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,7 @@ pub(crate) struct Site<'a> {
     pub data: &'a WorldData,
     pub options: &'a Options,
     pub ground: OpenGround,
+    swimmers: HashSet<String>,
     teleporters: FxHashMap<Cell, Vec<&'a Teleporter>>,
     progress: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
     done: AtomicU64,
@@ -49,7 +51,18 @@ impl<'a> Site<'a> {
         }
         let ground = OpenGround::new(world.size(), options.pocket_limit());
         let (done, total, pocket_positions) = Default::default();
-        Self { world, data, options, ground, teleporters, progress, done, total, pocket_positions }
+        Self {
+            world,
+            data,
+            options,
+            ground,
+            swimmers: options.all_swimmers(),
+            teleporters,
+            progress,
+            done,
+            total,
+            pocket_positions,
+        }
     }
 
     /// The map of its findings.
@@ -66,6 +79,18 @@ impl<'a> Site<'a> {
     /// [`Site::covers`], and it is not off the map.
     pub fn holds(&self, map: &MapRef, place: Position) -> bool {
         self.covers(map, place) && self.world.size().contains(place.cell())
+    }
+
+    /// The spawners of every map, but for those that an exact copy replaces: what is wrong with them is said of the copy.
+    pub fn spawners(&self) -> impl Iterator<Item = &'a Spawner> + use<'a> {
+        let all = &self.data.spawners;
+        let is_copy = |one: &Spawner, other: &Spawner| one.position == other.position && are_alike(one, other);
+        all.iter()
+            .filter(move |it| !it.replaced_by.and_then(|number| all.get(number)).is_some_and(|kept| is_copy(it, kept)))
+    }
+
+    pub fn is_swimmer(&self, entry: &str) -> bool {
+        self.swimmers.contains(&entry.trim().to_ascii_lowercase())
     }
 
     /// Whether a step that lands here fires a teleporter.

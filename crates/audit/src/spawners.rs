@@ -49,7 +49,7 @@ fn boxes_on_map(site: &Site<'_>, spawner: &Spawner) -> Vec<(Area, std::ops::Rang
 impl<'a> SpawnerCheck<'a> {
     pub fn new(site: &Site<'a>) -> Result<Self, AuditError> {
         let is_wanted = KINDS.into_iter().any(|kind| site.options.wants(kind));
-        let judged = site.data.spawners.iter().filter(|spawner| {
+        let judged = site.spawners().filter(|spawner| {
             is_wanted
                 && site.holds(&spawner.map, spawner.position)
                 && !matches!(spawner.area, SpawnArea::UnknownRegion(_))
@@ -158,7 +158,7 @@ fn nowhere(walker: &mut Walker<'_>, spawner: &Spawner) -> Finding {
 }
 
 fn water_only(site: &Site<'_>, spawner: &Spawner) -> Option<Finding> {
-    let mut sinkers = spawner.entries.iter().filter(|entry| !site.options.is_swimmer(entry)).peekable();
+    let mut sinkers = spawner.entries.iter().filter(|entry| !site.is_swimmer(entry)).peekable();
     sinkers.peek()?;
     let (sinkers, bounds) = (listed(sinkers.map(|entry| short(entry))), bounds_name(spawner));
     let text = format!("A spawner has only water in {bounds}, and makes what is not known to swim: {sinkers}.");

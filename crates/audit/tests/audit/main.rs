@@ -47,8 +47,10 @@ impl Meadow {
     }
 
     fn spawner(&mut self, at: [i32; 3], bounds: &str, entry: &str) {
-        self.spawners
-            .push(format!(r#"{{"map": "Sample", "location": {at:?}, "entries": [{{"name": "{entry}"}}], {bounds}}}"#));
+        let class = if bounds.contains("region") { "RegionSpawner" } else { "Spawner" };
+        self.spawners.push(format!(
+            r#"{{"$type": "{class}", "map": "Sample", "location": {at:?}, "entries": [{{"name": "{entry}"}}], {bounds}}}"#
+        ));
     }
 
     fn teleporter(&mut self, from: [i32; 3], to: [i32; 3]) {

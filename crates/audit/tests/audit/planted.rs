@@ -65,7 +65,7 @@ fn a_tenth_of_the_positions_shut_in_is_too_many() {
     let mut meadow = Meadow::new();
     meadow.pen(10, 10, 1, 1);
     // The pen's one cell, its fence, and a row of grass. The second region's boxes overlap.
-    let region = |name, area| format!(r#"{{"Name": "{name}", "Map": 0, "Area": [{area}]}}"#);
+    let region = |name, area| format!(r#"{{"$type": "BaseRegion", "Name": "{name}", "Map": 0, "Area": [{area}]}}"#);
     meadow.regions =
         vec![region("Ten", "[10, 10, 0, 11, 1, 1], [15, 10, 0, 5, 1, 1]"), region("Eleven", "[10, 10, 0, 12, 1, 1]")];
     meadow.spawner([1, 1, 0], r#""region": "Ten""#, "Cow");
@@ -158,7 +158,9 @@ fn a_pit_is_one_finding_with_all_its_ways_in() {
 #[test]
 fn unknown_names_are_one_finding_each() {
     let mut meadow = Meadow::new();
-    meadow.regions.push(r#"{"Name": "Farm", "Map": "sample", "Area": [[1, 1, 0, 5, 5, 1]]}"#.into());
+    meadow
+        .regions
+        .push(r#"{"$type": "BaseRegion", "Name": "Farm", "Map": "sample", "Area": [[1, 1, 0, 5, 5, 1]]}"#.into());
     (1..3).for_each(|x| meadow.spawner([x, 1, 0], r#""region": "farm""#, "Cow"));
     meadow.spawner([3, 1, 0], r#""region": "Farm""#, "Cow");
     meadow.spawner([4, 1, 0], r#""map": "Smaple""#, "Cow");
@@ -189,6 +191,46 @@ fn a_replaced_entry_is_harmless_only_if_it_is_a_copy() {
         meadow.spawner([x, 1, 0], ITSELF, entry);
     }
     assert_eq!(meadow.audit()[0].places.len(), 6);
+}
+
+#[test]
+fn a_region_of_the_plain_class_takes_no_spawners() {
+    let mut meadow = Meadow::new();
+    meadow.regions.push(r#"{"Name": "Farm", "Map": 0, "Area": [[1, 1, 0, 5, 5, 1]]}"#.into());
+    meadow.spawner([3, 1, 0], r#""region": "Farm""#, "Cow");
+    let findings = meadow.audit();
+    assert_eq!(brief(&findings), ["unknown-region (3, 1, 0)"]);
+    assert!(findings[0].remedy.as_ref().unwrap().contains("BaseRegion"));
+}
+
+#[test]
+fn the_fault_of_a_copied_spawner_is_found_once() {
+    let mut meadow = Meadow::new();
+    for at in [[5, 5, 1], [500, 5, 0]].repeat(2) {
+        meadow.spawner(at, ITSELF, "Cow");
+    }
+    assert_eq!(brief(&meadow.audit()), ["off-map (500, 5, 0)", "replaced (5, 5, 1)", "misplaced (5, 5, 1)"]);
+}
+
+#[test]
+fn with_no_range_a_spawner_reaches_four_cells() {
+    let mut meadow = Meadow::new();
+    meadow.pen(10, 10, 9, 9);
+    meadow.terrain.add_static(Cell::new(30, 30), tiles::FENCE, 0);
+    meadow.spawner([6, 14, 0], r#""count": 1"#, "Cat");
+    meadow.spawner([5, 14, 0], r#""count": 1"#, "Dog");
+    meadow.spawner([30, 30, 0], r#""count": 1"#, "Rat");
+    assert_eq!(brief(&meadow.audit()), ["shut-in (6, 14, 0)"]);
+}
+
+#[test]
+fn a_spawner_in_decoration_is_judged() {
+    let mut meadow = Meadow::new();
+    for cell in crate::rectangle(9, 9, 3, 3).cells() {
+        meadow.terrain.add_static(cell, tiles::FENCE, 0);
+    }
+    meadow.decoration = "Spawner 0x1F13 (Spawn=Banker; Count=1; HomeRange=0)\n10 10 0\n20 20 7\n".into();
+    assert_eq!(brief(&meadow.audit()), ["no-room (10, 10, 0)"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    path::Path,
     sync::Arc,
 };
 
@@ -13,13 +14,20 @@ use super::{
     DataError, Decoration, FileLine, MapRef, Teleporter,
     forms::{MapName, Point, number},
     reader::{DataFile, MAX_THINGS, Occurrences, Reader, file_name, is_file_of, shortened},
+    spawners::{self, SpawnerGroup},
     teleporters::{self, Class},
 };
 
 const MAX_ITEMS: usize = 1_000_000;
 
-/// The folder that goes on both Felucca and Trammel, before their own.
-const BRITANNIA: &str = "Britannia";
+/// When a folder is placed: the one for both Felucca and Trammel before their own, and their extras after.
+fn turn_of(folder: &str) -> u8 {
+    match folder.to_ascii_lowercase().as_str() {
+        "britannia" => 0,
+        "bountyboards" | "ruinedmaginciafel" | "ruinedmaginciatram" => 2,
+        _ => 1,
+    }
+}
 
 /// What a header says of its group.
 struct Group {
@@ -29,6 +37,7 @@ struct Group {
     class: Option<Class>,
     point_dest: Option<Position>,
     map_dest: Option<MapRef>,
+    spawner: Option<SpawnerGroup>,
 }
 
 enum State {
@@ -42,29 +51,56 @@ enum State {
 struct Placed {
     items: HashSet<(MapId, Position, ItemId)>,
     teleporters: HashMap<(MapId, Position, ItemId), usize>,
+    spawner_entries: usize,
 }
 
 impl Reader<'_> {
-    /// Reads the decoration, and then the teleporters that go on top of it.
+    /// Reads the teleporters and then the decoration, in the order of the admin menu's "do everything".
     pub(super) fn read_items(&mut self) {
-        let mut folders = self.find("Data", "Decoration").map(|folder| self.list(&folder, 1)).unwrap_or_default();
-        folders.retain(|path| path.is_dir());
-        folders.sort_by_key(|folder| !file_name(folder).eq_ignore_ascii_case(BRITANNIA));
+        self.read_teleporters();
         let mut placed = Placed::default();
-        for folder in folders {
-            let name = file_name(&folder);
-            let names = if name.eq_ignore_ascii_case(BRITANNIA) { &["Felucca", "Trammel"][..] } else { &[&*name] };
-            let mut maps: Vec<MapId> = names.iter().filter_map(|name| self.map_named(name)).collect();
-            maps.dedup();
-            if maps.is_empty() {
-                self.tally.folders_on_request.push(name);
-                continue;
-            }
-            for path in self.list(&folder, 1).into_iter().filter(|path| is_file_of("cfg", path)) {
-                self.read_file(path, |reader, file| reader.read_groups(file, &maps, &mut placed));
+        for (number, it) in self.data.teleporters.iter().enumerate() {
+            if let Teleporter { map: MapRef::Known(map), position, id, replaced_by: None, .. } = *it {
+                placed.items.insert((map, position, id));
+                placed.teleporters.insert((map, position, id), number);
             }
         }
-        self.read_teleporters();
+        let mut listed = self.find("Data", "Decoration").map(|folder| self.list(&folder, 1)).unwrap_or_default();
+        listed.retain(|path| self.can_reach(path));
+        listed.sort_by_key(|path| turn_of(&file_name(path)));
+        for path in listed {
+            let maps = self.maps_of_folder(&file_name(&path));
+            if !maps.is_empty() {
+                self.read_folder(&path, &maps, &mut placed);
+            } else if path.is_dir() {
+                self.tally.folders_on_request.push(file_name(&path));
+            } else if is_file_of("cfg", &path) {
+                self.tally.never_placed.push(self.name_of(&path));
+            }
+        }
+    }
+
+    fn maps_of_folder(&mut self, name: &str) -> Vec<MapId> {
+        let names = match name.to_ascii_lowercase().as_str() {
+            "britannia" => &["Felucca", "Trammel"][..],
+            "ruinedmaginciafel" => &["Felucca"],
+            "ruinedmaginciatram" => &["Trammel"],
+            "bountyboards" if self.has_bounties() => &["Felucca"],
+            _ => &[name],
+        };
+        let mut maps: Vec<MapId> = names.iter().filter_map(|name| self.map_named(name)).collect();
+        maps.dedup();
+        maps
+    }
+
+    fn read_folder(&mut self, folder: &Path, maps: &[MapId], placed: &mut Placed) {
+        for path in self.list(folder, usize::MAX).into_iter().filter(|path| is_file_of("cfg", path)) {
+            if path.parent() == Some(folder) {
+                self.read_file(path, |reader, file| reader.read_groups(file, maps, placed));
+            } else {
+                self.tally.never_placed.push(self.name_of(&path));
+            }
+        }
     }
 
     /// A faulty line is left out, and a faulty header with its group. The error is that of the first.
@@ -77,7 +113,7 @@ impl Reader<'_> {
                 _ if text.starts_with('#') => {}
                 State::InFaultyGroup => {}
                 State::BetweenGroups => {
-                    let group = self.header(text, file.at(line)).map_err(|fault| faults.add((line, fault)));
+                    let group = self.header(text).map_err(|fault| faults.add((line, fault)));
                     state = group.map_or(State::InFaultyGroup, State::In);
                 }
                 State::In(group) => match self.position(text, file.at(line)) {
@@ -87,6 +123,8 @@ impl Reader<'_> {
                         }
                         file.check_count(self.data.decoration.len(), MAX_ITEMS, "items")?;
                         file.check_count(self.data.teleporters.len(), MAX_THINGS, "teleporters")?;
+                        file.check_count(self.data.spawners.len(), MAX_THINGS, "spawners")?;
+                        file.check_count(placed.spawner_entries, MAX_ITEMS, "entries of spawners")?;
                     }
                     None if text.starts_with(char::is_alphabetic) => {
                         let remedy = "if it is a header, put a blank line before it";
@@ -105,7 +143,7 @@ impl Reader<'_> {
     }
 
     /// `Type 0x1234 (Name=Value; ...)`.
-    fn header(&mut self, text: &str, source: FileLine) -> Result<Group, String> {
+    fn header(&mut self, text: &str) -> Result<Group, String> {
         let (words, properties) = text.split_once('(').unwrap_or((text, ""));
         let (name, id) = words.split_once(char::is_whitespace).map_or((words, ""), |(name, id)| (name, id.trim()));
         if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
@@ -113,26 +151,29 @@ impl Reader<'_> {
             return Err(format!("{:?} is not a header; {remedy}", shortened(text)));
         }
         if name.len() < text.len() && !text[name.len()..].starts_with(' ') {
-            self.tally.spacing.add(source);
+            return Err(format!("the server needs a space, and no tab, after {:?}; put one there", shortened(name)));
         }
-        let not_an_id = || format!("{:?} is not an item id; write one from 0 to 0xFFFF", shortened(id));
+        let not_an_id = || format!("{:?} is not an item id; write one from 0 to 0xFFFF, with a small x", shortened(id));
         let id = if id.is_empty() { 0 } else { number(id).and_then(|id| id.try_into().ok()).ok_or_else(not_an_id)? };
         // A type may come with its namespace.
         let type_name: Arc<str> = shortened(name.rsplit('.').next().unwrap_or(name)).into();
         let class = Class::of(&type_name);
+        let properties = properties.strip_suffix(')').unwrap_or(properties).split(';');
+        let properties = properties.filter_map(|it| it.split_once('=')).map(|(key, value)| (key.trim(), value.trim()));
+        let spawner = SpawnerGroup::of(&type_name, properties.clone())?;
         let id = Some(ItemId(id))
             .filter(|id| id.0 != 0)
-            .or(class.filter(|&it| it != Class::Custom).map(|_| teleporters::ITEM));
+            .or(class.filter(|&it| it != Class::Custom).map(|_| teleporters::ITEM))
+            .or(spawner.as_ref().map(|_| spawners::ITEM));
         self.tally.groups_without_id += usize::from(id.is_none());
 
-        let mut group = Group { type_name, id, class, point_dest: None, map_dest: None };
-        let properties = properties.strip_suffix(')').unwrap_or(properties).split(';');
-        for (key, value) in properties.filter_map(|property| property.split_once('=')).filter(|_| class.is_some()) {
-            if key.trim_start().starts_with("PointDest") {
+        let mut group = Group { type_name, id, class, point_dest: None, map_dest: None, spawner };
+        for (key, value) in properties.filter(|_| class.is_some()) {
+            if key.starts_with("PointDest") {
                 let not_a_point = || format!("{:?} is not a point; write PointDest=(x, y, z)", shortened(value));
                 group.point_dest = Some(Point::parse(value).ok_or_else(not_a_point)?.0);
-            } else if key.trim_start().starts_with("MapDest") {
-                let is_no_map = value.trim().eq_ignore_ascii_case("Internal") || value.trim() == "127";
+            } else if key.starts_with("MapDest") {
+                let is_no_map = value.eq_ignore_ascii_case("Internal") || value == "127";
                 group.map_dest = (!is_no_map).then(|| self.map(&MapName(value.into())));
             }
         }
@@ -144,11 +185,13 @@ impl Reader<'_> {
         let mut words = text.split_whitespace();
         let (x, y) = (number(words.next()?)?, number(words.next()?)?);
         let z = words.next().filter(|word| !word.starts_with(['#', '/'])).map_or(Some(0), number)?;
-        let mut as_server = text.split(' ').map(|word| number(word.trim()).unwrap_or(0));
-        if [x, y, z].iter().any(|&meant| meant != as_server.next().unwrap_or(0)) {
+        // The server splits at each single space, and takes what is no number for 0.
+        let mut words = text.split(' ').map(|word| number(word.trim()).unwrap_or(0));
+        let as_server = [(); 3].map(|()| words.next().unwrap_or(0));
+        if as_server != [x, y, z] {
             self.tally.spacing.add(source);
         }
-        Point::new([x, y, z]).map(|point| point.0)
+        Point::new(as_server).map(|point| point.0)
     }
 
     fn place(&mut self, group: &Group, source: FileLine, map: MapId, position: Position, placed: &mut Placed) {
@@ -182,7 +225,11 @@ impl Reader<'_> {
         if group.id.is_some() && placed.items.insert(key) {
             self.tally.addons += usize::from(group.type_name.ends_with("Addon"));
             let mut item = Item::fixed(id, position);
-            item.visible = group.class.is_none_or(Class::is_visible);
+            item.visible = group.spawner.is_none() && group.class.is_none_or(Class::is_visible);
+            if let Some(spawner) = &group.spawner {
+                placed.spawner_entries += spawner.entry_count();
+                self.data.spawners.push(spawner.at(source.clone(), map, position));
+            }
             self.data.decoration.push(Decoration { source, type_name: group.type_name.clone(), map, item });
         }
     }

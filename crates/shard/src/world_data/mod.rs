@@ -18,11 +18,13 @@
 //! ```
 
 mod decoration;
+mod expansion;
 mod forms;
 mod places;
 mod reader;
 mod regions;
 mod remarks;
+mod spawn_files;
 mod spawners;
 mod teleporters;
 mod things;
@@ -42,7 +44,7 @@ use crate::Shard;
 /// Decoration has the serials from here up: above all of a server's own, and far below those of a scene file.
 const FIRST_SERIAL: u32 = 0x8000_0000;
 
-/// A shard's world data, for all its maps. Each list is in the order in which the server makes its things.
+/// A shard's world data, for all its maps. Each list is in the order in which its files are read.
 ///
 /// The default is that of client files with no shard: nothing.
 #[derive(Debug, Default)]
@@ -54,8 +56,10 @@ pub struct WorldData {
     pub decoration: Vec<Decoration>,
     /// Every teleporter that the files describe, one for each way. Those that others replace are here too.
     pub teleporters: Vec<Teleporter>,
-    /// Every spawner of the shard's era. Those that others replace are here too.
+    /// Every spawner of the shard's era, those of the decoration first. Those that others replace are here too.
     pub spawners: Vec<Spawner>,
+    /// The spawners that nothing imports, such as those of maps that are turned off, and the copies from `[ExportSpawners`.
+    pub unused_spawners: Vec<Spawner>,
     /// Every region of the shard's expansion.
     pub regions: Vec<Region>,
     /// The places of the staff's `[go` menu.
@@ -73,9 +77,8 @@ impl Shard {
     pub fn world_data(&self) -> WorldData {
         self.read_data(|reader| {
             reader.read_items();
-            let expansion = reader.read_expansion();
-            let regions_are_known = reader.read_regions(expansion);
-            reader.read_spawners(expansion, regions_are_known);
+            let regions_are_known = reader.read_regions();
+            reader.read_spawners(regions_are_known);
             reader.read_places();
         })
     }

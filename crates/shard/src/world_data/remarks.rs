@@ -1,8 +1,10 @@
 //! What is said about world data that cannot be used as it is.
 
 use std::{
+    borrow::Borrow,
     fmt, io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use swb_runtime::SceneError;
@@ -65,18 +67,33 @@ pub enum DataNotice {
     LeftOut { groups_without_id: usize, addons: usize, folders_on_request: Vec<String>, other_spawn_files: usize },
     /// A key that the server passes over for its letter case, and in how many entries of all the files.
     KeyCase { first: swb_client::Notice, count: usize },
-    /// Lines of decoration with tabs or doubled spaces. They are read as they are meant, and the server misreads them.
+    /// Lines of decoration with tabs or doubled spaces. They are misread, as by the server.
     Spacing { first: FileLine, count: usize },
     /// Spawners whose `start` and `end` give heights, which the server throws away.
     HeightsIgnored { first: FileLine, count: usize },
     /// Boxes with a width and no `z`, which on the server lie wholly below height -1.
     BoxUnderground { first: FileLine, count: usize },
+    /// Spawn files that do not end in `.json` in lower case. The server does not import them.
+    ExtensionCase { first: Arc<str>, count: usize },
+    /// Spawn files with `type` in place of `$type`. They are read as older servers read them.
+    OldTypeKey { first: Arc<str>, count: usize },
+    /// Regions with `name`, `map` and `rects`. They are read as older servers read them.
+    OldRegions { file: Arc<str> },
+    /// Files of decoration that are not at the top of a map's folder.
+    NeverPlaced { files: Vec<Arc<str>> },
+    /// What `[ExportSpawners` wrote, and nothing imports.
+    Exports { files: Vec<Arc<str>> },
+    /// Stock maps that have spawners, which the shard's expansion keeps from being made.
+    MapsTurnedOff { maps: Vec<&'static str> },
 }
 
 impl DataNotice {
     /// Whether the server will not do what a file looks to ask of it. The rest only explain.
     pub fn is_warning(&self) -> bool {
-        !matches!(self, Self::LeftOut { .. } | Self::HeightsIgnored { .. })
+        matches!(
+            self,
+            Self::KeyCase { .. } | Self::Spacing { .. } | Self::BoxUnderground { .. } | Self::ExtensionCase { .. }
+        )
     }
 }
 
@@ -86,9 +103,7 @@ impl fmt::Display for DataNotice {
         let more = |count: &usize| if *count > 1 { format!(" (and {} more)", count - 1) } else { String::new() };
         match self {
             Self::LeftOut { groups_without_id, addons, folders_on_request, other_spawn_files } => {
-                const MOST_NAMED: usize = 5;
-                let mut folders = folders_on_request[..folders_on_request.len().min(MOST_NAMED)].join(", ");
-                folders += if folders_on_request.len() > MOST_NAMED { ", ..." } else { "" };
+                let folders = first_few(folders_on_request);
                 let parts = [
                     (*groups_without_id, format!("{groups_without_id} group(s) of decoration with no item id")),
                     (*addons, format!("all but one part of {addons} addon(s)")),
@@ -101,7 +116,7 @@ impl fmt::Display for DataNotice {
             Self::KeyCase { first, count } => write!(f, "{first}{}", more(count)),
             Self::Spacing { first, count } => write!(
                 f,
-                "{first}{}: the server splits this line at single spaces only, and will misread it; \
+                "{first}{}: the server splits this line at single spaces only, and so puts the item elsewhere; \
                  put one space, and no tab, between its parts",
                 more(count)
             ),
@@ -116,6 +131,46 @@ impl fmt::Display for DataNotice {
                 "{first}{}: the server gives a box with a width and no \"z\" the heights -128 to -2 only; {CORNERS}",
                 more(count)
             ),
+            Self::ExtensionCase { first, count } => {
+                write!(
+                    f,
+                    "{first}{}: the server imports only names that end in .json in lower case; rename it",
+                    more(count)
+                )
+            }
+            Self::OldTypeKey { first, count } => write!(
+                f,
+                "{first}{}: has \"type\", and is read as by servers before June 2026; \
+                 later ones refuse a file unless each spawner begins with \"$type\"",
+                more(count)
+            ),
+            Self::OldRegions { file } => write!(
+                f,
+                "{file}: is in the old format, with \"rects\", and is read as by servers before November 2022; \
+                 later ones need \"$type\", \"Name\", \"Map\" and \"Area\""
+            ),
+            Self::NeverPlaced { files } => write!(
+                f,
+                "the server never places {}, since it reads only the top of each map's folder in Data/Decoration",
+                first_few(files)
+            ),
+            Self::Exports { files } => write!(
+                f,
+                "not taken into account, as a copy from [ExportSpawners that nothing imports: {}; \
+                 if you import one, give it another name",
+                first_few(files)
+            ),
+            Self::MapsTurnedOff { maps } => write!(
+                f,
+                "not taken into account, since Configuration/expansion.json turns their maps off: the spawners of {}",
+                maps.join(", ")
+            ),
         }
     }
+}
+
+fn first_few(names: &[impl Borrow<str>]) -> String {
+    const MOST_NAMED: usize = 5;
+    let (first, rest) = names.split_at(names.len().min(MOST_NAMED));
+    first.join(", ") + if rest.is_empty() { "" } else { ", ..." }
 }

@@ -1,9 +1,6 @@
 //! `Data/teleporters.json`, and the server's classes of teleporter.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use swb_rules::{Cell, ItemId, MapId, Position};
 use swb_runtime::Item;
@@ -11,7 +8,7 @@ use swb_runtime::Item;
 use super::{
     Decoration, MapRef, Teleporter, Trigger, WorldData,
     forms::{Location, members},
-    reader::Reader,
+    reader::{MAX_THINGS, Reader},
 };
 
 /// The id of a teleporter that is given no other.
@@ -23,8 +20,8 @@ const CLEARED_HEIGHT: i16 = 12;
 /// The server's classes, grouped by how they behave.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Class {
+    /// A step fires it.
     Plain,
-    Skill,
     Keyword,
     Interaction,
     /// Any other whose name ends in `Teleporter`.
@@ -36,8 +33,7 @@ impl Class {
         const SUFFIX: &str = "Teleporter";
         let (prefix, suffix) = type_name.split_at_checked(type_name.len().checked_sub(SUFFIX.len())?)?;
         suffix.eq_ignore_ascii_case(SUFFIX).then(|| match prefix.to_ascii_lowercase().as_str() {
-            "" | "condition" | "timeout" => Self::Plain,
-            "skill" => Self::Skill,
+            "" | "condition" | "mlquest" | "skill" | "ticket" | "timeout" => Self::Plain,
             "keyword" | "wait" => Self::Keyword,
             "interaction" => Self::Interaction,
             _ => Self::Custom,
@@ -45,17 +41,12 @@ impl Class {
     }
 
     pub fn trigger(self) -> Trigger {
-        if matches!(self, Self::Plain | Self::Skill) { Trigger::Step } else { Trigger::Other }
+        if self == Self::Plain { Trigger::Step } else { Trigger::Other }
     }
 
     pub fn is_visible(self) -> bool {
         matches!(self, Self::Interaction | Self::Custom)
     }
-}
-
-/// Whether an entry of `teleporters.json` removes one of this type.
-fn gives_way(type_name: &str) -> bool {
-    matches!(Class::of(type_name), Some(Class::Plain | Class::Interaction))
 }
 
 /// To the server, a destination of (0, 0, 0) means "the same place", perhaps on another map.
@@ -74,8 +65,11 @@ impl Reader<'_> {
         let Some(path) = self.find("Data", "teleporters.json") else { return };
         self.read_file(path, |reader, file| {
             let type_name: Arc<str> = "Teleporter".into();
-            let present = (reader.data.teleporters.len(), "teleporters");
-            let entries = reader.entries(file, present, |reader, _, source, entry: Entry| {
+            let mut ways = 0;
+            let entries = reader.entries(file, (0, "teleporters"), |reader, json, source, span| {
+                let entry: Entry = reader.object(json, span)?;
+                ways += 1 + usize::from(entry.back);
+                file.check_count(ways, MAX_THINGS, "teleporters")?;
                 let (Some(from), Some(to)) = (&entry.from, &entry.to) else {
                     return Err(file.fault(source.line, r#"a teleporter needs "src" and "dst", in lower case"#));
                 };
@@ -101,38 +95,19 @@ impl Reader<'_> {
 /// A place, in the order that keeps the heights of a cell together.
 type Spot = (MapId, Cell, i16);
 
-/// Adds teleporters and their items, and takes away what each removes.
+/// Makes these the shard's first teleporters, each removing the earlier ones near it, and adds the items of those that stay.
 fn add(data: &mut WorldData, teleporters: impl Iterator<Item = Teleporter>) {
-    let spot = |map, at: Position| (map, at.cell(), at.z);
-    let near = |(map, cell, z): Spot| {
-        (map, cell, z.saturating_sub(CLEARED_HEIGHT))..=(map, cell, z.saturating_add(CLEARED_HEIGHT))
-    };
-    let first_new = data.teleporters.len();
-    data.teleporters.extend(teleporters);
-
-    let mut standing: BTreeMap<Spot, Vec<usize>> = BTreeMap::new();
-    let mut cleared = BTreeSet::new();
+    data.teleporters = teleporters.collect();
+    let mut standing: BTreeMap<Spot, usize> = BTreeMap::new();
     for number in 0..data.teleporters.len() {
-        let Teleporter { map: MapRef::Known(map), position, replaced_by: None, ref type_name, .. } =
-            data.teleporters[number]
-        else {
-            continue;
-        };
-        let (spot, gives_way) = (spot(map, position), gives_way(type_name));
-        if number >= first_new {
-            cleared.insert(spot);
-            for earlier in standing.extract_if(near(spot), |_, _| true).flat_map(|(_, numbers)| numbers) {
-                data.teleporters[earlier].replaced_by = Some(number);
-            }
+        let Teleporter { map: MapRef::Known(map), position, .. } = data.teleporters[number] else { continue };
+        let spot = |rise| (map, position.cell(), position.z.saturating_add(rise));
+        for (_, earlier) in standing.extract_if(spot(-CLEARED_HEIGHT)..=spot(CLEARED_HEIGHT), |_, _| true) {
+            data.teleporters[earlier].replaced_by = Some(number);
         }
-        if gives_way {
-            standing.entry(spot).or_default().push(number);
-        }
+        standing.insert(spot(0), number);
     }
-
-    let is_cleared = |it: &Decoration| cleared.range(near(spot(it.map, it.item.position))).next().is_some();
-    data.decoration.retain(|decoration| !(gives_way(&decoration.type_name) && is_cleared(decoration)));
-    for teleporter in &data.teleporters[first_new..] {
+    for teleporter in &data.teleporters {
         if let Teleporter { map: MapRef::Known(map), position, replaced_by: None, source, type_name, .. } = teleporter {
             let mut item = Item::fixed(ITEM, *position);
             item.visible = false;

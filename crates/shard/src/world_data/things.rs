@@ -111,15 +111,15 @@ impl Teleporter {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SpawnArea {
-    /// Nothing: it spawns on itself.
+    /// A `homeRange` of 0: it spawns on itself.
     Location,
-    /// Its `homeRange`.
+    /// Its `homeRange`, or the 4 that stands for none. In decoration it can be 0: its own cell, at any height.
     HomeRange(u32),
     /// Its `spawnBounds`.
     SpawnBounds,
     /// The region of this name.
     Region(String),
-    /// It names a region that its map does not have, so it spawns on itself.
+    /// It names a region that its map does not have, or that takes no spawners, so it spawns on itself.
     UnknownRegion(String),
 }
 
@@ -127,7 +127,7 @@ pub enum SpawnArea {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spawner {
-    /// Its entry.
+    /// Its entry, or in decoration the line with its place.
     pub source: FileLine,
     /// The server's class, such as `Spawner` or `RegionSpawner`.
     pub type_name: String,
@@ -164,6 +164,16 @@ pub struct Region {
     pub map: MapRef,
     /// Its boxes, which may overlap.
     pub bounds: Arc<[Bounds]>,
+}
+
+impl Region {
+    /// The class of a region that names none.
+    pub(super) const PLAIN: &str = "Region";
+
+    /// Whether a spawner can use it. That takes the server's `BaseRegion`, or a class made from it.
+    pub fn takes_spawners(&self) -> bool {
+        self.type_name != Self::PLAIN
+    }
 }
 
 /// A place of the staff's `[go` menu.

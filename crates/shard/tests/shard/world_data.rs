@@ -6,6 +6,7 @@ use swb_sample::tiles;
 use swb_shard::{world_data::*, *};
 use tempfile::TempDir;
 
+const ONE_SPAWNER: &str = r#"[{"$type": "Spawner", "map": 0}]"#;
 const HERE: MapRef = MapRef::Known(MapId(0));
 
 /// A shard with a flat map 0, a map 1 with no client files, and these files.
@@ -35,7 +36,7 @@ fn error(name: &str, text: &str) -> String {
 }
 
 fn spawner(members: &str) -> (Spawner, Vec<DataNotice>) {
-    let mut data = read(&[("Data/Spawns/a.json", &format!(r#"[{{"map": "home", {members}}}]"#))]);
+    let mut data = read(&[("Data/Spawns/a.json", &format!(r#"[{{"$type": "Spawner", "map": "home", {members}}}]"#))]);
     (data.spawners.remove(0), data.notices)
 }
 
@@ -81,13 +82,15 @@ fn bounds_come_from_the_first_key_that_the_class_reads() {
     let regions = r#"[
         {"Name": "Farm", "Map": "Away", "Area": [[9, 9, 0, 1, 1, 1]]},
         {"Name": "Farm", "Map": 0, "MaxExpansion": "SE", "Area": [[8, 8, 0, 1, 1, 1]]},
-        {"Name": "Farm", "Map": "HOME", "Area": [[1, 1, 0, 2, 2, 5]]},
+        {"$type": "TownRegion", "Name": "Farm", "Map": "HOME", "Area": [[1, 1, 0, 2, 2, 5]]},
         {"Name": "Farm", "Map": "Home", "Area": [[7, 7, 0, 1, 1, 1]]}]"#;
     let spawners = r#"[
         {"$type": "RegionSpawner", "map": 0, "location": [1, 5, 4], "region": "Farm", "homeRange": 2},
         {"$type": "RegionSpawner", "map": 0, "location": [2, 5, 4], "region": "farm"},
         {"$type": "Spawner", "map": 0, "location": [3, 5, 4], "region": "Farm", "homeRange": 2},
-        {"$type": "Spawner", "map": 0, "location": [4, 5, 4], "homeRange": -1, "entries": null}]"#;
+        {"$type": "Spawner", "map": 0, "location": [4, 5, 4], "homeRange": 0, "entries": null},
+        {"$type": "Spawner", "map": 0, "location": [5, 5, 4], "homeRange": -1},
+        {"$type": "Spawner", "map": 0, "location": [6, 5, 4]}]"#;
     let data = read(&[("Data/regions.json", regions), ("Data/Spawns/a.json", spawners)]);
     let found: Vec<_> = data.spawners.iter().map(|it| (it.area.clone(), corners(&it.bounds[0]))).collect();
     let expected = [
@@ -95,6 +98,8 @@ fn bounds_come_from_the_first_key_that_the_class_reads() {
         (SpawnArea::UnknownRegion("farm".into()), [2, 5, 4, 3, 6, 4]),
         (SpawnArea::HomeRange(2), [1, 3, -128, 6, 8, 128]),
         (SpawnArea::Location, [4, 5, 4, 5, 6, 4]),
+        (SpawnArea::HomeRange(4), [1, 1, -128, 10, 10, 128]),
+        (SpawnArea::HomeRange(4), [2, 1, -128, 11, 10, 128]),
     ];
     assert_eq!(found, expected);
 }
@@ -102,28 +107,27 @@ fn bounds_come_from_the_first_key_that_the_class_reads() {
 #[test]
 fn the_expansion_chooses_the_spawn_folder() {
     let names = |expansion: Option<&str>| {
-        let one = r#"[{"map": 0}]"#;
         let mut files = vec![
-            ("Data/Spawns/a/b/c.JSON", one),
-            ("Data/Spawns/uoml/d.json", one),
-            ("Data/Spawns/post-uoml/e.json", one),
+            ("Data/Spawns/a/b/c.json", ONE_SPAWNER),
+            ("Data/Spawns/uoml/d.json", ONE_SPAWNER),
+            ("Data/Spawns/post-uoml/e.json", ONE_SPAWNER),
         ];
         files.extend(expansion.map(|text| ("Configuration/expansion.json", text)));
         read(&files).spawners.iter().map(|it| it.source.file.replace("Data/Spawns/", "")).collect::<Vec<_>>()
     };
-    assert_eq!(names(None), ["post-uoml/e.json", "a/b/c.JSON"]);
+    assert_eq!(names(None), ["post-uoml/e.json", "a/b/c.json"]);
     assert_eq!(names(Some(r#"{"Id": 8}"#)), names(None));
-    assert_eq!(names(Some(r#"{"Id": 7}"#)), ["uoml/d.json", "a/b/c.JSON"]);
+    assert_eq!(names(Some(r#"{"Id": 7}"#)), ["uoml/d.json", "a/b/c.json"]);
 }
 
 #[test]
 fn a_spawner_is_replaced_by_its_class_on_its_cell_or_by_its_guid() {
     let spawners = r#"[
         {"$type": "Spawner", "map": 0, "location": [1, 1, 0]},
-        {"$type": "ProximitySpawner", "map": 0, "location": [1, 1, 0], "guid": "AB-12"},
-        {"$type": "Spawner", "map": 1, "location": [1, 1, 0], "guid": "00-00"},
-        {"$type": "Spawner", "map": 0, "location": [1, 1, 50], "guid": "00-00"},
-        {"$type": "Spawner", "map": 1, "location": [9, 9, 0], "guid": "ab-12"}]"#;
+        {"$type": "ProximitySpawner", "map": 0, "location": [1, 1, 0], "guid": "ABCDEF12-0000-0000-0000-000000000000"},
+        {"$type": "Spawner", "map": 1, "location": [1, 1, 0], "guid": "00000000-0000-0000-0000-000000000000"},
+        {"$type": "Spawner", "map": 0, "location": [1, 1, 50], "guid": "00000000-0000-0000-0000-000000000000"},
+        {"$type": "Spawner", "map": 1, "location": [9, 9, 0], "guid": "abcdef12-0000-0000-0000-000000000000"}]"#;
     let data = read(&[("Data/Spawns/a.json", spawners)]);
     let replaced: Vec<_> = data.spawners.iter().map(|it| it.replaced_by).collect();
     assert_eq!(replaced, [Some(3), Some(4), None, None, None]);
@@ -132,7 +136,8 @@ fn a_spawner_is_replaced_by_its_class_on_its_cell_or_by_its_guid() {
 #[test]
 fn each_thing_has_its_line_whatever_the_line_endings() {
     for ending in ["\n", "\r\n", "\r"] {
-        let spawners = "\u{FEFF}[ /* é\n */\n{\"map\": 0,\n}, // é\n\n  {\"map\": 1},\n]".replace('\n', ending);
+        let spawners = "\u{FEFF}[ /* é\n */\n{\"$type\": \"Spawner\",\n}, // é\n\n  {\"$type\": \"Spawner\"},\n]"
+            .replace('\n', ending);
         let places = "{\"name\": \"Home\", \"categories\": [\n{\"name\": \"A\", \"categories\": [{\"name\": \"B\",\n\
             \"locations\": [\n{\"name\": \"Well\", \"location\": [1, 2, 3]}]}]}]}"
             .replace('\n', ending);
@@ -160,36 +165,160 @@ fn decoration_goes_on_the_maps_of_its_folder_and_the_rest_is_counted() {
         ("Data/Decoration/Festival/a.cfg", "Static 0x7\n5 5 0\n"),
     ]);
     let placed: Vec<_> = data.decoration.iter().map(|it| (it.map.0, it.item.id.0, it.item.position.x)).collect();
-    assert_eq!(placed, [(0, 7, 1), (1, 7, 1), (0, 8, 2), (1, 8, 2), (1, 7, 4)]);
+    assert_eq!(placed, [(0, 7, 1), (1, 7, 1), (0, 8, 2), (1, 8, 2), (1, 7, 0)]);
     let said: Vec<_> = data.notices.iter().map(ToString::to_string).collect();
     assert!(said[0].starts_with("Data/Decoration/Trammel/a.cfg:2: the server splits"), "{said:?}");
     assert!(["1 group(s)", "2 addon(s)", "(Festival)"].iter().all(|part| said[1].contains(part)), "{said:?}");
 }
 
 #[test]
-fn a_teleporter_removes_plain_ones_within_twelve_of_its_height() {
-    let decoration = "Teleporter 0x7 (PointDest=(9, 9, 0))\n1 1 12\n1 1 -13\n\n\
-        keywordteleporter 0x1BC3 (Substring=go; PointDest=(8, 8, 0); MapDest=away)\n1 1 0\n\nQuestTeleporter 5\n2 2 0\n";
+fn teleporters_are_made_before_the_decoration() {
+    let decoration = "Teleporter (PointDest=(9, 9, 0))\n1 1 12\n1 1 5\n\n\
+        keywordteleporter 0x1BC3 (Substring=go; PointDest=(8, 8, 0); MapDest=away)\n1 1 -8\n\nQuestTeleporter 5\n2 2 0\n";
     let teleporters = r#"[
-        {"src": {"map": "Home", "loc": [1, 1, 0]}, "dst": {"map": "Nowhere", "x": 5, "y": 5}},
-        {"src": "(3, 3, 0) [Away]", "dst": [1, 1, 5, "Home"], "back": true}]"#;
+        {"src": {"map": "Home", "loc": [1, 1, 17]}, "dst": {"map": "Nowhere", "x": 5, "y": 5}},
+        {"src": "(3, 3, 0) [Away]", "dst": [1, 1, 5, "Home"], "back": true},
+        {"src": [1, 1, -8, 0], "dst": [4, 4, 0, 0]}]"#;
     let data = read(&[("Data/Decoration/Home/a.cfg", decoration), ("Data/teleporters.json", teleporters)]);
     let found: Vec<_> = data.teleporters.iter().map(|it| (it.position.z, it.trigger, it.replaced_by)).collect();
     let (step, other) = (Trigger::Step, Trigger::Other);
-    let expected = [
-        (12, step, Some(3)),
-        (-13, step, None),
-        (0, other, None),
-        (0, step, Some(5)),
-        (0, step, None),
-        (5, step, None),
-    ];
-    assert_eq!(found, expected);
+    let of_file = [(17, step, Some(2)), (0, step, None), (5, step, None), (-8, step, Some(6))];
+    assert_eq!(found, [&of_file[..], &[(12, step, None), (5, step, Some(2)), (-8, other, None)]].concat());
     let maps: Vec<_> = data.teleporters.iter().map(|it| it.destination_map.clone()).collect();
     let away = MapRef::Known(MapId(1));
-    assert_eq!(maps, [HERE, HERE, away.clone(), MapRef::Unknown("Nowhere".into()), HERE, away]);
+    assert_eq!(maps, [MapRef::Unknown("Nowhere".into()), HERE, away.clone(), HERE, HERE, HERE, away]);
     let on_cell = data.decoration.iter().filter(|it| it.item.position.cell() == Cell::new(1, 1));
-    assert_eq!(on_cell.map(|it| it.item.position.z).collect::<Vec<_>>(), [-13, 0, 5]);
+    assert_eq!(on_cell.map(|it| it.item.position.z).collect::<Vec<_>>(), [5, -8, 12]);
+}
+
+fn said(data: &WorldData) -> Vec<String> {
+    data.notices.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_spawn_file_that_the_server_refuses_is_an_error() {
+    let refuses = |entry: &str, cause: &str| {
+        let error = error("Data/Spawns/a.json", &format!("[\n{{{entry}}}]"));
+        assert!(error.contains(cause) && error.contains("line 2"), "{error}");
+    };
+    refuses(r#""map": 0"#, "begin the spawner with");
+    refuses(r#""note": 0, "$type": "Spawner""#, "before the spawner's other keys");
+    refuses(r#""$type": "regionspawner""#, "write \"RegionSpawner\"");
+    for (key, values) in [
+        ("guid", &[r#""camp-1""#, r#""5a3b1e00000040008000000000000001""#, "null"][..]),
+        ("count", &[r#""3""#, "1.5", "null"]),
+        ("minDelay", &["5", r#""5 min""#, r#""""#, r#""00:90:00""#, r#""30:00""#]),
+        ("maxDelay", &[r#""00:00:60""#, r#""1.24:00:00""#, r#""1.5""#]),
+        ("walkingRange", &["true"]),
+        ("spawnPositionMode", &[r#""Sometimes""#]),
+    ] {
+        for value in values {
+            refuses(&format!(r#""$type": "Spawner", "{key}": {value}"#), key);
+        }
+    }
+    refuses(r#""$type": "Spawner", "entries": [{"name": "Orc", "maxCount": "2"}]"#, "maxCount");
+    for delay in ["5", "0:5", " 0:10:0 ", "24:00:00", "1.02:03:04.5", "1:2:3:4", "-00:00:01"] {
+        assert_eq!(spawner(&format!(r#""minDelay": "{delay}", "spawnPositionMode": "enabled""#)).1, []);
+    }
+}
+
+#[test]
+fn older_formats_are_read_with_one_note_each() {
+    let spawners = r#"[{"map": 0, "type": "regionspawner", "region": "Town"}]"#;
+    let regions =
+        r#"[{"name": "Town", "type": "TownRegion", "map": "Home", "rects": [{"x1": 1, "y1": 2, "x2": 3, "y2": 4}]}]"#;
+    let data =
+        read(&[("Data/Spawns/a.json", spawners), ("Data/Spawns/b.json", spawners), ("Data/regions.json", regions)]);
+    assert_eq!(corners(&data.spawners[1].bounds[0]), [1, 2, -128, 3, 4, 127]);
+    let [of_spawners, of_regions] = &said(&data)[..] else { panic!("{:?}", data.notices) };
+    assert!(of_spawners.starts_with("Data/Spawns/a.json (and 1 more)") && of_regions.contains("old format"));
+}
+
+#[test]
+fn spawners_that_nothing_imports_are_kept_apart() {
+    let away = r#"[{"$type": "Spawner", "map": 1}]"#;
+    let data = read(&[
+        (
+            "Configuration/expansion.json",
+            r#"{"Id": 7, "MapSelectionFlags": {"Felucca": true, "Trammel": false, "TerMur": true}}"#,
+        ),
+        ("Data/Spawns/2026-08-31-23-59-59.json", ONE_SPAWNER),
+        ("Data/Spawns/events/a.json", away),
+        ("Data/Spawns/events/b.JSON", away),
+        ("Data/Spawns/shared/a.json", away),
+        ("Data/Spawns/shared/felucca/a.json", ONE_SPAWNER),
+        ("Data/Spawns/shared/termur/a.json", ONE_SPAWNER),
+        ("Data/Spawns/uoml/trammel/a.json", away),
+    ]);
+    let made: Vec<_> = data.spawners.iter().map(|it| (&*it.source.file, it.replaced_by)).collect();
+    assert_eq!(made, [("Data/Spawns/events/a.json", None), ("Data/Spawns/shared/felucca/a.json", None)]);
+    assert_eq!(data.unused_spawners.len(), 5);
+    let said = said(&data);
+    let subjects = ["b.JSON", "2026-08-31-23-59-59.json", "TerMur, Trammel"];
+    assert!((0..3).all(|number| said[number].contains(subjects[number])), "{said:?}");
+}
+
+#[test]
+fn decoration_makes_spawners_where_there_are_none() {
+    let decoration =
+        "spawner 0x1F13 (Spawn=Cat; Spawn=Dog; HomeRange=0)\n1 2 3\n1 2 3\n\nSpawner (Spawn=Rat)\n0 0 0\n0 0 9\n";
+    let data = read(&[("Data/Decoration/Home/a.cfg", decoration), ("Data/Spawns/a.json", ONE_SPAWNER)]);
+    let found: Vec<_> =
+        data.spawners.iter().map(|it| (it.entries.join(" "), corners(&it.bounds[0]), it.replaced_by)).collect();
+    let four = [-4, -4, -128, 5, 5, 128];
+    let expected =
+        [("Cat Dog", [1, 2, -128, 2, 3, 128], None), ("Rat", four, Some(3)), ("Rat", four, None), ("", four, None)];
+    assert_eq!(found, expected.map(|(entries, corners, replaced_by)| (entries.to_owned(), corners, replaced_by)));
+}
+
+#[test]
+fn only_the_top_of_a_folder_is_placed() {
+    let files = ["Data/Decoration/Home.cfg", "Data/Decoration/Home/vault/exit.cfg"];
+    let data = read(&files.map(|name| (name, "Static 7\n1 1 0\n")));
+    assert_eq!(data.decoration, []);
+    assert!(files.iter().all(|name| said(&data)[0].contains(name)), "{:?}", data.notices);
+}
+
+#[test]
+fn ruined_magincia_is_placed_and_the_bounty_boards_if_the_shard_has_bounties() {
+    let placed = |configuration: &[(&str, &str)]| {
+        let ruins = ("Data/Decoration/RuinedMaginciaTram/a.cfg", "Static 7\n1 1 0\n");
+        let boards = ("Data/Decoration/BountyBoards/a.cfg", "Static 8\n1 1 0\n");
+        let data = read(&[&[ruins, boards], configuration].concat());
+        data.decoration.iter().map(|it| (it.map.0, it.item.id.0)).collect::<Vec<_>>()
+    };
+    let early = ("Configuration/expansion.json", r#"{"Id": 3}"#);
+    let settings = r#"{"dataDirectories": ["Client"], "settings": {"murderSystem.bountiesEnabled": "False"}}"#;
+    assert_eq!(placed(&[]), [(1, 7)]);
+    assert_eq!(placed(&[early]), [(0, 8), (1, 7)]);
+    assert_eq!(placed(&[early, ("Configuration/modernuo.json", settings)]), [(1, 7)]);
+}
+
+#[test]
+fn a_file_in_the_place_of_a_folder_is_an_error() {
+    // Without support for links, Git checks one out as a small file.
+    for name in ["Data/Spawns", "Data/Decoration", "Data/Decoration/Home"] {
+        assert!(error(name, "../elsewhere").contains("cannot be read"));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_broken_link_that_may_stand_for_a_folder_is_an_error() {
+    let errors = |name: &str| {
+        let (folder, shard) = shard_with(&[]);
+        let link = folder.path().join(name);
+        fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink("nowhere", &link).unwrap();
+        shard.world_data().errors.iter().map(|error| error.path() == link).collect::<Vec<_>>()
+    };
+    for name in ["Data/Spawns", "Data/Spawns/shared/v1.2", "Data/Decoration", "Data/Decoration/Home", "Data/Locations"]
+    {
+        assert_eq!(errors(name), [true], "{name}");
+    }
+    for name in ["Data/Other", "Data/Spawns/.#a.json", "Data/Spawns/uoml", "Data/Decoration/Home/notes.txt"] {
+        assert_eq!(errors(name), [false; 0], "{name}");
+    }
 }
 
 #[test]
@@ -199,7 +328,7 @@ fn a_faulty_file_is_reported_with_its_place() {
     for (name, text, said) in [
         (
             spawns,
-            "[\n{},\n  {\"location\": [1, \"a\"]}]",
+            "[\n{\"$type\": \"Spawner\"},\n  {\"location\": [1, \"a\"]}]",
             "location[1]: invalid type: string \"a\", expected a whole number at line 3 column 22",
         ),
         (spawns, "[\n{\"location\": {\"X\": 1}}]", "unknown key \"X\""),
@@ -214,6 +343,9 @@ fn a_faulty_file_is_reported_with_its_place() {
         (cfg, "Static 7\n1 1 0\n\n2 2 0\n", "line 4: \"2 2 0\" is not a header"),
         (cfg, "Static 7\n1,1,0\n2,2,0\n", "line 2: \"1,1,0\" is not a place; write x y z (and 1 more)"),
         (cfg, "Static 0x12345\n1 1 0\n", "line 1: \"0x12345\" is not an item id"),
+        (cfg, "Static\t7\n1 1 0\n", "line 1: the server needs a space"),
+        (cfg, "Static 0X7\n1 1 0\n", "line 1: \"0X7\" is not an item id"),
+        (cfg, "Spawner (HomeRange=far)\n1 1 0\n", "line 1: \"far\" is not a range"),
         (cfg, "Teleporter 7 (PointDest=1 2 3)\n1 1 0\n", "line 1: \"1 2 3\" is not a point"),
     ] {
         let error = error(name, text);
@@ -223,7 +355,7 @@ fn a_faulty_file_is_reported_with_its_place() {
 
 #[test]
 fn the_other_files_are_read_after_a_faulty_one() {
-    let needs_region = r#"[{"map": 0, "region": "Farm"}, {"map": 0, "HomeRange": 4}]"#;
+    let needs_region = r#"[{"$type": "RegionSpawner", "region": "Farm"}, {"$type": "Spawner", "HomeRange": 4}]"#;
     let (folder, shard) =
         shard_with(&[("Data/regions.json", "["), ("Data/Spawns/a.json", "?"), ("Data/Spawns/b.json", needs_region)]);
     let data = shard.world_data();
@@ -238,6 +370,8 @@ fn the_other_files_are_read_after_a_faulty_one() {
 fn data_past_a_limit_is_refused() {
     assert!(error("Data/Spawns/a.json", &" ".repeat((16 << 20) + 1)).contains("limit of 16 MiB"));
     assert!(error("Data/Spawns/a.json", &format!("[{}]", "{},".repeat(200_001))).contains("limit of 200000 spawners"));
+    let both_ways = r#"{"src": [1, 1, 0, 0], "dst": [2, 2, 0, 0], "back": true},"#.repeat(100_001);
+    assert!(error("Data/teleporters.json", &format!("[{both_ways}]")).contains("limit of 200000 teleporters"));
 }
 
 #[test]

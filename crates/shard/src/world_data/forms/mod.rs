@@ -2,6 +2,7 @@
 
 mod boxes;
 mod locations;
+mod texts;
 
 use std::{fmt, marker::PhantomData};
 
@@ -15,13 +16,13 @@ use swb_rules::Position;
 pub(super) use self::{
     boxes::{Surprise, WrittenBox},
     locations::{Location, MapName},
+    texts::{Delay, Guid, PositionMode},
 };
 use super::reader::shortened;
 
-/// A whole number in decimal or, after `0x`, in hexadecimal.
+/// A whole number in decimal or, after `0x`, in hexadecimal. The server takes no `0X`.
 pub(super) fn number(text: &str) -> Option<i32> {
-    let hexadecimal = text.strip_prefix("0x").or(text.strip_prefix("0X"));
-    hexadecimal.map_or(text.parse(), |digits| i32::from_str_radix(digits, 16)).ok()
+    text.strip_prefix("0x").map_or(text.parse(), |digits| i32::from_str_radix(digits, 16)).ok()
 }
 
 /// `(x, y, z)`.
