@@ -1,4 +1,4 @@
-//! All that the program prints. Text from files never reaches a terminal with its control characters.
+//! All that the program prints. Text from files never acts as a command, to a terminal or to a CI runner.
 
 use std::{
     fmt::{Display, Write as _},
@@ -19,13 +19,29 @@ pub struct Console {
     warnings: Vec<String>,
 }
 
-/// Spells out control characters, line breaks among them.
+/// Whether a terminal would act on it, or show nothing for it: U+202E, for one, turns the rest of the line round.
+fn is_hidden(character: char) -> bool {
+    if character.is_ascii() || character.is_whitespace() {
+        return character.is_control() || matches!(character, '\u{2028}' | '\u{2029}');
+    }
+    // The standard library knows which are printable. It lets an accent pass only after a letter.
+    String::from_iter(['a', character]).escape_debug().nth(1) != Some(character)
+}
+
+/// Spells out control characters and invisible ones, line breaks among them. It also breaks up `##[`, which GitHub's
+/// runner takes for a command anywhere in a line.
 pub fn printable(text: impl Display) -> String {
     let mut clean = String::new();
     for character in text.to_string().chars() {
-        if character.is_control() { clean.extend(character.escape_default()) } else { clean.push(character) }
+        if is_hidden(character) { clean.extend(character.escape_default()) } else { clean.push(character) }
     }
-    clean
+    clean.replace("##[", "## [")
+}
+
+/// A whole line. The runner also takes one that begins with `::` for a command.
+fn printable_line(text: impl Display) -> String {
+    let line = printable(text) + "\n";
+    if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
 }
 
 /// A size such as `17.6 MB`.
@@ -40,7 +56,7 @@ pub fn human_bytes(bytes: u64) -> String {
 /// A line of progress or explanation, on standard error.
 pub fn note(text: impl Display) {
     // There is nowhere left to report this failure.
-    let _ = writeln!(io::stderr(), "{}", printable(text));
+    let _ = io::stderr().write_all(printable_line(text).as_bytes());
 }
 
 /// The message of an error and its causes, and the option that would help.
@@ -62,19 +78,20 @@ impl Console {
 
     /// A line of the result, on standard output.
     pub fn line(&mut self, text: impl Display) {
-        self.raw((printable(text) + "\n").as_bytes());
+        self.raw(printable_line(text).as_bytes());
     }
 
     pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
         let mut text = String::new();
-        // JSON leaves the control characters from U+007F up as they are.
+        // JSON escapes only the control characters below U+0020.
         for character in serde_json::to_string_pretty(value)?.chars() {
-            match character {
-                '\u{7F}'..='\u{9F}' => write!(text, "\\u{:04x}", u32::from(character))?,
-                _ => text.push(character),
+            if character != '\n' && is_hidden(character) {
+                character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(text, "\\u{unit:04x}"))?;
+            } else {
+                text.push(character);
             }
         }
-        self.raw((text + "\n").as_bytes());
+        self.raw((text.replace("##[", "##\\u005b") + "\n").as_bytes());
         Ok(())
     }
 
@@ -108,6 +125,11 @@ impl Console {
         &self.warnings
     }
 
+    /// Whether `--strict` will make the command fail, for a warning that has been given.
+    pub fn fails_as_strict(&self) -> bool {
+        self.strict && !self.warnings.is_empty()
+    }
+
     pub fn notices(&mut self, notices: impl IntoIterator<Item = Notice>) {
         for notice in notices {
             let text = advice::describe_notice(&notice);
@@ -128,9 +150,30 @@ impl Console {
         if let Some(failure) = self.failure.take().filter(|failure| failure.kind() != io::ErrorKind::BrokenPipe) {
             status = self.error(&anyhow::anyhow!("cannot write to standard output: {failure}"));
         }
-        if self.strict && !self.warnings.is_empty() {
+        if self.fails_as_strict() {
             status = self.error(&anyhow::anyhow!("{} warning(s), which --strict makes a failure", self.warnings.len()));
         }
         status
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_would_act_or_hide_is_spelt_out() {
+        for hidden in
+            ['\u{1B}', '\u{85}', '\u{AD}', '\u{200B}', '\u{2028}', '\u{202E}', '\u{2066}', '\u{FEFF}', '\u{E0041}']
+        {
+            assert_eq!(printable(hidden), format!("\\u{{{:x}}}", u32::from(hidden)));
+        }
+        assert_eq!(printable_line(" ::error::a ###[error]\n::b"), " : :error::a ### [error]\\n::b\n");
+    }
+
+    #[test]
+    fn names_in_any_script_stay() {
+        let names = "C:\\Größe \"e\u{301}\" 東京\u{3000}駅 שלום हिन्दी 🐑";
+        assert_eq!(printable(names), names);
     }
 }

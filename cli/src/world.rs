@@ -57,6 +57,8 @@ pub struct Chosen {
 /// An open shard.
 pub struct Plan {
     pub shard: Shard,
+    /// One that the shard names is not there, so a map may come from another folder than on the server.
+    pub lacks_client_folder: bool,
     sample: Option<Arc<SampleFolder>>,
 }
 
@@ -127,7 +129,15 @@ impl Chosen {
         match self.options.open() {
             Ok(shard) => {
                 let notices = shard.take_notices();
-                (Ok(Plan { shard, sample: self.sample.clone() }), notices)
+                let is_missing = |notice: &Notice| matches!(notice, Notice::Client(ClientNotice::FolderMissing { .. }));
+                (
+                    Ok(Plan {
+                        shard,
+                        lacks_client_folder: notices.iter().any(is_missing),
+                        sample: self.sample.clone(),
+                    }),
+                    notices,
+                )
             }
             Err(error) => (Err(*error.cause), error.notices),
         }

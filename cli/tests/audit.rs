@@ -93,12 +93,127 @@ fn a_file_that_cannot_be_read_does_not_stop_the_rest() {
 fn annotations_have_paths_from_the_checkout_and_keep_names_as_text() {
     let folder = TempDir::new().unwrap();
     swb(&folder, "sample Distribution").run().exits(0);
-    let spawner = r#"[{"map": 0, "location": [999, 1, 0], "entries": [{"name": "a\n::stop-commands::b 5% ##[c]"}]}]"#;
+    let spawner = r#"[{"$type": "Spawner", "map": 0, "location": [999, 1, 0], "entries": [{"name": "a\n::stop-commands::b 5% ##[c]"}]}]"#;
     fs::write(folder.path().join("Distribution/Data/Spawns/a,b.json"), spawner).unwrap();
     let run = swb(&folder, "audit --github").env_remove("GITHUB_WORKSPACE").run().exits(1).omits("##[");
     let run = run.prints("\n::error file=Distribution/Data/teleporters.json,line=9,title=bad-landing on Sample::The");
     let run = run.prints("file=Distribution/Data/Spawns/a%2Cb.json,line=1,").prints("a%0A::stop-commands::b 5%25");
     assert_eq!(run.stdout.lines().filter(|line| line.trim_start().starts_with("::")).count(), 8);
+}
+
+#[test]
+fn no_text_of_a_file_acts_on_either_stream() {
+    let folder = sample();
+    fs::write(folder.path().join("Data/Decoration/Sample/bad.cfg"), "Static 1\n1 ##[error]\n").unwrap();
+    let spawner = r#"[{"$type": "Spawner", "map": 0, "location": [999, 1, 0], "entries": [{"name": "a\u202Eb"}]}]"#;
+    fs::write(folder.path().join("Data/Spawns/a.json"), spawner).unwrap();
+    for form in ["--github", "--json"] {
+        let run = swb(&folder, &format!("audit {form}")).run().exits(2).says("## [error]");
+        assert!([&run.stdout, &run.stderr].iter().all(|text| !text.contains("##[") && !text.contains('\u{202E}')));
+    }
+    let report = swb(&folder, "audit --json").run().json().to_string();
+    assert!(report.contains("##[error]") && report.contains("a\u{202E}b"));
+}
+
+#[test]
+fn the_tenth_annotation_counts_the_rest() {
+    let folder = sample();
+    let places: Vec<_> = (0..25).map(|number| format!("{} 130 90", 60 + 3 * number)).collect();
+    let teleporters = format!("Teleporter (PointDest=(100, 130, 0))\n{}", places.join("\n"));
+    fs::write(folder.path().join("Data/Decoration/Sample/high.cfg"), teleporters).unwrap();
+    let run = swb(&folder, "audit --github").run().exits(1).prints("::error title=and 21 more::");
+    let count = |start| run.stdout.lines().filter(|line| line.starts_with(start)).count();
+    assert_eq!(["::error", "::warning", "error: "].map(count), [10, 2, 30]);
+}
+
+/// The sample with every finding accepted, and a check that its audit file is still the same.
+fn accepted_sample() -> (TempDir, impl Fn()) {
+    let folder = sample();
+    swb(&folder, "audit --accept --reason meant").run().exits(0);
+    let path = folder.path().join("Data/swb-audit.json");
+    let before = fs::read_to_string(&path).unwrap();
+    (folder, move || assert_eq!(fs::read_to_string(&path).unwrap(), before))
+}
+
+#[test]
+fn damaged_client_files_take_nothing_out() {
+    for (name, length) in
+        [("Client/statics0.mul", None), ("Client/statics0.mul", Some(70)), ("Client/map0.mul", Some(19_600))]
+    {
+        let (folder, assert_unchanged) = accepted_sample();
+        let path = folder.path().join(name);
+        let cut = |length| fs::File::options().write(true).open(&path)?.set_len(length);
+        length.map_or_else(|| fs::remove_file(&path), cut).unwrap();
+        swb(&folder, "audit --accept").run().exits(2).says("left as it was");
+        swb(&folder, "audit").run().omits("no longer");
+        assert_unchanged();
+    }
+}
+
+#[test]
+fn another_world_than_the_shards_takes_nothing_out() {
+    let (folder, assert_unchanged) = accepted_sample();
+    for (place, options) in [
+        ("Client", "--client . --size 256x224 --kind no-room,shut-in --audit-file ../Data/swb-audit.json"),
+        ("Data", "--client ../Client --size 256x224 --kind no-room,shut-in"),
+    ] {
+        swb(folder.path().join(place), &format!("audit --accept {options}"))
+            .run()
+            .exits(0)
+            .says("nothing is taken out");
+        assert_unchanged();
+    }
+    fs::remove_file(folder.path().join("Data/teleporters.json")).unwrap();
+    fs::write(folder.path().join("Configuration/modernuo.json"), r#"{"dataDirectories": ["own", "Client"]}"#).unwrap();
+    swb(&folder, "audit --accept").run().exits(0).says("client folders is missing");
+    assert_unchanged();
+}
+
+#[test]
+fn the_entries_of_spawners_that_are_left_out_stay() {
+    let (folder, assert_unchanged) = accepted_sample();
+    fs::write(folder.path().join("Configuration/expansion.json"), r#"{"Id": 11, "MapSelectionFlags": {}}"#).unwrap();
+    swb(&folder, "audit --accept").run().exits(0).says("turns their maps off").prints("with 0 spawner(s)");
+    assert_unchanged();
+}
+
+#[test]
+fn a_strict_run_that_fails_changes_nothing() {
+    let folder = sample();
+    fs::write(folder.path().join("Data/Decoration/Sample/tabs.cfg"), "Static 7\n1\t1\t0\n").unwrap();
+    swb(&folder, "audit --accept --strict").run().exits(2).says("left as it was");
+    assert!(!folder.path().join("Data/swb-audit.json").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_client_file_that_is_written_meanwhile_is_an_error() {
+    use std::os::unix::fs::FileExt;
+    let (folder, assert_unchanged) = accepted_sample();
+    let land = fs::File::options().write(true).open(folder.path().join("Client/map0.mul")).unwrap();
+    let while_writing = |_| {
+        let mut audit = swb(&folder, "audit --accept").start();
+        while audit.try_wait().unwrap().is_none() {
+            // A block's header means nothing to the server.
+            land.write_all_at(b"head", 0).unwrap();
+        }
+        support::Run::of(audit)
+    };
+    // On a busy machine, a whole run can pass between two writes.
+    let noticed = (0..100).map(while_writing).find(|run| run.stderr.contains("map0.mul"));
+    noticed.unwrap().exits(2).says("left as it was");
+    assert_unchanged();
+}
+
+#[test]
+fn a_reason_goes_to_what_has_none_or_the_note_says_why_not() {
+    let folder = sample();
+    let count = |reason| fs::read_to_string(folder.path().join("Data/swb-audit.json")).unwrap().matches(reason).count();
+    swb(&folder, "audit --accept --kind pit,shut-in").run().exits(0);
+    swb(&folder, "audit --accept --kind pit --reason oubliette").run().says("gave the reason to 1");
+    swb(&folder, "audit --accept --reason new").run().says("accepted 5").says("2 finding(s) were accepted already");
+    swb(&folder, "audit --accept --kind pit --reason other").run().says("1 finding(s) were accepted already");
+    assert_eq!(["oubliette", "new", "other"].map(count), [1, 5, 0]);
 }
 
 #[test]

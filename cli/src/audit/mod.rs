@@ -1,5 +1,6 @@
 //! The result of `swb audit`, and the three forms in which it is printed.
 
+pub mod accepting;
 pub mod github;
 pub mod json;
 pub mod report;
@@ -21,6 +22,8 @@ pub struct Outcome {
     pub audit_file: PathBuf,
     /// The maps that were audited.
     pub maps: Vec<MapDefinition>,
+    /// Those of them whose client files are cut short, missing, or otherwise not what the map needs.
+    pub damaged: Vec<MapId>,
     /// The worst first.
     pub findings: Vec<Finding>,
     /// The accepted places that no longer match.
@@ -34,6 +37,7 @@ pub struct Outcome {
 pub enum Listing {
     /// The first few of each kind that fail.
     Worst,
+    Failing,
     NotAccepted,
     All,
 }
@@ -41,7 +45,15 @@ pub enum Listing {
 impl Outcome {
     pub fn new(plan: &Plan, maps: Vec<MapDefinition>, audit_file: PathBuf) -> Self {
         let folder = plan.shard.choices().folder.clone().unwrap_or_default();
-        Self { folder, audit_file, maps, findings: Vec::new(), stale: Vec::new(), errors: Vec::new() }
+        Self {
+            folder,
+            audit_file,
+            maps,
+            damaged: Vec::new(),
+            findings: Vec::new(),
+            stale: Vec::new(),
+            errors: Vec::new(),
+        }
     }
 
     /// Reports an error, after which the audit goes on.

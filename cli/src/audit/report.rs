@@ -18,7 +18,7 @@ pub fn lines(outcome: &Outcome, data: &WorldData, listing: Listing) -> Vec<Strin
     lines.extend(counts(outcome));
     let mut listed = 0;
     let is_listed = |finding: &&Finding| match listing {
-        Listing::Worst => finding.fails(),
+        Listing::Worst | Listing::Failing => finding.fails(),
         Listing::NotAccepted => finding.accepted.is_none(),
         Listing::All => true,
     };

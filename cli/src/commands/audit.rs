@@ -5,12 +5,12 @@ use std::{ops::ControlFlow, path::PathBuf, sync::OnceLock};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use swb_audit::{AuditFile, Finding, Kind, Options, audit_map, audit_unknown_maps, sort_worst_first};
-use swb_shard::{Area, MapDefinition, MapId, world_data::WorldData};
+use swb_shard::{Area, MapDefinition, MapId, Notice, world_data::WorldData};
 
 use super::render::parse_area;
 use crate::{
     Status,
-    audit::{Listing, Outcome, github, json, report},
+    audit::{Listing, Outcome, accepting, github, json, report},
     console::{Console, note},
     progress::Progress,
     stage::report_notices,
@@ -51,7 +51,7 @@ pub struct Args {
     /// Accept the present findings into the audit file, and take out its entries that no longer match
     #[arg(long)]
     accept: bool,
-    /// Why the findings that --accept adds are meant
+    /// Why the findings that --accept adds are meant; if it adds none, those that have no reason yet
     #[arg(long, value_name = "TEXT", requires = "accept")]
     reason: Option<String>,
     /// The file of accepted findings and swimmers [default: the shard's Data/swb-audit.json]
@@ -97,15 +97,19 @@ impl Args {
         }
         report_notices(&data, console);
         note_maps_left_out(&plan);
-        let scope = self.find(&plan, &data, &options, &mut outcome, console);
+        self.find(&plan, &data, &options, &mut outcome, console);
 
-        // After an error some findings are missing, and their entries would only seem stale.
-        // So would those that other thresholds hide, and accepting would then lose their reasons.
-        if outcome.errors.is_empty() && !(self.accept && self.changes_what_counts()) {
-            outcome.stale = file.remove_stale(&outcome.findings, &scope, &options);
+        options.spared = accepting::places_not_judged(&data).collect();
+        let doubt = self.doubt(&plan, &file, &outcome);
+        if self.accept && doubt.is_none() {
+            accepting::check_damage(&file, &outcome, &options)?;
+        }
+        if doubt.is_none() {
+            outcome.stale = file.remove_stale(&outcome.findings, &self.maps_judged(&outcome), &options);
         }
         if self.accept {
-            accept(&mut file, &mut outcome, self.reason.as_deref().unwrap_or_default())?;
+            accepting::accept(&mut file, &mut outcome, self.reason.as_deref().unwrap_or_default(), console)?;
+            doubt.inspect(|doubt| note(format_args!("note: nothing is taken out, since {doubt}")));
         }
         file.mark_accepted(&mut outcome.findings);
 
@@ -115,17 +119,40 @@ impl Args {
             let listing = match (self.all, self.kind.is_empty()) {
                 (true, _) => Listing::All,
                 (_, false) => Listing::NotAccepted,
+                (_, true) if self.github => Listing::Failing,
                 (_, true) => Listing::Worst,
             };
-            let mut lines = report::lines(&outcome, &data, listing);
-            if self.github {
-                lines = github::annotate(lines, &outcome);
-            }
-            for line in lines {
+            for line in report::lines(&outcome, &data, listing) {
                 console.line(line);
+            }
+            if self.github {
+                console.raw(github::commands(&outcome).as_bytes());
             }
         }
         Ok(outcome.status())
+    }
+
+    /// Why a finding may be missing though it is still there, so that its entry would only seem stale.
+    fn doubt(&self, plan: &Plan, file: &AuditFile, outcome: &Outcome) -> Option<&'static str> {
+        let has_shard = plan.shard.choices().folder.is_some();
+        let is_resized = |map| !plan.shard.defined_maps().contains(map);
+        if !outcome.errors.is_empty() {
+            Some("the audit is not whole")
+        } else if self.accept && self.changes_what_counts() {
+            Some("other thresholds or swimmers hide findings")
+        } else if !has_shard && (self.audit_file.is_some() || accepting::may_be_of_shard(file, outcome)) {
+            Some("without its shard the entries cannot be judged")
+        } else if has_shard && outcome.maps.iter().any(is_resized) {
+            Some("--size makes another map than the shard's")
+        } else {
+            plan.lacks_client_folder.then_some("one of the shard's client folders is missing")
+        }
+    }
+
+    /// With `None` for the unknown maps.
+    fn maps_judged(&self, outcome: &Outcome) -> Vec<Option<MapId>> {
+        let whole = outcome.maps.iter().map(|map| MapId(map.index)).filter(|map| !outcome.damaged.contains(map));
+        whole.map(Some).chain((!self.world.names_maps()).then_some(None)).collect()
     }
 
     fn changes_what_counts(&self) -> bool {
@@ -154,29 +181,18 @@ impl Args {
         maps
     }
 
-    /// Audits each map, and returns those that it looked at, with `None` for the unknown ones.
-    fn find(
-        &self,
-        plan: &Plan,
-        data: &WorldData,
-        options: &Options,
-        outcome: &mut Outcome,
-        console: &mut Console,
-    ) -> Vec<Option<MapId>> {
-        let mut scope = Vec::new();
+    /// Audits each map.
+    fn find(&self, plan: &Plan, data: &WorldData, options: &Options, outcome: &mut Outcome, console: &mut Console) {
         for map in outcome.maps.clone() {
             match audit_one(plan, &map, data, options, outcome, console) {
                 Ok(findings) => outcome.findings.extend(findings),
                 Err(error) => outcome.fail(&error, console),
             }
-            scope.push(Some(MapId(map.index)));
         }
         if !self.world.names_maps() {
             outcome.findings.extend(audit_unknown_maps(data, options));
-            scope.push(None);
         }
         sort_worst_first(&mut outcome.findings);
-        scope
     }
 }
 
@@ -189,7 +205,11 @@ fn audit_one(
     console: &mut Console,
 ) -> Result<Vec<Finding>> {
     const CELLS_OF_A_SECTOR: u64 = 256;
-    let mut world = plan.open(map, console)?.into_world();
+    let (files, notices) = (plan.shard.map_files(map), plan.shard.take_notices());
+    outcome.damaged.extend(notices.iter().any(Notice::is_warning).then_some(MapId(map.index)));
+    console.notices(notices);
+    let files = files?;
+    let mut world = files.clone().into_world();
     if let Some(area) = options.area.filter(|area| area.overlap(world.size().area()).is_none()) {
         console.warn(format_args!("--area begins at {}, outside {map}, which is {}", area.first, world.size()));
     }
@@ -203,6 +223,7 @@ fn audit_one(
         ControlFlow::Continue(())
     };
     let mut findings = audit_map(&world, data, options, &show).with_context(|| format!("{map} cannot be audited"))?;
+    files.check_unchanged()?;
     // No report has the pockets, and those of all the maps together could take much memory.
     for finding in &mut findings {
         finding.pocket = Vec::new();
@@ -217,19 +238,4 @@ fn note_maps_left_out(plan: &Plan) {
     } else if !names.is_empty() {
         note(format_args!("note: not audited, for want of client files: {}", names.join(", ")));
     }
-}
-
-fn accept(file: &mut AuditFile, outcome: &mut Outcome, reason: &str) -> Result<()> {
-    let name = outcome.audit_file.display();
-    ensure!(
-        outcome.errors.is_empty(),
-        "{name}: is left as it was, since the audit is not whole; mend the errors above"
-    );
-    let (added, stale) = (file.accept(&outcome.findings, reason), std::mem::take(&mut outcome.stale));
-    let removed: usize = stale.iter().map(|entry| entry.places.len()).sum();
-    if added + removed > 0 || !outcome.audit_file.exists() {
-        file.write(&outcome.audit_file)?;
-    }
-    note(format_args!("{name}: accepted {added} finding(s), and took out {removed} place(s) that no longer match"));
-    Ok(())
 }

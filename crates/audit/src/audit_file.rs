@@ -3,22 +3,21 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    io::Write,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use serde::{Deserialize, Deserializer, de};
 use serde_json::json;
-use swb_bake::Target;
 use swb_client::config::{JsonFile, Span, Whole};
 use swb_rules::{MapId, Position};
 use swb_shard::{Shard, json::Place};
 
-use crate::{AuditError, Finding, Kind, Options, Severity, words::short};
-
-/// The longest file that is written, since `JsonFile::read` refuses a longer one.
-const MAX_BYTES: usize = 16 << 20;
+use crate::{
+    AuditError, Finding, Kind, Options, Severity,
+    original::{MAX_BYTES, Original},
+    words::short,
+};
 
 /// What a shard has to say to its audit. The default is that of a shard with no such file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -29,6 +28,7 @@ pub struct AuditFile {
     /// The findings that are meant.
     pub accepted: Vec<Acceptance>,
     has_comments: bool,
+    original: Original,
 }
 
 /// Some places at which one kind of finding is meant. It names no data file, so those can be reordered or split.
@@ -52,6 +52,10 @@ type Key = (Kind, Option<MapId>, Position);
 
 fn keys(kind: Kind, map: Option<MapId>, places: &[Position]) -> impl Iterator<Item = Key> {
     places.iter().map(move |&place| (kind, map, place))
+}
+
+fn keys_of(findings: &[Finding]) -> HashSet<Key> {
+    findings.iter().flat_map(|it| keys(it.kind, it.map, &it.places)).collect()
 }
 
 #[derive(Deserialize)]
@@ -98,8 +102,10 @@ impl AuditFile {
 
     /// Reads the file. One that does not exist is empty.
     pub fn read(path: &Path) -> Result<Self, AuditError> {
+        // This comes first, so that a change between the two readings is noticed too.
+        let original = Original::of(path);
         if matches!(path.try_exists(), Ok(false)) {
-            return Ok(Self::default());
+            return Ok(Self { original, ..Self::default() });
         }
         let json = JsonFile::read(path)?;
         let Content { swimmers, accepted } = json.value(json.root())?;
@@ -109,12 +115,13 @@ impl AuditFile {
             Ok(Acceptance { kind, map, places, reason, line: Some(json.line(span)) })
         };
         let accepted = accepted.into_iter().map(acceptance).collect::<Result<_, AuditError>>()?;
-        Ok(Self { swimmers, accepted, has_comments: json.has_comments() })
+        Ok(Self { swimmers, accepted, has_comments: json.has_comments(), original })
     }
 
     /// Replaces the file in one step. Entries go one to a line and in a fixed order, so that changes make small diffs.
     ///
-    /// If what was read had comments it is refused, since they would be lost.
+    /// The line endings and the encoding are those that were read. It is refused if something would be lost: comments, or
+    /// any change to the file since it was read. So read it again before writing it again.
     pub fn write(&self, path: &Path) -> Result<(), AuditError> {
         if self.has_comments {
             return Err(AuditError::HasComments { path: path.into() });
@@ -126,14 +133,15 @@ impl AuditFile {
             let (map, places, reason) = (json!(map.map(|map| map.0)), places.join(", "), json!(**reason));
             format!("\n    {{ \"kind\": \"{kind}\", \"map\": {map}, \"places\": [{places}], \"reason\": {reason} }}")
         };
-        let accepted = accepted.into_iter().map(line).collect::<Vec<_>>().join(",");
-        let text = format!("{{\n  \"swimmers\": {},\n  \"accepted\": [{accepted}\n  ]\n}}\n", json!(self.swimmers));
-        if text.len() > MAX_BYTES {
-            return Err(AuditError::TooManyAccepted { path: path.into() });
+        let mut text = format!("{{\n  \"swimmers\": {},\n  \"accepted\": [", json!(self.swimmers));
+        // Entries can share a long reason, so the limit is looked at before all are written out.
+        for (number, entry) in accepted.into_iter().enumerate() {
+            text.extend([if number == 0 { "" } else { "," }, &line(entry)]);
+            if text.len() > MAX_BYTES {
+                return Err(AuditError::TooManyAccepted { path: path.into() });
+            }
         }
-        let mut draft = Target::new(path).begin(|| ())?;
-        draft.write(|mut file| file.write_all(text.as_bytes()))?;
-        Ok(draft.commit()?)
+        self.original.replace(path, &(text + "\n  ]\n}\n"))
     }
 
     fn reasons(&self) -> HashMap<Key, &Arc<str>> {
@@ -142,13 +150,23 @@ impl AuditFile {
 
     /// Sets [`Finding::accepted`] for each finding all of whose places are accepted. A pit that has gained a way in is
     /// new again.
+    ///
+    /// One reason can serve many findings, and a report repeats it for each. If that comes to more than the file could
+    /// hold, the long ones are cut short.
     pub fn mark_accepted(&self, findings: &mut [Finding]) {
         let reasons = self.reasons();
-        for finding in findings {
+        for finding in &mut *findings {
             let all: Option<Vec<_>> =
                 keys(finding.kind, finding.map, &finding.places).map(|key| reasons.get(&key)).collect();
             finding.accepted =
                 all.and_then(|all| all.into_iter().max_by_key(|it| it.len())).map(|&reason| reason.clone());
+        }
+        let given: Vec<_> = findings.iter_mut().filter_map(|finding| finding.accepted.as_mut()).collect();
+        if given.iter().map(|reason| reason.len()).sum::<usize>() > MAX_BYTES {
+            let share = MAX_BYTES / given.len();
+            for reason in given.into_iter().filter(|reason| reason.len() > share) {
+                *reason = format!("{}...", &reason[..reason.floor_char_boundary(share)]).into();
+            }
         }
     }
 
@@ -166,23 +184,40 @@ impl AuditFile {
         self.accepted.len() - before
     }
 
+    /// Gives a reason to those accepted places of these findings that have none, and returns how many entries got it.
+    pub fn give_reason(&mut self, findings: &[Finding], reason: &str) -> usize {
+        let (found, reason) = (keys_of(findings), Arc::<str>::from(reason));
+        let taken = self.take_places(|entry, key| entry.reason.is_empty() && found.contains(&key));
+        let count = taken.len();
+        self.accepted.extend(taken.into_iter().map(|entry| Acceptance { reason: reason.clone(), ..entry }));
+        count
+    }
+
     /// Takes out the accepted places at which nothing is found any more, and returns them with their entries' other
-    /// members. An entry with no place left is removed.
+    /// members. An entry that loses its last place is removed.
     ///
     /// `findings` are all those of an audit of `maps` with `options`. Places that it did not look at stay. In `maps`,
     /// `None` stands for [`audit_unknown_maps`](crate::audit_unknown_maps).
     pub fn remove_stale(&mut self, findings: &[Finding], maps: &[Option<MapId>], options: &Options) -> Vec<Acceptance> {
-        let found: HashSet<Key> = findings.iter().flat_map(|it| keys(it.kind, it.map, &it.places)).collect();
-        let mut stale = Vec::new();
-        for entry in self.accepted.iter_mut().filter(|it| maps.contains(&it.map) && options.wants(it.kind)) {
-            let (kind, map) = (entry.kind, entry.map);
-            let is_stale = |place: &mut Position| options.covers(*place) && !found.contains(&(kind, map, *place));
-            let places: Vec<_> = entry.places.extract_if(.., is_stale).collect();
-            if !places.is_empty() {
-                stale.push(Acceptance { kind, map, places, reason: entry.reason.clone(), line: entry.line });
+        let found = keys_of(findings);
+        self.take_places(|_, key @ (kind, map, place)| {
+            let is_spared = options.spared.contains(&(map, place));
+            maps.contains(&map) && options.wants(kind) && options.covers(place) && !is_spared && !found.contains(&key)
+        })
+    }
+
+    fn take_places(&mut self, is_taken: impl Fn(&Acceptance, Key) -> bool) -> Vec<Acceptance> {
+        let mut taken = Vec::new();
+        self.accepted.retain_mut(|entry| {
+            let (places, kept): (Vec<_>, _) =
+                entry.places.iter().partition(|&&place| is_taken(entry, (entry.kind, entry.map, place)));
+            if places.is_empty() {
+                return true;
             }
-        }
-        self.accepted.retain(|entry| !entry.places.is_empty());
-        stale
+            taken.push(Acceptance { places, reason: entry.reason.clone(), ..*entry });
+            entry.places = kept;
+            !entry.places.is_empty()
+        });
+        taken
     }
 }

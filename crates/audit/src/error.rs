@@ -18,7 +18,7 @@ pub enum AuditError {
     TooManyCells { cells: u64, limit: u64, largest: FileLine },
     #[error("the map has more than the limit of {limit} {unit}; audit a part of it")]
     TooMuchFound { limit: usize, unit: &'static str },
-    #[error("{}: would be past the limit of 16 MiB; accept fewer findings", path.display())]
+    #[error("{}: would be past the limit of 16 MiB; accept fewer findings, or give a shorter reason", path.display())]
     TooManyAccepted { path: PathBuf },
     #[error("{}: has comments, which writing it again would lose; move them into \"reason\"", path.display())]
     HasComments { path: PathBuf },

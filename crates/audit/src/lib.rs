@@ -34,7 +34,7 @@
 //! | `site`, `walker`, `open_ground` | one map under audit, and whether a position on it is shut in |
 //! | `spawners`, `teleporters`, `pits`, `entries` | the checks, each with its wording |
 //! | `groups`, `words` | make one finding of faults with one cause, and phrases that the checks share |
-//! | `audit_file` | the findings that a shard has accepted |
+//! | `audit_file`, `original` | the findings that a shard has accepted, and their file as it was read |
 
 mod audit_file;
 mod entries;
@@ -43,6 +43,7 @@ mod finding;
 mod groups;
 mod open_ground;
 mod options;
+mod original;
 mod pits;
 mod site;
 mod spawners;

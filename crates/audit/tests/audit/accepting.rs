@@ -79,3 +79,43 @@ fn a_file_with_comments_is_not_written_over() {
         assert_eq!(fs::read_to_string(&path).unwrap() == text, is_kept);
     }
 }
+
+#[test]
+fn a_file_that_has_changed_since_it_was_read_is_not_written_over() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("audit.json");
+    for text in ["{}", r#"{"swimmers": ["Shark"]}"#] {
+        let file = AuditFile::read(&path).unwrap();
+        fs::write(&path, text).unwrap();
+        assert!(file.write(&path).unwrap_err().to_string().contains("has changed since it was read"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn line_endings_and_the_encoding_are_kept() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("audit.json");
+    let text = "{\n  \"swimmers\": [\"Stör\"],\n  \"accepted\": [\n  ]\n}\n";
+    for text in [text.into(), text.replace('\n', "\r"), text.replace('\n', "\r\n"), format!("\u{FEFF}{text}")] {
+        let [little, big] = [u16::to_le_bytes, u16::to_be_bytes].map(|to| text.encode_utf16().flat_map(to).collect());
+        for bytes in [text.into_bytes(), little, big] {
+            fs::write(&path, &bytes).unwrap();
+            AuditFile::read(&path).unwrap().write(&path).unwrap();
+            assert_eq!(fs::read(&path).unwrap(), bytes);
+        }
+    }
+}
+
+#[test]
+fn a_long_reason_is_not_repeated_without_bound() {
+    let (mut meadow, folder, mut file) = (Meadow::new(), TempDir::new().unwrap(), AuditFile::default());
+    (0..100).for_each(|number| meadow.teleporter([number % 10 * 4, number / 10 * 4, 25], [60, 60, 0]));
+    let (mut findings, reason) = (meadow.audit(), "é".repeat(150_000));
+    assert_eq!(file.accept(&findings, &reason), 100);
+    assert!(file.write(&folder.path().join("audit.json")).unwrap_err().to_string().contains("16 MiB"));
+    file.mark_accepted(&mut findings);
+    assert!(findings.iter().map(|it| it.accepted.as_ref().unwrap().len()).sum::<usize>() < 17 << 20);
+    file.mark_accepted(&mut findings[..5]);
+    assert_eq!(findings[0].accepted.as_deref(), Some(&*reason));
+}
