@@ -3,27 +3,76 @@
 use std::{
     fs, io,
     path::PathBuf,
-    sync::{Mutex, PoisonError},
+    process::{Command, ExitStatus},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
 };
 
 use tempfile::TempDir;
 
+const PAUSE: Duration = Duration::from_millis(20);
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 /// Makes a temporary folder that Ctrl-C removes before it ends the program.
 pub fn remove_on_interrupt(make: impl FnOnce() -> io::Result<TempDir>) -> io::Result<TempDir> {
+    let mut folders = hold_back_interrupt();
+    make().inspect(|folder| folders.push(folder.path().into()))
+}
+
+/// Ctrl-C ends the program only after this work, which must be brief and must not use this module.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let held = hold_back_interrupt();
+    let result = work();
+    drop(held);
+    // The handler is about to end the program, and nothing more may be begun or reported.
+    while IS_INTERRUPTED.load(Ordering::Relaxed) {
+        thread::park();
+    }
+    result
+}
+
+/// Runs a program that writes in a temporary folder. Ctrl-C ends that program first, or it would make the folder again.
+pub fn run_until_interrupt(command: &mut Command) -> io::Result<ExitStatus> {
+    uninterrupted(|| {
+        let mut child = command.spawn()?;
+        loop {
+            if let Some(status) = child.try_wait()? {
+                return Ok(status);
+            }
+            if IS_INTERRUPTED.load(Ordering::Relaxed) {
+                child.kill()?;
+            }
+            thread::sleep(PAUSE);
+        }
+    })
+}
+
+/// The folders to remove on Ctrl-C. The handler waits for this lock.
+fn hold_back_interrupt() -> MutexGuard<'static, Vec<PathBuf>> {
+    const TRIES: u32 = 50;
     static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     let folders = || FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
     // This fails if the handler is there already, or if the caller has chosen to ignore Ctrl-C.
     let _ = ctrlc::try_set_handler(move || {
+        IS_INTERRUPTED.store(true, Ordering::Relaxed);
         let folders = folders();
         for folder in &*folders {
-            // The first try fails if a file is being added at that moment.
-            let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
+            // A try fails if a file is being added at that moment, or on Windows if a dying program still has one open.
+            for _ in 0..TRIES {
+                if fs::remove_dir_all(folder).is_ok() || !folder.exists() {
+                    break;
+                }
+                thread::sleep(PAUSE);
+            }
         }
         end_as_interrupted();
     });
-    // The handler waits for this lock, so it cannot miss a folder that is being made.
-    let mut folders = folders();
-    make().inspect(|folder| folders.push(folder.path().into()))
+    folders()
 }
 
 /// A shell stops a script only if its command died of the signal.

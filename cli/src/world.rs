@@ -11,7 +11,7 @@ use swb_shard::{
     ShardError, ShardOptions, Source,
 };
 
-use crate::{console::Console, sample_folder::SampleFolder};
+use crate::{console::Console, temporary_folder::TemporaryFolder};
 
 const SAMPLE_BAKE_FOLDER: &str = "swb-sample";
 
@@ -51,7 +51,7 @@ fn parse_version(text: &str) -> Result<ClientVersion, String> {
 pub struct Chosen {
     pub options: ShardOptions,
     /// Keeps the sample's files until the command ends.
-    sample: Option<Arc<SampleFolder>>,
+    sample: Option<Arc<TemporaryFolder>>,
 }
 
 /// An open shard.
@@ -59,7 +59,7 @@ pub struct Plan {
     pub shard: Shard,
     /// One that the shard names is not there, so a map may come from another folder than on the server.
     pub lacks_client_folder: bool,
-    sample: Option<Arc<SampleFolder>>,
+    sample: Option<Arc<TemporaryFolder>>,
 }
 
 impl WorldArgs {
@@ -76,8 +76,7 @@ impl WorldArgs {
 
     /// Options that read files and map none, as a command needs that goes on while a map is edited.
     pub fn choose(&self) -> Result<Chosen> {
-        let sample =
-            self.sample.then(SampleFolder::write).transpose().context("cannot write the sample's temporary files")?;
+        let sample = self.sample.then(write_sample).transpose().context("cannot write the sample's temporary files")?;
         let mut options = ShardOptions::default();
         options.folder =
             sample.as_ref().map(|it| it.path().into()).or(self.shard.clone()).or_else(|| Shard::locate(""));
@@ -200,4 +199,10 @@ fn describe_source(source: &Source, option: &str) -> String {
         Source::File(path) => path.display().to_string(),
         _ => option.into(),
     }
+}
+
+fn write_sample() -> std::io::Result<TemporaryFolder> {
+    let folder = TemporaryFolder::new("swb-sample-")?;
+    swb_sample::write_island_shard(folder.path())?;
+    Ok(folder)
 }

@@ -7,7 +7,8 @@ namespace Swb.Loader;
 /// </summary>
 /// <remarks>
 /// The server stops if a listed assembly no longer fits it, as can happen after an upgrade. This one refers to nothing
-/// of the server's, so it always fits, and it catches whatever goes wrong with the rest.
+/// of the server's, so it always fits, and it catches whatever goes wrong with the rest. It also stops if a listed
+/// assembly is missing, so this one lies in Data, which a shard's repository tracks, and the rest in Assemblies.
 /// </remarks>
 public static class Loader
 {
@@ -19,8 +20,16 @@ public static class Loader
     {
         try
         {
-            Load("Swb.dll");
-            var plugin = Load("Swb.ModernUO.dll").GetType("Swb.ModernUO.Plugin", throwOnError: true)!;
+            var (binding, rest) = (PathOf("Swb.dll"), PathOf("Swb.ModernUO.dll"));
+            if (!File.Exists(binding) && !File.Exists(rest))
+            {
+                Console.WriteLine(
+                    "swb: the plug-in is not installed. Run 'swb plugin install'. The server's own search is in use.");
+                return;
+            }
+
+            Assembly.LoadFrom(binding);
+            var plugin = Assembly.LoadFrom(rest).GetType("Swb.ModernUO.Plugin", throwOnError: true)!;
             plugin.GetMethod("Boot")!.Invoke(null, null);
         }
         catch (Exception error)
@@ -32,6 +41,6 @@ public static class Loader
         }
     }
 
-    private static Assembly Load(string name) =>
-        Assembly.LoadFrom(Path.Combine(Path.GetDirectoryName(typeof(Loader).Assembly.Location)!, name));
+    private static string PathOf(string name) =>
+        Path.GetFullPath(Path.Combine(typeof(Loader).Assembly.Location, "..", "..", "Assemblies", name));
 }

@@ -231,6 +231,12 @@ internal sealed class PluginTests(TestServer server)
         ExpectOneLineAndTheServersSearch("has version 2.0");
     }
 
+    public void AFreshCloneBootsAndSaysThatThePlugInIsNotInstalled()
+    {
+        Array.ForEach([LibraryPath, .. Directory.GetFiles(PathOf("Assemblies"), "Swb.*")], File.Delete);
+        ExpectOneLineAndTheServersSearch("the plug-in is not installed");
+    }
+
     public void WithADamagedPlugInTheServerSearches()
     {
         File.WriteAllText(PathOf("Assemblies/Swb.ModernUO.dll"), "not an assembly");

@@ -4,14 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{Status, console::Console, plugin::Server};
+use crate::{
+    Status,
+    console::Console,
+    plugin::{Installation, LIST, Server},
+};
 
-/// Put the route plug-in into a ModernUO folder, or take it out
+/// Put the route plug-in into a ModernUO folder, check it, or take it out
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   swb plugin install                      In a ModernUO folder; again after upgrading swb or the server
   swb plugin install --shard C:\\ModernUO
+  swb plugin status
   swb plugin remove
 
 Installing compiles the plug-in against your server, so it needs the .NET SDK that builds the server.")]
@@ -31,6 +36,8 @@ enum Action {
         #[arg(long, value_name = "FILE")]
         library: Option<PathBuf>,
     },
+    /// Say whether the plug-in is installed, and fits this program and the server; exit with 1 if not
+    Status,
     /// Remove all that `install` added
     Remove,
 }
@@ -41,8 +48,25 @@ impl Args {
         let name = server.root().display();
         match self.action {
             Action::Install { library } => {
-                server.install(library)?;
+                let to_commit = server.install(library)?;
                 console.line(format_args!("installed the plug-in in {name}; it starts with the server's next boot"));
+                if let Some(file) = to_commit {
+                    console.line(format_args!("if the shard is in git, commit {file} together with {LIST}"));
+                }
+            }
+            Action::Status => {
+                let fault = match server.installation()? {
+                    Installation::Fit => {
+                        console.line(format_args!(
+                            "the plug-in is installed in {name}, and fits this program and that server"
+                        ));
+                        return Ok(Status::Success);
+                    }
+                    Installation::Absent => format!("the plug-in is not installed in {name}"),
+                    Installation::Unfit(reason) => format!("the plug-in in {name} is not up to date: {reason}"),
+                };
+                console.line(format_args!("{fault}; run 'swb plugin install'"));
+                return Ok(Status::No);
             }
             Action::Remove if server.remove()? => console.line(format_args!("removed the plug-in from {name}")),
             Action::Remove => console.line(format_args!("the plug-in is not installed in {name}")),

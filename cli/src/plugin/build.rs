@@ -5,22 +5,25 @@
 //! package feed.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, ErrorKind},
     path::{Path, PathBuf},
-    process::{Command, Output},
+    process::{Command, ExitStatus, Stdio},
 };
 
 use anyhow::{Context, Result, bail};
 
-use super::ASSEMBLIES;
-use crate::console::note;
+use crate::{console::note, signals, temporary_folder::TemporaryFolder};
+
+/// How the name of the temporary folder of a build begins.
+pub const FOLDER_PREFIX: &str = "swb-plugin-";
+const LOG: &str = "build.log";
 
 macro_rules! sources {
     ($($name:literal,)*) => { [$(($name, include_str!(concat!("../../../dotnet/", $name)))),*] };
 }
 
-const SOURCES: &[(&str, &str)] = &sources![
+pub const SOURCES: &[(&str, &str)] = &sources![
     "Directory.Build.props",
     "Swb.Loader/Loader.cs",
     "Swb.Loader/Swb.Loader.csproj",
@@ -67,20 +70,22 @@ pub fn references(root: &Path) -> Result<Vec<PathBuf>> {
     ["Server.dll", "UOContent.dll", "Logger.dll"].into_iter().map(find).collect()
 }
 
-/// The bytes of each of [`ASSEMBLIES`].
-pub fn compile(root: &Path, references: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
+/// The bytes of each assembly, given by the path that it is to have.
+pub fn compile(root: &Path, references: &[PathBuf], assemblies: &[&str]) -> Result<Vec<Vec<u8>>> {
     note("compiling the plug-in against this server");
-    let folder = lay_out(references).context("cannot write the plug-in's sources in the temporary folder")?;
+    let failure = "cannot write the plug-in's sources in the temporary folder";
+    let folder = TemporaryFolder::new(FOLDER_PREFIX).context(failure)?;
+    signals::uninterrupted(|| lay_out(folder.path(), references)).context(failure)?;
     let framework = framework(root).map(|name| format!("-p:TargetFramework={name}"));
     let mut arguments = vec!["build", "Swb.ModernUO", "--configuration", "Release", "--output", "built"];
     arguments.extend(["--disable-build-servers", "-noAutoResponse", "-maxCpuCount:1", "-p:RunAnalyzers=false"]);
     arguments.extend(framework.as_deref());
-    let output = dotnet(folder.path(), &arguments).context(
+    let status = dotnet(folder.path(), &arguments).context(
         "cannot run dotnet; install the .NET SDK that builds the server, and put its folder in PATH or DOTNET_ROOT",
     )?;
-    if !output.status.success() {
-        let text = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).concat();
-        text.lines().filter(|line| !line.trim().is_empty()).take(30).for_each(note);
+    if !status.success() {
+        let log = fs::read(folder.path().join(LOG)).context("cannot read what dotnet printed")?;
+        String::from_utf8_lossy(&log).lines().filter(|line| !line.trim().is_empty()).take(30).for_each(note);
         bail!(
             "{}: the plug-in does not compile against this server, and nothing was changed; \
              check that the .NET SDK is the one that builds the server, and that swb is as new as the server",
@@ -89,24 +94,23 @@ pub fn compile(root: &Path, references: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
     }
     let read =
         |name| fs::read(folder.path().join("built").join(name)).with_context(|| format!("dotnet made no {name}"));
-    ASSEMBLIES.into_iter().map(read).collect()
+    assemblies.iter().filter_map(|path| path.rsplit('/').next()).map(read).collect()
 }
 
 /// The build is outside the server's folder, whose own build settings would apply to it and ask for packages. The
 /// references are copied in, because a project file takes several characters of a path for its own syntax.
-fn lay_out(references: &[PathBuf]) -> io::Result<tempfile::TempDir> {
-    let folder = tempfile::Builder::new().prefix("swb-plugin-").tempdir()?;
+fn lay_out(folder: &Path, references: &[PathBuf]) -> io::Result<()> {
     for (name, text) in SOURCES.iter().chain(&[("global.json", "{}")]) {
-        let path = folder.path().join(name);
+        let path = folder.join(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, text)?;
     }
-    let owner = folder.path().join("owner");
+    let owner = folder.join("owner");
     fs::create_dir(&owner)?;
     for path in references {
         fs::copy(path, owner.join(path.file_name().unwrap_or_default()))?;
     }
-    Ok(folder)
+    Ok(())
 }
 
 /// The version of .NET that the server runs on, such as `net10.0`, if it says.
@@ -116,14 +120,21 @@ fn framework(root: &Path) -> Option<String> {
     name.strip_prefix("net")?.parse::<f32>().is_ok().then(|| name.into())
 }
 
-fn dotnet(folder: &Path, arguments: &[&str]) -> io::Result<Output> {
+fn dotnet(folder: &Path, arguments: &[&str]) -> io::Result<ExitStatus> {
+    // Its own temporary files go with ours.
+    let scratch = std::path::absolute(folder.join("scratch"))?;
+    fs::create_dir(&scratch)?;
     let run = |program: &Path| {
-        let quiet = [("DOTNET_CLI_TELEMETRY_OPTOUT", "1"), ("DOTNET_NOLOGO", "1")];
-        Command::new(program).args(arguments).envs(quiet).current_dir(folder).output()
+        let quiet = [("DOTNET_CLI_TELEMETRY_OPTOUT", "1"), ("DOTNET_NOLOGO", "1"), ("DOTNET_EnableDiagnostics", "0")];
+        let (mut command, log) = (Command::new(program), File::create(folder.join(LOG))?);
+        command.args(arguments).envs(quiet).envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &scratch)));
+        signals::run_until_interrupt(
+            command.current_dir(folder).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log),
+        )
     };
     match (run(Path::new("dotnet")), std::env::var_os("DOTNET_ROOT")) {
         (Err(error), Some(root)) if error.kind() == ErrorKind::NotFound => run(&Path::new(&root).join("dotnet")),
-        (output, _) => output,
+        (status, _) => status,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds the native library that belongs with this program.
+//! Finds the native library that belongs with this program, and checks it.
 
 use std::{
     env::consts::{DLL_PREFIX, DLL_SUFFIX},
@@ -7,27 +7,70 @@ use std::{
     process::{Command, Stdio},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use object::{BinaryFormat, NameOrOrdinal, Object, ObjectSegment};
 
 use crate::console::note;
 
 /// Its name on each system.
 pub const NAMES: [&str; 3] = ["swb_ffi.dll", "libswb_ffi.so", "libswb_ffi.dylib"];
+const FORMATS: [BinaryFormat; 3] = [BinaryFormat::Pe, BinaryFormat::Elf, BinaryFormat::MachO];
+const MAX_BYTES: u64 = 512 << 20;
+
+/// Its name on this system.
+pub fn own_name() -> String {
+    format!("{DLL_PREFIX}swb_ffi{DLL_SUFFIX}")
+}
 
 /// The library's name and its bytes.
 ///
 /// A release archive has it beside the program, and so does `cargo build`. `cargo install` copies only the program, so
 /// then it is built in the clone that the program was built from.
 pub fn read(given: Option<PathBuf>) -> Result<(&'static str, Vec<u8>)> {
-    let own_name = format!("{DLL_PREFIX}swb_ffi{DLL_SUFFIX}");
+    let own_name = own_name();
     let beside = std::env::current_exe().and_then(fs::canonicalize).map(|program| program.with_file_name(&own_name));
     let found = given.or(beside.ok().filter(|path| path.is_file()));
     let path = found.map_or_else(|| build(&own_name), Ok)?;
-    let name = NAMES.into_iter().find(|name| path.ends_with(name)).with_context(|| {
+    let (name, format) = NAMES.into_iter().zip(FORMATS).find(|(name, _)| path.ends_with(name)).with_context(|| {
         format!("{}: is not the native library; give --library one of {}", path.display(), NAMES.join(", "))
     })?;
-    let bytes = fs::read(&path).with_context(|| format!("{}: cannot be read; check --library", path.display()))?;
+    let unreadable = || format!("{}: cannot be read; check --library", path.display());
+    let metadata = fs::metadata(&path).with_context(unreadable)?;
+    ensure!(
+        metadata.is_file() && metadata.len() <= MAX_BYTES,
+        "{}: is not a file of up to 512 MiB; check --library",
+        path.display()
+    );
+    let bytes = fs::read(&path).with_context(unreadable)?;
+    if let Err(fault) = check(&bytes, format) {
+        bail!("{}: {fault}; use the {name} of the same release as this program", path.display());
+    }
     Ok((name, bytes))
+}
+
+/// The library may be for another system, so it is read and not loaded.
+fn check(bytes: &[u8], format: BinaryFormat) -> Result<()> {
+    const DAMAGED: &str = "is cut short, or is not a library";
+    ensure!(!bytes.is_empty(), "is empty");
+    let file = object::File::parse(bytes).ok().context(DAMAGED)?;
+    ensure!(file.format() == format, "is not for the system that its name says");
+    ensure!(file.segments().all(|segment| segment.data().is_ok()), DAMAGED);
+    let exports: Vec<_> = file.exports().and_then(Iterator::collect).ok().context(DAMAGED)?;
+    // On macOS each name has an underscore before it.
+    let has = |name: &str| {
+        exports.iter().any(
+            |it| matches!(it.name(), NameOrOrdinal::Name(it) if it.strip_prefix(b"_").unwrap_or(it) == name.as_bytes()),
+        )
+    };
+    called_functions().try_for_each(|name| {
+        ensure!(has(name), "lacks the function {name}");
+        Ok(())
+    })
+}
+
+fn called_functions() -> impl Iterator<Item = &'static str> {
+    let declarations = include_str!("../../../dotnet/Swb/Interop/Native.g.cs");
+    declarations.split("EntryPoint = \"").skip(1).filter_map(|rest| rest.split('"').next())
 }
 
 fn build(name: &str) -> Result<PathBuf> {

@@ -2,15 +2,19 @@
 
 use std::{
     fs,
+    io::Write,
     ops::Range,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use swb_bake::Target;
 
 pub struct AssemblyList {
     path: PathBuf,
     names: Vec<String>,
+    /// The file as it was read, and as it has been edited since.
+    original: Vec<u8>,
     bytes: Vec<u8>,
     /// The bytes of the letter `[` in the file's encoding, which show how any ASCII letter is written.
     bracket: &'static [u8],
@@ -22,8 +26,11 @@ pub struct AssemblyList {
 
 impl AssemblyList {
     pub fn read(path: &Path) -> Result<Self> {
-        let names = swb_shard::json::read(path)?;
+        let names: Vec<String> = swb_shard::json::read(path)?;
         let bytes = fs::read(path).with_context(|| format!("{}: cannot be read", path.display()))?;
+        // The names must be those of these very bytes.
+        let names_now: Vec<String> = swb_shard::json::read(path)?;
+        ensure!(names_now == names, "{}: is being changed; run this again", path.display());
         let bracket: &[u8] = match bytes[..] {
             [0xFE, 0xFF, ..] | [0, ..] => b"\0[",
             [0xFF, 0xFE, ..] | [_, 0, ..] => b"[\0",
@@ -43,13 +50,27 @@ impl AssemblyList {
         };
         let mut json: Vec<u8> = text.iter().chain(b"\n").map(for_stripping).collect();
         json_strip_comments::strip_slice(&mut json).with_context(|| format!("{}: not valid JSON", path.display()))?;
-        Ok(Self { path: path.into(), names, bytes, bracket, text, json })
+        Ok(Self { path: path.into(), names, original: bytes.clone(), bytes, bracket, text, json })
     }
 
-    /// The file with a name at the end of the list, laid out like the one before it. `None` if it has the name.
-    pub fn with(mut self, name: &str) -> Result<Option<Vec<u8>>> {
-        if self.position_of(name).is_some() {
-            return Ok(None);
+    /// Writes the edits, if there are any. It is an error if the file has changed since it was read.
+    pub fn save(self) -> Result<()> {
+        if self.bytes != self.original {
+            let mut draft = Target::new(&self.path).begin(|| ())?;
+            draft.write(|mut file| file.write_all(&self.bytes))?;
+            draft.commit_if_unchanged(Some(&self.original))?;
+        }
+        Ok(())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position_of(name).is_some()
+    }
+
+    /// The list with a name at its end, laid out like the one before it, unless it has the name.
+    pub fn with(mut self, name: &str) -> Result<Self> {
+        if self.has(name) {
+            return Ok(self);
         }
         let last = self.entries().pop().with_context(|| {
             format!("{}: lists no assembly; it should have at least \"UOContent.dll\"", self.path.display())
@@ -58,12 +79,11 @@ impl AssemblyList {
         let space = &before[before.trim_ascii_end().len()..];
         let entry = [b",", space, b"\"", name.as_bytes(), b"\""].concat();
         self.splice(last.end..last.end, &entry);
-        Ok(Some(self.bytes))
+        self.names.push(name.into());
+        Ok(self)
     }
 
-    /// The file without a name. `None` if it does not have it.
-    pub fn without(mut self, name: &str) -> Option<Vec<u8>> {
-        self.position_of(name)?;
+    pub fn without(mut self, name: &str) -> Self {
         while let Some(position) = self.position_of(name) {
             let entry = self.entries().swap_remove(position);
             let space = self.text[..entry.start].trim_ascii_end().len();
@@ -82,7 +102,7 @@ impl AssemblyList {
             }
             self.names.remove(position);
         }
-        Some(self.bytes)
+        self
     }
 
     /// As on Windows, letter case does not count.
@@ -140,13 +160,23 @@ mod tests {
             "[ // the stock one\n  \"sub\\\\UOContent.dll\" // last\n]",
         ] {
             for bytes in encodings(text) {
-                let added = list(&bytes).with("S.dll").unwrap().unwrap();
+                let added = list(&bytes).with("S.dll").unwrap().bytes;
                 assert_eq!(list(&added).names, [list(&bytes).names, vec!["S.dll".into()]].concat(), "{text}");
-                assert_eq!(list(&added).with("s.DLL").unwrap(), None);
-                assert_eq!(list(&added).without("S.dll").as_ref(), Some(&bytes), "{text}");
-                assert_eq!(list(&bytes).without("S.dll"), None);
+                assert_eq!(list(&added).with("s.DLL").unwrap().bytes, added);
+                assert_eq!(list(&added).without("S.dll").bytes, bytes, "{text}");
+                assert_eq!(list(&bytes).without("S.dll").bytes, bytes);
             }
         }
+    }
+
+    #[test]
+    fn a_file_that_changed_since_it_was_read_is_not_overwritten() {
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        fs::write(&file, r#"["A.dll"]"#).unwrap();
+        let edited = AssemblyList::read(&file).unwrap().with("S.dll").unwrap();
+        fs::write(&file, r#"["B.dll"]"#).unwrap();
+        assert!(edited.save().unwrap_err().to_string().contains("has changed since it was read"));
+        assert_eq!(fs::read_to_string(&file).unwrap(), r#"["B.dll"]"#);
     }
 
     #[test]
@@ -159,7 +189,7 @@ mod tests {
             (r#"["S.dll",]"#, "[]"),
             (r#"["S.dll", "s.dll" /* , */ , ]"#, "[ /* , */  ]"),
         ] {
-            assert_eq!(String::from_utf8(list(text.as_bytes()).without("S.dll").unwrap()).unwrap(), without);
+            assert_eq!(String::from_utf8(list(text.as_bytes()).without("S.dll").bytes).unwrap(), without);
         }
     }
 }

@@ -1,11 +1,13 @@
-//! Installs the plug-in in a ModernUO folder, and removes it.
+//! Installs the plug-in in a ModernUO folder, checks it, and removes it.
 //!
-//! An installation is four files in `Assemblies`, and one entry in `Data/assemblies.json`. The server does not boot if
-//! an entry has no file, so the entry is added last and removed first.
+//! An installation is some files in `Assemblies`, a loader in `Data`, and the loader's entry in `Data/assemblies.json`.
+//! The server does not boot if an entry has no file. So the entry is added last and removed first, and the loader lies
+//! beside the list: a shard's repository tracks `Data` and ignores `Assemblies`.
 
 mod build;
 mod library;
 mod list;
+mod receipt;
 
 use std::{
     fs,
@@ -14,14 +16,33 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use swb_bake::Target;
 use swb_shard::Shard;
 
-use self::list::AssemblyList;
-use crate::output::replace;
+use self::{list::AssemblyList, receipt::Receipt};
+use crate::{output::replace, signals, temporary_folder};
 
-/// The assembly that the server is told about. It loads the others.
-const LOADER: &str = "Swb.Loader.dll";
-const ASSEMBLIES: [&str; 3] = ["Swb.dll", "Swb.ModernUO.dll", LOADER];
+pub const LIST: &str = "Data/assemblies.json";
+const ASSEMBLIES: [&str; 2] = ["Assemblies/Swb.dll", "Assemblies/Swb.ModernUO.dll"];
+const RECEIPT: &str = "Assemblies/Swb.installed.json";
+
+/// A place for the assembly that the server is told about, which loads the others.
+struct Loader {
+    file: &'static str,
+    /// The server looks for an entry's file from `Assemblies`.
+    entry: &'static str,
+}
+
+const IN_DATA: Loader = Loader { file: "Data/Swb.Loader.dll", entry: "../Data/Swb.Loader.dll" };
+const IN_ASSEMBLIES: Loader = Loader { file: "Assemblies/Swb.Loader.dll", entry: "Swb.Loader.dll" };
+
+/// What a server's folder has of the plug-in.
+pub enum Installation {
+    Absent,
+    /// With the reason.
+    Unfit(String),
+    Fit,
+}
 
 /// The folder that a ModernUO server runs in.
 pub struct Server(PathBuf);
@@ -43,37 +64,89 @@ impl Server {
 
     /// Nothing in the folder changes until everything has been built. A running server has the old files mapped, so
     /// none is written in place.
-    pub fn install(&self, library: Option<PathBuf>) -> Result<()> {
-        let list = AssemblyList::read(&self.list_path())?.with(LOADER)?;
+    ///
+    /// Returns the file that belongs in the shard's repository with the list, if there is one.
+    pub fn install(&self, library: Option<PathBuf>) -> Result<Option<&'static str>> {
+        let [loader, other] = self.loaders();
+        let edit_list = || anyhow::Ok(self.list()?.with(loader.entry)?.without(other.entry));
+        // A fault in the list is reported before the long part. The owner may edit it meanwhile, so it is read again.
+        edit_list()?;
         let references = build::references(&self.0)?;
-        let library = library::read(library)?;
-        let assemblies = build::compile(&self.0, &references)?;
-        for (name, bytes) in [library].into_iter().chain(ASSEMBLIES.into_iter().zip(assemblies)) {
-            replace(&self.0.join("Assemblies").join(name), &bytes)?;
+        let (library_name, library) = library::read(library)?;
+        let mut receipt = Receipt::new(library_name, &references)?;
+        let names = [&ASSEMBLIES[..], &[loader.file]].concat();
+        let assemblies = build::compile(&self.0, &references, &names)?;
+        let list = edit_list()?;
+        let library_path = format!("Assemblies/{library_name}");
+        signals::uninterrupted(|| {
+            for (name, bytes) in [(library_path.as_str(), library)].into_iter().chain(names.into_iter().zip(assemblies))
+            {
+                replace(&self.0.join(name), &bytes)?;
+                receipt.add_file(name, &bytes);
+            }
+            replace(&self.0.join(RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
+            list.save()?;
+            self.remove_file(other.file)?;
+            Ok((loader.file == IN_DATA.file).then_some(loader.file))
+        })
+    }
+
+    pub fn installation(&self) -> Result<Installation> {
+        let (list, has) = (self.list()?, |name: &str| self.0.join(name).is_file());
+        let [loader, other] = self.loaders();
+        let is_lost = |it: &&Loader| list.has(it.entry) && !has(&format!("Assemblies/{}", it.entry));
+        let missing = [&loader, &other].into_iter().find(is_lost).filter(|_| self.0.join("Assemblies").is_dir());
+        Ok(if let Some(Loader { file, .. }) = missing {
+            Installation::Unfit(format!("{file} is not found, so the server cannot boot"))
+        } else if list.has(other.entry) {
+            Installation::Unfit(receipt::OTHER_PROGRAM.into())
+        } else if !list.has(loader.entry) || !ASSEMBLIES.into_iter().any(has) {
+            Installation::Absent
+        } else if let Ok(receipt) = swb_shard::json::read::<Receipt>(&self.0.join(RECEIPT)) {
+            receipt.misfit(&self.0)?.map_or(Installation::Fit, Installation::Unfit)
+        } else {
+            Installation::Unfit(format!("{RECEIPT} is missing or damaged"))
+        })
+    }
+
+    /// Where the loader belongs, and where it must not be. On Unix, `..` from a link leads to the folder above its target.
+    fn loaders(&self) -> [Loader; 2] {
+        if cfg!(unix) && self.0.join("Assemblies").is_symlink() {
+            [IN_ASSEMBLIES, IN_DATA]
+        } else {
+            [IN_DATA, IN_ASSEMBLIES]
         }
-        list.map_or(Ok(()), |bytes| replace(&self.list_path(), &bytes))
     }
 
     /// False if there was nothing to remove.
     pub fn remove(&self) -> Result<bool> {
-        let list = AssemblyList::read(&self.list_path())?.without(LOADER);
-        let mut was_installed = list.is_some();
-        list.map_or(Ok(()), |bytes| replace(&self.list_path(), &bytes))?;
-        for name in ASSEMBLIES.into_iter().chain(library::NAMES) {
-            let path = self.0.join("Assemblies").join(name);
-            match fs::remove_file(&path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                removed => {
-                    let remedy = "cannot be removed; stop the server, and run this again";
-                    removed.with_context(|| format!("{}: {remedy}", path.display()))?;
-                    was_installed = true;
-                }
-            }
+        let list = self.list()?;
+        let mut was_installed = list.has(IN_DATA.entry) || list.has(IN_ASSEMBLIES.entry);
+        signals::uninterrupted(|| list.without(IN_DATA.entry).without(IN_ASSEMBLIES.entry).save())?;
+        Target::new(&self.0.join(LIST)).remove_leftovers();
+        temporary_folder::remove_abandoned(build::FOLDER_PREFIX);
+        for name in ASSEMBLIES.into_iter().chain([IN_DATA.file, IN_ASSEMBLIES.file, RECEIPT]) {
+            was_installed |= self.remove_file(name)?;
+        }
+        for name in library::NAMES {
+            was_installed |= self.remove_file(&format!("Assemblies/{name}"))?;
         }
         Ok(was_installed)
     }
 
-    fn list_path(&self) -> PathBuf {
-        self.0.join("Data").join("assemblies.json")
+    /// False if there is no such file.
+    fn remove_file(&self, name: &str) -> Result<bool> {
+        let path = self.0.join(name);
+        Target::new(&path).remove_leftovers();
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+            removed => removed
+                .map(|()| true)
+                .with_context(|| format!("{}: cannot be removed; stop the server, and run this again", path.display())),
+        }
+    }
+
+    fn list(&self) -> Result<AssemblyList> {
+        AssemblyList::read(&self.0.join(LIST))
     }
 }

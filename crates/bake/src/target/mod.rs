@@ -56,12 +56,17 @@ impl Target {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let Ok(name) = entry.file_name().into_string() else { continue };
             let bake = name.strip_prefix('.').and_then(|name| name.strip_suffix(".tmp")).unwrap_or(&name);
-            if bake.strip_suffix(".swb").is_some_and(|id| id.parse::<u32>().is_ok())
-                && let Ok(Destination::File(path)) = Destination::of(&folder.join(bake))
-            {
-                draft_file::remove_if_abandoned(&path);
-                rename::remove_old_files(&path);
+            if bake.strip_suffix(".swb").is_some_and(|id| id.parse::<u32>().is_ok()) {
+                Self::new(&folder.join(bake)).remove_leftovers();
             }
+        }
+    }
+
+    /// Removes what killed writers of this file left beside it, and never the draft of a running one.
+    pub fn remove_leftovers(&self) {
+        if let Ok(Destination::File(path)) = Destination::of(&self.path) {
+            draft_file::remove_if_abandoned(&path);
+            rename::remove_old_files(&path);
         }
     }
 
