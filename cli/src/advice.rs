@@ -7,6 +7,7 @@ pub fn for_error(error: &anyhow::Error) -> &'static str {
     let advise = |cause: &(dyn std::error::Error + 'static)| {
         Some(match cause.downcast_ref::<ShardError>()? {
             ShardError::NoWorld => ": run this in one, or give --shard DIR, --client DIR or --sample",
+            ShardError::Decoration(_) => " (--bare leaves the decoration out)",
             ShardError::NotAShard(_) => ", or a client folder with --client DIR",
             ShardError::NoMapFiles { .. } => " with --client DIR, or another map with --map ID",
             ShardError::UnknownMap { .. } | ShardError::SeveralMaps { .. } => " with --map",

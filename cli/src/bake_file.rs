@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use swb_client::{FileBytes, MapDefinition};
+use swb_client::FileBytes;
 use swb_format::Reader;
 use swb_rules::Difference;
 
@@ -23,11 +23,6 @@ pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::Error>> {
 
 pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("{}: {problem}", path.display())
-}
-
-/// The bake that `--bake` means: a file as it is, or in a folder the map's own.
-pub fn of_map(given: &Path, map: &MapDefinition) -> PathBuf {
-    if given.is_dir() { given.join(map.bake_name()) } else { given.into() }
 }
 
 /// A file as it is, and a folder as the bakes in it, in order of map.

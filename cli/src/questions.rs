@@ -4,12 +4,21 @@ use std::{fmt::Display, io, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, bail};
 use swb_client::config::Lines;
-use swb_shard::{Cell, Mover, json::Place};
+use swb_shard::{Abilities, Cell, MapFiles, Mover, json::Place};
 
-use crate::{Status, console::Console};
+use crate::{
+    Status,
+    console::{Console, printable},
+};
 
 /// In place of a height, it stands for the lowest place to stand.
 const LOWEST: &str = "_";
+
+/// The mover where none is named: a stock monster, which opens doors.
+pub const USUAL_MOVER: Mover = Mover::CREATURE.with(Abilities::DOORS);
+
+/// A batch checks its files each time that it has so many bytes of answers to print.
+const BYTES_BETWEEN_CHECKS: usize = 8192;
 
 /// The words of one query.
 pub struct Words<'a> {
@@ -86,7 +95,7 @@ impl Words<'_> {
     }
 
     pub fn mover(&mut self) -> Result<Mover> {
-        if self.rest.is_empty() { Ok(Mover::default()) } else { self.next("MOVER") }
+        if self.rest.is_empty() { Ok(USUAL_MOVER) } else { self.next("MOVER") }
     }
 }
 
@@ -102,11 +111,31 @@ impl<Q: Question> Questions<Q> {
     }
 
     /// Prints a line for each. A batch stops at its first bad line, so that answers never slip out of step.
-    pub fn answer(self, console: &mut Console, mut answer: impl FnMut(Q) -> Result<String>) -> Result<Status> {
-        if let Self::One(question) = self {
-            console.line(answer(question)?);
-            return Ok(Status::Success);
-        }
+    ///
+    /// No answer is printed once the `files` that it comes from are seen to have changed.
+    pub fn answer(
+        self,
+        files: Option<&MapFiles>,
+        console: &mut Console,
+        mut answer: impl FnMut(Q) -> Result<String>,
+    ) -> Result<Status> {
+        let mut held = String::new();
+        let result = match self {
+            Self::One(question) => answer(question).map(|line| held = printable(line) + "\n"),
+            Self::Batch => Self::answer_batch(files, &mut held, console, answer),
+        };
+        files.map(MapFiles::check_unchanged).transpose()?;
+        console.raw(held.as_bytes());
+        result.map(|()| Status::Success)
+    }
+
+    /// Leaves in `held` the answers that it has not printed.
+    fn answer_batch(
+        files: Option<&MapFiles>,
+        held: &mut String,
+        console: &mut Console,
+        mut answer: impl FnMut(Q) -> Result<String>,
+    ) -> Result<()> {
         let mut lines = Lines::new(io::stdin()).context("standard input")?;
         while !console.has_failed() {
             let number = lines.number() + 1;
@@ -114,13 +143,17 @@ impl<Q: Question> Questions<Q> {
             let Some(line) = lines.read().with_context(place)? else { break };
             let query = line.split('#').next().unwrap_or_default();
             if !query.is_empty() {
-                console.line(Q::from_text(query, false).and_then(&mut answer).with_context(place)?);
+                *held += &printable(Q::from_text(query, false).and_then(&mut answer).with_context(place)?);
+                held.push('\n');
             }
             // A program that waits for each answer before it asks again must get it.
-            if !lines.has_line_ready() {
+            if !lines.has_line_ready() || held.len() >= BYTES_BETWEEN_CHECKS {
+                files.map(MapFiles::check_sizes_and_times).transpose()?;
+                console.raw(held.as_bytes());
                 console.flush();
+                held.clear();
             }
         }
-        Ok(Status::Success)
+        Ok(())
     }
 }

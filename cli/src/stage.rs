@@ -1,42 +1,57 @@
 //! A world to run queries on: one map, with its decoration, its scene and its bake.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Result, ensure};
-use swb_shard::{MapDefinition, Notice, Query, World, world_data::WorldData};
+use swb_shard::{
+    BakeChoice, DecorationChoice, MapDefinition, MapFiles, Notice, Query, Shard, World, WorldOptions,
+    world_data::WorldData,
+};
 
 use crate::{
-    bake_file,
     console::{Console, note},
+    temporary_folder::TemporaryFolder,
     world::{Plan, WorldArgs},
 };
 
 #[derive(clap::Args, Debug)]
 pub struct StageArgs {
-    /// Put the shard's furniture, doors and teleporters on the map, before any --scene
+    /// Only land and statics: leave out the shard's furniture, doors and teleporters
     #[arg(long)]
+    bare: bool,
+    /// Put the shard's furniture, doors and teleporters on the map, before any --scene [default in a shard]
+    #[arg(long, conflicts_with = "bare")]
     decorated: bool,
     /// A JSON file of placed multis, items and mobiles
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
-    /// A bake, or a folder of them; it changes the speed and never the answers
+    /// A bake, or a folder of them; it changes the speed and never the answers [default: the shard's]
     #[arg(long, value_name = "FILE")]
     bake: Option<PathBuf>,
     #[command(flatten)]
     pub world: WorldArgs,
 }
 
+/// The files that a world goes on reading while it is asked.
+pub struct Sources {
+    /// They are mapped, so check that they are unchanged before giving an answer.
+    pub files: MapFiles,
+    bake: Option<PathBuf>,
+    _sample: Option<Arc<TemporaryFolder>>,
+}
+
 impl StageArgs {
     /// The one map that the options choose.
-    pub fn load(&self, console: &mut Console) -> Result<World> {
-        self.load_with_decoration(console).map(|(world, _)| world)
+    pub fn load(&self, console: &mut Console) -> Result<(World, Sources)> {
+        self.load_with_decoration(console).map(|(world, sources, _)| (world, sources))
     }
 
-    /// The same, and the decoration that is on it: without `--decorated`, none.
-    pub fn load_with_decoration(&self, console: &mut Console) -> Result<(World, WorldData)> {
+    /// The same, and the decoration that is on it.
+    pub fn load_with_decoration(&self, console: &mut Console) -> Result<(World, Sources, WorldData)> {
         let plan = self.world.plan(console)?;
         let (map, decoration) = (plan.shard.only_map()?, self.decoration(&plan, console)?);
-        Ok((self.open_with(&decoration, &plan, map, console)?, decoration))
+        let (world, sources) = self.open(&plan, &decoration, map, console)?;
+        Ok((world, sources, decoration))
     }
 
     /// A scene is of one map.
@@ -44,55 +59,56 @@ impl StageArgs {
         self.scene.is_some()
     }
 
-    pub fn open(&self, plan: &Plan, map: &MapDefinition, console: &mut Console) -> Result<World> {
-        self.open_with(&self.decoration(plan, console)?, plan, map, console)
+    pub fn decoration(&self, plan: &Plan, console: &mut Console) -> Result<WorldData> {
+        ensure!(!self.decorated || is_shard(plan), "--decorated needs a shard's files; add --shard DIR");
+        if self.bare { Ok(WorldData::default()) } else { Ok(plan.noting(console, Shard::whole_decoration)?) }
     }
 
-    /// A file that cannot be read stops the query, since a door that is missing would make its answer wrong.
-    fn decoration(&self, plan: &Plan, console: &mut Console) -> Result<WorldData> {
-        if !self.decorated {
-            return Ok(WorldData::default());
+    pub fn open(
+        &self,
+        plan: &Plan,
+        decoration: &WorldData,
+        map: &MapDefinition,
+        console: &mut Console,
+    ) -> Result<(World, Sources)> {
+        let mut options = WorldOptions::default();
+        (options.decoration, options.scene) = (DecorationChoice::Given(decoration), self.scene.as_deref());
+        options.reads_designs = false;
+        options.bake = match &self.bake {
+            Some(path) => BakeChoice::At(path),
+            None if is_shard(plan) => BakeChoice::Own,
+            None => BakeChoice::None,
+        };
+        let files = plan.open(map, console)?;
+        let world = plan.shard.assemble(&files, options);
+        for notice in plan.shard.take_notices() {
+            match notice {
+                // Nobody asked for this bake, and the answers are the same without it.
+                Notice::BakeNotUsed(_) if self.bake.is_none() => note(format_args!("note: {notice}")),
+                _ => console.notices([notice]),
+            }
         }
-        ensure!(plan.shard.choices().folder.is_some(), "--decorated needs a shard's files; add --shard DIR");
-        let mut data = plan.shard.decoration();
-        report_notices(&data, console);
-        let last = data.errors.pop();
-        for error in data.errors.drain(..) {
-            console.error(&error.into());
-        }
-        last.map_or(Ok(data), |error| Err(error.into()))
+        Ok((world?, Sources { files, bake: plan.shard.chosen_bake(map, options.bake), _sample: plan.sample.clone() }))
     }
+}
 
-    fn open_with(&self, data: &WorldData, plan: &Plan, map: &MapDefinition, console: &mut Console) -> Result<World> {
-        let mut world = plan.open(map, console)?.into_world();
-        data.decorate(&mut world)?;
-        if let Some(path) = &self.scene {
-            plan.noting(console, |shard| shard.load_scene(&mut world, path))?;
+fn is_shard(plan: &Plan) -> bool {
+    plan.shard.choices().folder.is_some()
+}
+
+impl Sources {
+    /// Damage inside a bake shows only when its chunks are used.
+    pub fn warn_of_damage(&self, query: &Query, console: &mut Console) {
+        if let Some(path) = self.bake.as_ref().filter(|_| query.counters().cache.chunks_damaged > 0) {
+            console.warn(format_args!(
+                "{}: has damaged chunks, whose steps were worked out without it; `swb verify` tells where",
+                path.display()
+            ));
         }
-        let Some(given) = &self.bake else { return Ok(world) };
-        let path = bake_file::of_map(given, map);
-        match plan.noting(console, |shard| shard.use_bake(&mut world, &path)) {
-            // A folder need not hold the bake of every map.
-            Err(error) if given.is_dir() => console.notices([Notice::BakeNotUsed(error)]),
-            used => used?,
-        }
-        Ok(world)
     }
 }
 
 /// Tells what of a shard's world data is left out, or is not what it looks to be.
 pub fn report_notices(data: &WorldData, console: &mut Console) {
-    for notice in &data.notices {
-        if notice.is_warning() { console.warn(notice) } else { note(format_args!("note: {notice}")) }
-    }
-}
-
-/// Damage inside a bake shows only when its chunks are used.
-pub fn warn_of_damage(stage: &StageArgs, query: &Query, console: &mut Console) {
-    if let Some(path) = stage.bake.as_ref().filter(|_| query.counters().cache.chunks_damaged > 0) {
-        console.warn(format_args!(
-            "{}: has damaged chunks, whose steps were worked out without it; `swb verify` tells where",
-            path.display()
-        ));
-    }
+    console.notices(data.notices.iter().cloned().map(Notice::WorldData));
 }

@@ -59,7 +59,8 @@ pub struct Plan {
     pub shard: Shard,
     /// One that the shard names is not there, so a map may come from another folder than on the server.
     pub lacks_client_folder: bool,
-    sample: Option<Arc<TemporaryFolder>>,
+    /// The sample's files last as long as this, or a clone of it.
+    pub sample: Option<Arc<TemporaryFolder>>,
 }
 
 impl WorldArgs {

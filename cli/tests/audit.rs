@@ -234,18 +234,22 @@ fn client_files_alone_have_pits() {
 fn decorated_queries_see_the_doors_and_inspect_names_their_line() {
     let folder = sample();
     for (query, bare, decorated) in [
-        ("step 90 126 0 N", "0", "blocked"),
+        ("step 90 126 0 N creature", "0", "blocked"),
         ("sight 90 128 5 90 122 5", "clear", "blocked"),
-        ("route 90 126 0 90 124 0", "20 00", "unreachable"),
+        ("route 90 126 0 90 124 0 creature", "20 00", "unreachable"),
     ] {
         let (command, line) = query.split_once(' ').unwrap();
         let answer =
             |option| swb(&folder, &format!("{command} --batch {option}")).run_with_input(line.as_bytes()).stdout;
-        assert_eq!([answer("").trim(), answer("--decorated").trim()], [bare, decorated], "{query}");
+        assert_eq!(
+            ["--bare", "", "--decorated"].map(|it| answer(it).trim().to_owned()),
+            [bare, decorated, decorated],
+            "{query}"
+        );
     }
     let blocked =
         "N   blocked: item 0x0006 \"wooden door\" (z 0 to 20, DarkWoodDoor of Data/Decoration/Sample/town.cfg:3)";
-    swb(&folder, "inspect --decorated 90 126").run().exits(0).prints(blocked);
+    swb(&folder, "inspect 90 126 creature").run().exits(0).prints(blocked);
     // The corner of the pen is south of here, so it blocks the step south-west too.
     let report = swb(&folder, "inspect --decorated --json 98 149 0 player").run().exits(0).json();
     let source = json!({"type": "Static", "file": "Data/Decoration/Sample/town.cfg", "line": 39});

@@ -142,6 +142,18 @@ public sealed unsafe partial class Shard : IDisposable
         return new World(pointer);
     }
 
+    /// <summary>
+    /// <see cref="OpenWorld"/>, with the furniture, doors and teleporters of the shard's data files, as the swb program
+    /// has them. Their serials are from 0x80000000 up.
+    /// </summary>
+    public World OpenDecoratedWorld(int map)
+    {
+        using var shard = Handle.Use();
+        SwbWorld* pointer;
+        Native.swb_world_open_decorated(shard.Pointer, (uint)map, &pointer).Check();
+        return new World(pointer);
+    }
+
     /// <summary>Frees the shard. Its worlds stay open.</summary>
     public void Dispose() => Handle.Dispose();
 

@@ -212,7 +212,9 @@ impl Args {
         }
         let fingerprint = files.identity().fingerprint.to_string();
         if self.check {
-            return Ok(match files.bake_state() {
+            let state = files.bake_state();
+            files.check_sizes_and_times()?;
+            return Ok(match state {
                 BakeState::Fresh => Outcome::Fresh { fingerprint },
                 state => Outcome::Stale { reason: state.to_string() },
             });
@@ -229,6 +231,7 @@ impl Args {
         } else if let Refreshed::Baked { was, report } = files.refresh_bake(options, &show)? {
             (was.to_string(), report)
         } else {
+            files.check_sizes_and_times()?;
             return Ok(Outcome::Fresh { fingerprint });
         };
         Ok(Outcome::Baked {

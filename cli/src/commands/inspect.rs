@@ -20,7 +20,7 @@ use crate::{
     after_help = "\
 Examples:
   swb inspect --sample 85 118
-  swb inspect --sample --decorated 90 126
+  swb inspect --sample 90 126 creature
   swb inspect --map Trammel --scene houses.json 1496 1628 10 player
 
 Without Z, the steps from each of the cell's surfaces are shown; with _ for Z, those from the lowest. For MOVER, see `swb help step`."
@@ -56,10 +56,11 @@ impl Question for Spot {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let Spot { cell, from, mover } = Spot::from_words(&self.words)?;
-        let ((world, decoration), mut query) = (self.stage.load_with_decoration(console)?, Query::new());
+        let ((world, sources, decoration), mut query) = (self.stage.load_with_decoration(console)?, Query::new());
         ensure!(world.size().contains(cell), "{cell} is off the map, which is {}; check X, Y and --map", world.size());
         let z = from.map(|place| places::position(&world, &mut query, place, mover).z);
         let inspection = Inspection::new(&world, &decoration, &mut query, cell, z, mover);
+        sources.files.check_unchanged()?;
         if self.json {
             console.json(&inspection)?;
         } else {

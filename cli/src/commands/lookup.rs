@@ -70,7 +70,7 @@ impl Args {
             _ => 0,
         };
         let (size, mut query) = (self.size.unwrap_or(bake.extent()), Query::new());
-        questions.answer(console, |Place { cell, z }| {
+        questions.answer(None, console, |Place { cell, z }| {
             let at = cell.at(z.unwrap_or_else(|| lowest(cell)));
             Ok(match query.lookup_in(&bake, size, at) {
                 Lookup::Hit(Entry { walk, swim, .. }) => {

@@ -11,7 +11,7 @@ use crate::{
     graphs::Graphs,
     places::{self, coordinates},
     questions::Questions,
-    stage::{StageArgs, warn_of_damage},
+    stage::StageArgs,
 };
 
 /// Tell whether there is a route, and if not, which end is shut in
@@ -78,10 +78,10 @@ struct RegionReport {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
-        let world = self.stage.load(console)?;
+        let (world, sources) = self.stage.load(console)?;
         let (mut query, mut search, mut graphs) = (Query::new(), Search::new(), Graphs::new(&world));
         let mut teller = FaultTeller::new(self.batch, self.json);
-        let status = questions.answer(console, |Journey(ends, mover)| {
+        let status = questions.answer(Some(&sources.files), console, |Journey(ends, mover)| {
             let [start, end] = ends.map(|place| places::position(&world, &mut query, place, mover));
             let request = Request::fast(start, Goal::within(end, self.within), mover);
             // A search that fails settles nothing, since mobiles stop it.
@@ -105,7 +105,7 @@ impl Args {
             let (start, goal, enclosed) = (coordinates(start), coordinates(end), enclosure.map(Enclosed::of));
             Ok(serde_json::to_string(&Report { reachable, start, goal, enclosed, start_region, goal_region, faults })?)
         });
-        warn_of_damage(&self.stage, &query, console);
+        sources.warn_of_damage(&query, console);
         status
     }
 }

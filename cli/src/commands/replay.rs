@@ -7,13 +7,16 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use swb_shard::{DEFAULT_BUDGET, MapId, Query, RecordedLine, RecordedSearch, Recording, Search, ShardError, World};
+use swb_shard::{
+    DEFAULT_BUDGET, MapId, Query, RecordedLine, RecordedSearch, Recording, Search, ShardError, World,
+    world_data::WorldData,
+};
 
 use crate::{
     Status,
     console::Console,
     replay_report::Tally,
-    stage::{StageArgs, warn_of_damage},
+    stage::{Sources, StageArgs},
     world::Plan,
 };
 
@@ -25,7 +28,7 @@ const MAX_ABSENT_MAPS_NAMED: usize = 10;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  swb replay searches.jsonl --bake Data/Pathfinding    In a ModernUO folder
+  swb replay searches.jsonl    In a ModernUO folder
   swb replay searches.jsonl --client /srv/uo --map Trammel --scene houses.json --json
 
 Each search runs once, in order, and the cache starts empty.")]
@@ -50,8 +53,9 @@ impl Args {
     /// Each search is run as it is read, so a recording of any length takes little memory.
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let (recording, name) = (Recording::open(&self.file)?, self.file.display());
-        let mut worlds =
-            Worlds { plan: self.stage.world.plan(console)?, open: BTreeMap::new(), absent: BTreeSet::new() };
+        let plan = self.stage.world.plan(console)?;
+        let decoration = self.stage.decoration(&plan, console)?;
+        let mut worlds = Worlds { plan, decoration, open: BTreeMap::new(), absent: BTreeSet::new() };
         let (mut query, mut search, mut tally) =
             (Query::new(), Search::new(), Tally::new(self.slowest.min(MAX_SLOWEST)));
         let (mut bad_lines, mut cut_line) = (0, None);
@@ -63,10 +67,13 @@ impl Args {
                 RecordedLine::CutShort => cut_line = Some(line),
                 RecordedLine::Malformed(fault) => faults.push((line, fault)),
                 RecordedLine::Search(recorded @ RecordedSearch { map, request, .. }) => {
-                    if let Some(world) = worlds.get(map, &self.stage, console)? {
-                        let started = Instant::now();
+                    if let Some((world, sources)) = worlds.get(map, &self.stage, console)? {
+                        let (damaged, started) = (query.counters().cache.chunks_damaged, Instant::now());
                         let outcome = search.run(world, &mut query, request.with_budget(self.budget));
                         tally.add(line, &recorded, &outcome, search.expanded(), started.elapsed());
+                        if query.counters().cache.chunks_damaged > damaged {
+                            sources.warn_of_damage(&query, console);
+                        }
                     } else {
                         tally.skip();
                     }
@@ -89,7 +96,7 @@ impl Args {
             );
             console.warn(format_args!("{name}: the searches on map {absent} are skipped: not chosen, or no files"));
         }
-        warn_of_damage(&self.stage, &query, console);
+        worlds.open.values().try_for_each(|(_, sources)| sources.files.check_unchanged())?;
         let report = tally.report(&query.counters());
         if self.json {
             console.json(&report)?;
@@ -103,12 +110,13 @@ impl Args {
 /// The maps of a recording, each opened when its first search comes.
 struct Worlds {
     plan: Plan,
-    open: BTreeMap<MapId, World>,
+    decoration: WorldData,
+    open: BTreeMap<MapId, (World, Sources)>,
     absent: BTreeSet<MapId>,
 }
 
 impl Worlds {
-    fn get(&mut self, id: MapId, stage: &StageArgs, console: &mut Console) -> Result<Option<&World>> {
+    fn get(&mut self, id: MapId, stage: &StageArgs, console: &mut Console) -> Result<Option<&(World, Sources)>> {
         if !self.open.contains_key(&id) {
             let maps = self.plan.shard.maps();
             if let Some(map) = maps.iter().find(|map| map.id == id) {
@@ -116,7 +124,7 @@ impl Worlds {
                     let maps = maps.iter().filter(|map| map.id == id || self.open.contains_key(&map.id));
                     return Err(ShardError::SeveralMaps { maps: maps.cloned().collect() }.into());
                 }
-                self.open.insert(id, stage.open(&self.plan, map, console)?);
+                self.open.insert(id, stage.open(&self.plan, &self.decoration, map, console)?);
             } else if self.absent.len() < MAX_ABSENT_MAPS_NAMED {
                 self.absent.insert(id);
             }

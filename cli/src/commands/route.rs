@@ -15,7 +15,7 @@ use crate::{
     questions::{Question, Questions, Words},
     recording::RecordFile,
     replay_report::Ending,
-    stage::{StageArgs, warn_of_damage},
+    stage::StageArgs,
 };
 
 /// A batch says what is wrong with so many starts and goals, and then keeps quiet.
@@ -29,7 +29,7 @@ const MAX_FAULTS_TOLD: usize = 10;
     after_help = "\
 Examples:
   swb route --sample 100 130 0 92 120 20 --png route.png
-  swb route --map Trammel --within 2 1496 1628 10 1514 1628 10 creature,doors
+  swb route --map Trammel --within 2 1496 1628 10 1514 1628 10 player,doors
   swb route --map Trammel --fast 1496 1628 2500 480
   swb route --sample --batch < routes.txt
 
@@ -93,11 +93,11 @@ struct Report {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
-        let world = self.stage.load(console)?;
+        let (world, sources) = self.stage.load(console)?;
         let (mut query, mut search, mut graphs) = (Query::new(), Search::new(), Graphs::new(&world));
         let mut record = self.record.as_deref().map(RecordFile::open).transpose()?;
         let (mut to_draw, mut teller) = (None, FaultTeller::new(self.batch, self.json));
-        let status = questions.answer(console, |Journey(ends, mover)| {
+        let status = questions.answer(Some(&sources.files), console, |Journey(ends, mover)| {
             let [start, goal] = ends.map(|place| places::position(&world, &mut query, place, mover));
             let request =
                 if self.fast { Request::fast } else { Request::new }(start, Goal::within(goal, self.within), mover);
@@ -115,10 +115,12 @@ impl Args {
             to_draw = self.png.as_ref().map(|path| (path, request, outcome));
             Ok(answer)
         });
-        warn_of_damage(&self.stage, &query, console);
+        sources.warn_of_damage(&query, console);
         if let Some((path, request, outcome)) = to_draw {
             let explored = Explored::of(search, &world, &request)?;
-            picture::draw(&world, &mut query, &request, &explored, &outcome)?.save(path)?;
+            let picture = picture::draw(&world, &mut query, &request, &explored, &outcome)?;
+            sources.files.check_unchanged()?;
+            picture.save(path)?;
         }
         status
     }

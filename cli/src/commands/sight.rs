@@ -1,13 +1,13 @@
 //! `swb sight`.
 
 use anyhow::Result;
-use swb_shard::{Mover, Query, json::Place};
+use swb_shard::{Query, json::Place};
 
 use crate::{
     Status,
     console::{Console, note},
     places,
-    questions::{Question, Questions, Words},
+    questions::{Question, Questions, USUAL_MOVER, Words},
     stage::StageArgs,
 };
 
@@ -48,9 +48,9 @@ impl Question for Line {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
-        let (world, mut query) = (self.stage.load(console)?, Query::new());
-        questions.answer(console, |Line(ends)| {
-            let [viewer, end] = ends.map(|place| places::position(&world, &mut query, place, Mover::CREATURE));
+        let ((world, sources), mut query) = (self.stage.load(console)?, Query::new());
+        questions.answer(Some(&sources.files), console, |Line(ends)| {
+            let [viewer, end] = ends.map(|place| places::position(&world, &mut query, place, USUAL_MOVER));
             for (role, place, at) in [("viewer", ends[0], viewer), ("end point", ends[1], end)] {
                 if !self.batch && !world.size().contains(at.cell()) {
                     note(places::off_map(&world, role, at));

@@ -9,7 +9,7 @@ use crate::{
     console::{Console, note},
     output::is_same_file,
     sim::{Log, Page, Play, Scenario, Simulation, print_summary},
-    stage::{StageArgs, warn_of_damage},
+    stage::StageArgs,
 };
 
 /// Run creatures on a map, and write a page that plays the run back
@@ -57,7 +57,7 @@ impl Args {
             Some(path) => (path.display().to_string(), swb_shard::json::read(path)?),
             None => ("the sample scenario".into(), Scenario::sample()?),
         };
-        let world = self.stage.load(console)?;
+        let (world, sources) = self.stage.load(console)?;
         let mut play = Play::new(scenario, &world).context(name.clone())?;
         play.seed = self.seed.unwrap_or(play.seed);
 
@@ -78,11 +78,12 @@ impl Args {
                 page.record(&simulation, &reports);
             }
         }
+        sources.files.check_unchanged()?;
         log.map(Log::finish).transpose()?;
         for warning in simulation.warnings() {
             console.warn(format_args!("{name}: {warning}"));
         }
-        warn_of_damage(&self.stage, simulation.world_and_query().1, console);
+        sources.warn_of_damage(simulation.world_and_query().1, console);
         print_summary(&simulation, console);
         console.flush();
         if let Some(page) = page {

@@ -8,7 +8,7 @@ use crate::{
     console::{Console, note},
     places,
     questions::{Question, Questions, Words},
-    stage::{StageArgs, warn_of_damage},
+    stage::StageArgs,
 };
 
 /// Take one step by the live rule, and print the landing height or "blocked"
@@ -19,11 +19,12 @@ use crate::{
     after_help = "\
 Examples:
   swb step --sample 100 130 0 NE
-  swb step --map Trammel --scene houses.json 1496 1628 10 E creature,doors
+  swb step --map Trammel --scene houses.json 1496 1628 10 E player
   swb step --sample --batch < steps.txt
 
-Z may be _ for the lowest place to stand, and outside a batch it may be left out. DIR is N, NE, E, SE, S, SW, W or NW. MOVER is creature (the default), pet or player, then any of \
-swim, no-walk, flying, doors, obstacles, dead and staff, joined by commas."
+Z may be _ for the lowest place to stand, and outside a batch it may be left out. DIR is N, NE, E, SE, S, SW, W or NW. MOVER is creature, pet or player, then any of \
+swim, no-walk, flying, doors, obstacles, dead and staff, joined by commas. The default is creature,doors, as the stock \
+monsters are."
 )]
 pub struct Args {
     /// X Y Z DIR, and perhaps MOVER
@@ -50,8 +51,8 @@ impl Question for Step {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
-        let (world, mut query) = (self.stage.load(console)?, Query::new());
-        let status = questions.answer(console, |Step(from, direction, mover)| {
+        let ((world, sources), mut query) = (self.stage.load(console)?, Query::new());
+        let status = questions.answer(Some(&sources.files), console, |Step(from, direction, mover)| {
             let from = places::position(&world, &mut query, from, mover);
             if !self.batch
                 && let Some(fault) = places::start_fault(&world, &mut query, from, mover)
@@ -60,7 +61,7 @@ impl Args {
             }
             Ok(query.step(&world, from, direction, mover).map_or("blocked".into(), |z| z.to_string()))
         });
-        warn_of_damage(&self.stage, &query, console);
+        sources.warn_of_damage(&query, console);
         status
     }
 }

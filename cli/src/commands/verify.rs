@@ -121,11 +121,14 @@ impl Args {
             return Ok((!is_left_out).then_some((Verdict::WrongMap, message)));
         };
         let files = plan.open(map, console)?;
-        if let Freshness::Stale(differences) = reader.freshness(files.identity()) {
-            let message = format!("stale: {}; run `swb bake`", bake_file::list_differences(&differences));
-            return Ok(Some((Verdict::Stale, message)));
-        }
-        Ok(Some(check_content(path, &reader, Some(&files))))
+        let found = match reader.freshness(files.identity()) {
+            Freshness::Stale(differences) => {
+                (Verdict::Stale, format!("stale: {}; run `swb bake`", bake_file::list_differences(&differences)))
+            }
+            _ => check_content(path, &reader, Some(&files)),
+        };
+        files.check_unchanged()?;
+        Ok(Some(found))
     }
 }
 

@@ -44,8 +44,11 @@ pub struct Args {
     /// A bake, or a folder of them; it changes the speed and never the answers
     #[arg(long, value_name = "FILE")]
     bake: Option<PathBuf>,
-    /// The decoration is always shown, so this changes nothing
-    #[arg(long, hide = true)]
+    /// Only land and statics: leave out the shard's decoration, teleporters and spawners
+    #[arg(long)]
+    bare: bool,
+    /// The decoration is shown by default, so this changes nothing
+    #[arg(long, hide = true, conflicts_with = "bare")]
     decorated: bool,
     #[command(flatten)]
     world: WorldArgs,
@@ -55,7 +58,12 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         view::memory::keep_small();
         let chosen = self.world.choose()?;
-        let sources = Sources { options: chosen.options.clone(), scene: self.scene.clone(), bake: self.bake.clone() };
+        let sources = Sources {
+            options: chosen.options.clone(),
+            is_bare: self.bare,
+            scene: self.scene.clone(),
+            bake: self.bake.clone(),
+        };
         let (session, mut watcher) = (Arc::new(Session::open(sources)?), Watcher::new()?);
         let mut warnings = [session.shard().warnings.clone(), watcher.follow(session.inputs())].concat();
         let maps = session.definitions();

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, mem, sync::Arc};
 
 use anyhow::Result;
 use swb_creature::{Command, Condition, Creatures, EventKind, Hostility, Settings, Status, Style, Waypoints};
-use swb_runtime::{Mobile, Query, Serial, World};
+use swb_runtime::{Item, Mobile, Query, Serial, World};
 
 use super::{
     itinerary::Itineraries,
@@ -46,6 +46,12 @@ impl Simulation {
         let (mut shard, mut settings) = (Shard::new(world), Settings::default());
         settings.era = play.era;
         let mut creatures = Creatures::new(settings, play.seed);
+        // A scenario's door takes the place of the shard's own, so that it can be locked and is opened only once.
+        for (item, _) in &play.items {
+            let is_same = |(_, old): &(Serial, Item)| (old.id, old.position) == (item.id, item.position);
+            let same = shard.world.scene().items_at(item.position.cell()).find(is_same);
+            same.map(|(serial, _)| shard.world.scene_mut().remove_item(serial)).transpose()?;
+        }
         for (serial, &(item, is_locked)) in (0..).map(Serial).zip(&play.items) {
             shard.world.scene_mut().add_item(serial, item)?;
             shard.locked.extend(is_locked.then_some(serial));

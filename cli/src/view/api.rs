@@ -20,6 +20,7 @@ use super::{
 use crate::{
     inspection::Inspection,
     places::{self, coordinates},
+    questions::USUAL_MOVER,
 };
 
 /// How far from an inspected cell a place to stand is looked for.
@@ -51,7 +52,7 @@ fn json(value: &impl Serialize) -> Result<Reply, Refusal> {
 }
 
 fn mover(params: &Params<'_>) -> Result<Mover, Refusal> {
-    Ok(params.optional("mover")?.unwrap_or_default())
+    Ok(params.optional("mover")?.unwrap_or(USUAL_MOVER))
 }
 
 fn viewpoint<'a>(map: &'a OpenMap, params: &Params<'_>) -> Result<Viewpoint<'a>, Refusal> {

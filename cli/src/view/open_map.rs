@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Context, Result};
 use swb_audit::Finding;
 use swb_shard::{
-    Graph, GraphOptions, Identity, Input, MapDefinition, Mover, Notice, RegionChange, World, world_data::WorldData,
+    BakeChoice, DecorationChoice, Graph, GraphOptions, Identity, Input, MapDefinition, Mover, RegionChange, World,
+    WorldOptions, world_data::WorldData,
 };
 
 use super::{
@@ -16,7 +17,7 @@ use super::{
     open_shard::{OpenShard, SideFiles, Sources, warnings},
     slow::Slow,
 };
-use crate::{bake_file, picture::RegionColours, watch::Gaps};
+use crate::{picture::RegionColours, watch::Gaps};
 
 /// Two, so that pages that show different movers do not take turns at building theirs.
 const GRAPHS_KEPT: usize = 2;
@@ -63,21 +64,15 @@ impl OpenMap {
         let (gaps, identity) =
             (Gaps::among(&notices).using(files.paths().map(|(_, path)| path)), files.identity().clone());
         last_good.map_or(Ok(()), |last_good| gaps.check_against(&last_good.gaps))?;
-        files.check_unchanged()?;
 
-        let mut world = files.into_world();
-        let refused = data.decorate(&mut world).err();
-        if let Some(path) = &sources.scene {
-            shard.load_scene(&mut world, path)?;
-        }
+        let mut options = WorldOptions::default();
+        (options.decoration, options.skips_refused_items) = (DecorationChoice::Given(data), true);
+        (options.scene, options.reads_designs) = (sources.scene.as_deref(), false);
         // A save makes the bake stale, which is not worth a warning.
-        if let Some(given) = sources.bake.as_ref().filter(|_| last_good.is_none()) {
-            let path = bake_file::of_map(given, &definition);
-            notices.extend(shard.use_bake(&mut world, &path).err().map(Notice::BakeNotUsed));
-        }
+        options.bake = sources.bake.as_deref().filter(|_| last_good.is_none()).map_or(BakeChoice::None, BakeChoice::At);
+        let world = shard.assemble(&files, options);
         notices.extend(shard.take_notices());
-        let mut warnings = warnings(&notices);
-        warnings.extend(refused.map(|error| error.to_string()));
+        let (world, warnings) = (world?, warnings(&notices));
         Ok(Self {
             definition,
             edition,

@@ -21,6 +21,8 @@ use crate::{
 /// What the command line chose.
 pub struct Sources {
     pub options: ShardOptions,
+    /// Whether the shard's world data is left out.
+    pub is_bare: bool,
     pub scene: Option<PathBuf>,
     /// A bake, or a folder of them.
     pub bake: Option<PathBuf>,
@@ -46,7 +48,8 @@ impl OpenShard {
             // A scene is of one map.
             shard.only_map()?;
         }
-        let (notices, data) = (shard.take_notices(), shard.world_data());
+        let notices = shard.take_notices();
+        let data = if sources.is_bare { WorldData::default() } else { shard.world_data() };
         let mut warnings = warnings(&notices);
         warnings.extend(data.errors.iter().map(ToString::to_string));
         let side_files = side_paths(sources, &shard).map(|path| {

@@ -22,15 +22,15 @@ fn single_queries_print_the_batch_answer() {
         ("lookup swb-sample/0.swb -1 0 0", "off-map"),
         ("lookup swb-sample/0.swb 300 0 0 --size 400x400", "not-baked"),
         ("step --sample 90 126 0 n", "0"),
-        ("step 90 126 0 N --sample --scene door.json", "blocked"),
+        ("step 90 126 0 N creature --sample --bare --scene door.json", "blocked"),
         ("step --sample --scene door.json 90 126 0 N player,dead", "0"),
-        ("sight --sample 90 128 14 90 122 14", "clear"),
-        ("sight --sample --scene door.json 90 128 14 90 122 14", "blocked"),
+        ("sight --sample --bare 90 128 14 90 122 14", "clear"),
+        ("sight --sample --bare --scene door.json 90 128 14 90 122 14", "blocked"),
         ("route --sample 100 130 0 102 130 0", "20 22"),
         ("route --sample 100 130 0 100 130 0", "0"),
         ("route --sample 100 130 0 104 130 0 --within 3", "10 2"),
         ("route --sample 100 130 0 92 120 20 --budget 5", "gave-up"),
-        ("route --sample --scene door.json --bake swb-sample/0.swb 100 130 0 92 120 20", "unreachable"),
+        ("route --sample --scene door.json --bake swb-sample/0.swb 100 130 0 92 120 20 creature", "unreachable"),
     ] {
         assert_eq!(
             swb(&folder, arguments).run().exits(0).omits("warning").stdout,
@@ -159,7 +159,7 @@ fn inspect_names_what_blocks_each_direction() {
         "mobiles": [{ "x": 89, "y": 126, "z": 0 }]
     }"#;
     let folder = folder(&[("scene.json", scene)]);
-    swb(&folder, "inspect --sample --scene scene.json 90 126")
+    swb(&folder, "inspect --sample --bare --scene scene.json 90 126 creature")
         .run()
         .exits(0)
         .prints("surfaces: 0\n")
@@ -181,4 +181,57 @@ fn inspect_names_what_blocks_each_direction() {
         .prints("\"sea\" is impassable")
         .prints("off the map");
     swb(&folder, "inspect --sample 256 0").run().exits(2).says("(256, 0) is off the map");
+}
+
+#[test]
+fn a_shard_has_its_decoration_unless_bare_and_the_usual_mover_opens_doors() {
+    let folder = folder(&[("door.json", r#"{ "items": [{ "id": 6, "at": [90, 125] }] }"#)]);
+    for (query, decorated, bare) in [
+        ("reach 100 130 0 100 152 0", "no\n", "yes\n"),
+        ("route 100 149 0 100 151 0", "unreachable\n", "20 44\n"),
+        ("step 100 149 0 S", "blocked\n", "0\n"),
+        ("sight 90 128 14 90 122 14", "blocked\n", "clear\n"),
+        ("step 90 126 0 N", "0\n", "0\n"),
+        ("step 90 126 0 N creature", "blocked\n", "0\n"),
+        ("step 90 126 0 N creature --scene door.json", "blocked\n", "blocked\n"),
+    ] {
+        let answer = |option| swb(&folder, &format!("{query} --sample --strict {option}")).run().exits(0).stdout;
+        assert_eq!(["", "--decorated", "--bare"].map(answer), [decorated, decorated, bare], "{query}");
+    }
+    swb(&folder, "inspect --sample 100 149").run().exits(0).prints("town.cfg");
+    swb(&folder, "inspect --sample --bare 100 149").run().exits(0).omits("town.cfg");
+}
+
+#[test]
+fn a_shards_stale_bake_stops_no_query_and_its_unreadable_decoration_does() {
+    let folder = folder(&[]);
+    swb(&folder, "sample s").run().exits(0);
+    swb(&folder, "bake --shard s --corrections none").run().exits(0);
+    let step = |option| swb(&folder, &format!("step --shard s --strict 100 149 0 S {option}")).run();
+    step("").exits(0).prints("blocked").says("note: ").says("stale");
+    fs::write(folder.path().join("s/Data/Decoration/Sample/bad.cfg"), "Static 0x1\n1 x\n").unwrap();
+    step("").exits(2).says("bad.cfg, line 2").says("--bare");
+    step("--bare").exits(0).prints("0");
+}
+
+#[test]
+fn no_answer_comes_from_a_file_that_was_overwritten_meanwhile() {
+    for (command, line) in [
+        ("step", "100 130 0 N\n"),
+        ("sight", "100 130 14 102 130 14\n"),
+        ("route", "100 130 0 102 130 0\n"),
+        ("reach", "100 130 0 102 130 0\n"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        swb_sample::write_island_shard(folder.path()).unwrap();
+        let mut child = swb(&folder, &format!("{command} --batch")).start();
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(line.as_bytes()).unwrap();
+        assert!(BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap() > 0);
+        let land = fs::File::options().write(true).open(folder.path().join("Client/map0.mul"));
+        land.unwrap().write_all(&[7; 5000]).unwrap();
+        input.write_all(line.as_bytes()).unwrap();
+        drop(input);
+        assert_eq!(Run::of(child).exits(2).says("map0.mul: changed while").stdout, "", "{command}");
+    }
 }

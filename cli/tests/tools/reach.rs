@@ -25,10 +25,11 @@ fn reach_minds_doors_and_not_mobiles_and_says_which_end_is_enclosed() {
     let reach = |arguments: &str| swb(&folder, &format!("reach --shard shard {arguments}")).run().exits(0);
     assert_eq!(reach("5 5 595 5").stdout, "yes\n");
     assert_eq!(reach("--scene guard.json 5 5 595 5").stdout, "yes\n");
-    assert_eq!(reach("--scene door.json 5 5 595 5 creature,doors").stdout, "yes\n");
-    let goal = reach("--scene door.json 5 5 595 5").says("the goal is enclosed: it can be reached from only 119600");
+    assert_eq!(reach("--scene door.json 5 5 595 5").stdout, "yes\n");
+    let goal =
+        reach("--scene door.json 5 5 595 5 creature").says("the goal is enclosed: it can be reached from only 119600");
     assert_eq!(goal.stdout, "no\n");
-    reach("--scene door.json 595 5 5 5").says("the start is enclosed: only 119600 position(s)");
+    reach("--scene door.json 595 5 5 5 creature").says("the start is enclosed: only 119600 position(s)");
     reach("5 5 0 300 5 0").prints("no").says("the goal (300, 5, 0) is inside").says("no place to stand on it");
     reach("5 5 0 300 5 0 --within 1").prints("yes");
 }
@@ -44,7 +45,7 @@ fn a_batch_has_one_word_a_line_for_any_mix_of_movers() {
 #[test]
 fn json_gives_the_regions_of_both_ends() {
     let folder = divided();
-    let report = swb(&folder, "reach --shard shard --scene door.json --json 5 5 595 5").run().exits(0).json();
+    let report = swb(&folder, "reach --shard shard --scene door.json --json 5 5 595 5 creature").run().exits(0).json();
     assert_eq!([&report["reachable"], &report["enclosed"]], [&json!(false), &json!({"end": "goal", "size": 119_600})]);
     assert_eq!([&report["start_region"]["size"], &report["goal_region"]["size"]], [120_000, 119_600]);
 }
@@ -59,8 +60,8 @@ fn routes_use_a_graph_once_they_are_long() {
     assert!((1.0..1.03).contains(&(number(&fast, "cost") / number(&cheapest, "cost"))));
     assert!(number(&fast, "expanded") * 25.0 < number(&cheapest, "expanded"));
 
-    let sealed = route("--scene door.json 5 5 595 5");
+    let sealed = route("--scene door.json 5 5 595 5 creature");
     assert!(sealed["outcome"] == "unreachable" && number(&sealed, "expanded") < 30_000.0, "{sealed}");
-    assert_eq!(route("--scene door.json 5 5 595 5 --budget 50000")["outcome"], "gave-up");
+    assert_eq!(route("--scene door.json 5 5 595 5 creature --budget 50000")["outcome"], "gave-up");
     assert_eq!(route("--scene guard.json 5 5 595 5 --fast")["outcome"], "unreachable");
 }

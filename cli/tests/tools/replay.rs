@@ -7,7 +7,7 @@ use crate::{
     support::{Runnable, swb},
 };
 
-const LINE: &str = r#"{"Name":"recorded","MapId":0,"StartX":100,"StartY":130,"StartZ":0,"GoalX":92,"GoalY":120,"GoalZ":20,"CanSwim":false,"CanFly":true,"CanOpenDoors":false,"CanMoveOverObstacles":false}"#;
+const LINE: &str = r#"{"Name":"recorded","MapId":0,"StartX":100,"StartY":130,"StartZ":0,"GoalX":92,"GoalY":120,"GoalZ":20,"CanSwim":false,"CanFly":true,"CanOpenDoors":true,"CanMoveOverObstacles":false}"#;
 
 #[test]
 fn recorded_searches_are_replayed_with_their_outcomes_times_and_counters() {
@@ -85,4 +85,31 @@ fn a_long_recording_is_judged_by_all_of_its_last_line() {
         let folder = folder(&[("long.jsonl", &format!("{many}{end}"))]);
         swb(&folder, "route --sample 100 130 0 102 130 0 --record long.jsonl").run().exits(status);
     }
+}
+
+#[test]
+fn a_shards_own_bakes_and_decoration_are_used() {
+    let folder = folder(&[("door.jsonl", &LINE.replace("Doors\":true", "Doors\":false"))]);
+    swb(&folder, "sample s").run().exits(0);
+    swb(&folder, "bake --shard s").run().exits(0);
+    for (option, found) in [("", 0), ("--bare", 1)] {
+        let report = swb(&folder, &format!("replay --shard s door.jsonl --json {option}")).run().exits(0).json();
+        assert_eq!(report["found"], found);
+        assert!(report["counters"]["steps_baked"].as_u64() > Some(0));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn there_is_no_report_if_a_client_file_was_overwritten_meanwhile() {
+    use std::io::{BufRead, BufReader, Write};
+    let folder = folder(&[]);
+    swb(&folder, "sample s").run().exits(0);
+    let mut child = swb(&folder, "replay --shard s --bare /dev/stdin").start();
+    // Its complaint about the second line shows that it has opened the map for the first.
+    writeln!(child.stdin.as_mut().unwrap(), "{LINE}\nnonsense").unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().find(|it| it.as_ref().unwrap().contains("line 2"));
+    let land = fs::File::options().write(true).open(folder.path().join("s/Client/map0.mul"));
+    land.unwrap().write_all(&[7; 5000]).unwrap();
+    crate::support::Run::of(child).exits(2).says("map0.mul: changed while").omits("found");
 }

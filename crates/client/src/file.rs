@@ -76,8 +76,11 @@ impl File {
             let mut bytes = Vec::new();
             bytes.try_reserve_exact(state.length as usize).map_err(|error| Problem::Io(error.into()))?;
             // A pipe or a device states no length.
-            file.take(limit + 1).read_to_end(&mut bytes).map_err(Problem::Io)?;
+            (&file).take(limit + 1).read_to_end(&mut bytes).map_err(Problem::Io)?;
             check_length(bytes.len() as u64)?;
+            if file.metadata().is_ok_and(|now| now.is_file() && State::from(now) != state) {
+                return Err(Problem::Changed);
+            }
             Bytes::Read(bytes)
         };
         let file = Self { path: path.to_owned(), bytes, state };

@@ -95,11 +95,16 @@ impl ClientMap {
         if first_share != known.first_share {
             return Err(self.land.file.error(Problem::Changed));
         }
-        let mut files = self.files().zip(zip(&second_share, &known.second_share));
-        match files.find(|((_, file), (now, before))| now != before || file.was_written_since()) {
+        match self.files().zip(zip(&second_share, &known.second_share)).find(|(_, (now, before))| now != before) {
             Some(((_, file), _)) => Err(file.error(Problem::Changed)),
-            None => Ok(()),
+            None => self.check_sizes_and_times(),
         }
+    }
+
+    /// The quick part of [`ClientMap::check_unchanged`]. It misses a write through another program's mapping.
+    pub fn check_sizes_and_times(&self) -> Result<(), Error> {
+        let written = self.files().find(|(_, file)| file.was_written_since());
+        written.map_or(Ok(()), |(_, file)| Err(file.error(Problem::Changed)))
     }
 
     /// The land file, cut where half of the bytes of all the files lie before the cut.

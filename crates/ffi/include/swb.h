@@ -591,6 +591,10 @@ SwbStatus swb_shard_write_corrections(struct SwbShard *shard, const char *path, 
 // Reads a map's land and statics into memory, with its bake and the client's designs. The scene begins empty.
 SwbStatus swb_world_open(struct SwbShard *shard, uint32_t map, struct SwbWorld **world);
 
+// `swb_world_open`, with the furniture, doors and teleporters of the shard's data files in the scene, as the `swb`
+// program has them. Their serials are from 0x80000000 up. It fails if one of those files cannot be read whole.
+SwbStatus swb_world_open_decorated(struct SwbShard *shard, uint32_t map, struct SwbWorld **world);
+
 // Frees a world, or does nothing with null.
 SwbStatus swb_world_free(struct SwbWorld *world);
 

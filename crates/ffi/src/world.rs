@@ -1,6 +1,6 @@
 //! One map, ready for questions.
 
-use swb_shard::World;
+use swb_shard::{DecorationChoice, World, WorldOptions};
 
 use crate::{
     SwbStatus,
@@ -45,10 +45,12 @@ pub struct SwbWorldInfo {
     pub map_files_fingerprint: u64,
 }
 
-fn read(open: &OpenShard, map: u32) -> Result<OpenWorld> {
+fn read(open: &OpenShard, map: u32, decoration: DecorationChoice<'_>) -> Result<OpenWorld> {
     let files = open.shard.map_files(&open.map(map)?)?;
     let (fingerprint, map_files_fingerprint) = (files.identity().fingerprint.0, files.map_files_fingerprint().0);
-    let world = open.shard.world_with_tiles(files, &open.tiles)?;
+    let mut options = WorldOptions::default();
+    (options.decoration, options.host_tiles) = (decoration, Some(&open.tiles));
+    let world = open.shard.assemble(&files, options)?;
     let (width, height, has_bake) = (world.size().width.into(), world.size().height.into(), world.bake().is_some());
     let info = SwbWorldInfo { map, width, height, has_bake, fingerprint, map_files_fingerprint };
     Ok(OpenWorld { world, lists: Lists::default(), info })
@@ -57,7 +59,18 @@ fn read(open: &OpenShard, map: u32) -> Result<OpenWorld> {
 /// Reads a map's land and statics into memory, with its bake and the client's designs. The scene begins empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_world_open(shard: *mut SwbShard, map: u32, world: *mut *mut SwbWorld) -> SwbStatus {
-    create(world, || Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map)?))))
+    create(world, || Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map, DecorationChoice::Bare)?))))
+}
+
+/// `swb_world_open`, with the furniture, doors and teleporters of the shard's data files in the scene, as the `swb`
+/// program has them. Their serials are from 0x80000000 up. It fails if one of those files cannot be read whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_open_decorated(
+    shard: *mut SwbShard,
+    map: u32,
+    world: *mut *mut SwbWorld,
+) -> SwbStatus {
+    create(world, || Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map, DecorationChoice::Own)?))))
 }
 
 /// Frees a world, or does nothing with null.
@@ -72,7 +85,7 @@ pub unsafe extern "C" fn swb_world_free(world: *mut SwbWorld) -> SwbStatus {
 pub unsafe extern "C" fn swb_world_reload(world: *mut SwbWorld, shard: *mut SwbShard) -> SwbStatus {
     call(|| {
         let old = &mut *exclusive(world)?;
-        let mut new = read(&*exclusive(shard)?, old.info.map)?;
+        let mut new = read(&*exclusive(shard)?, old.info.map, DecorationChoice::Bare)?;
         std::mem::swap(new.world.scene_mut(), old.world.scene_mut());
         // Asking for the scene makes the new world take it in now, and not during a later query.
         new.world.scene_mut();

@@ -16,6 +16,13 @@ pub enum ShardError {
     /// A client file, a configuration file or a scene cannot be read.
     #[error(transparent)]
     Client(#[from] swb_client::Error),
+    /// The decoration cannot be read whole, or cannot all be placed.
+    #[cfg(feature = "json")]
+    #[error(transparent)]
+    Decoration(#[from] crate::world_data::DataError),
+    /// A bake that was named cannot be read.
+    #[error(transparent)]
+    Bake(#[from] swb_runtime::BakeError),
     /// A bake cannot be written.
     #[cfg(feature = "bake")]
     #[error(transparent)]

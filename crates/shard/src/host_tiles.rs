@@ -11,7 +11,7 @@ use swb_rules::{
 };
 use swb_runtime::World;
 
-use crate::{MapFiles, Shard, ShardError};
+use crate::{MapFiles, Shard};
 
 /// A host's tile table, compared with a shard's. The default stands for a table that does not differ.
 #[derive(Debug, Clone, Default)]
@@ -45,6 +45,17 @@ impl HostTiles {
     pub fn differences(&self) -> &[TileDifference] {
         &self.differences
     }
+
+    /// An empty world with the host's table, unless that is the same as the shard's.
+    pub(crate) fn world_if_different(&self, files: &MapFiles) -> Option<World> {
+        let table = self.table.clone()?;
+        let mut identity = files.identity().clone();
+        identity.map.0 = files.map.index;
+        // Leaving the corrections out makes every stamped bake stale for this world, since every stamp lists them. So
+        // no bake that is set later can serve its steps.
+        identity.inputs.remove(&Input::Corrections);
+        Some(World::new(Arc::new(Retiled { terrain: files.terrain(), table }), identity))
+    }
 }
 
 /// The items that the rules see differently in two tables, as the first has them and as the second does.
@@ -67,19 +78,6 @@ impl Shard {
         });
         let differences: Vec<_> = land.chain(items).collect();
         HostTiles { table: (!differences.is_empty()).then(|| Arc::new(table)), differences }
-    }
-
-    /// [`Shard::world_of`] with a host's table. If that differs, the world has no bake.
-    pub fn world_with_tiles(&self, files: MapFiles, tiles: &HostTiles) -> Result<World, ShardError> {
-        let Some(table) = tiles.table.clone() else { return self.furnish(files) };
-        let mut identity = files.identity().clone();
-        identity.map.0 = files.map.index;
-        // Leaving the corrections out makes every stamped bake stale for this world, since every stamp lists them. So
-        // no bake that is set later can serve its steps.
-        identity.inputs.remove(&Input::Corrections);
-        let mut world = World::new(Arc::new(Retiled { terrain: files.terrain(), table }), identity);
-        self.add_designs(&mut world)?;
-        Ok(world)
     }
 }
 

@@ -34,7 +34,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`ShardOptions`] has every choice that the command line has, and [`explain_step`] says why a step is blocked.
+//! [`Shard::decorated_world`] also places the shard's own doors and furniture, as the `swb` program does.
+//! [`ShardOptions`] and [`WorldOptions`] have every choice that the command line has, and [`explain_step`] says why a
+//! step is blocked.
 //!
 //! # Features
 //!
@@ -51,6 +53,7 @@
 //! |---|---|
 //! | `options`, `setup`, `maps` | turn what the caller asks for into folders, settings and maps |
 //! | `shard`, `choices` | the open shard, and what was chosen for it |
+//! | `assembly` | puts a world together, for every caller |
 //! | `map_files`, `refresh` | one map's files, whether its bake is fresh, and baking it again |
 //! | `host_tiles` | worlds that use a running server's own tile table |
 //! | `scene`, `recording`, `json` | read the files that people write |
@@ -58,6 +61,7 @@
 //! | `explain` | why a step is blocked, and why a place cannot be stood on |
 //! | `error`, `notice` | what stops the work, and what does not |
 
+mod assembly;
 mod choices;
 mod error;
 mod explain;
@@ -80,6 +84,7 @@ pub mod json;
 #[cfg(feature = "json")]
 pub mod world_data;
 
+pub use assembly::{BakeChoice, DecorationChoice, WorldOptions};
 pub use choices::{Choices, CorrectionsChoice, Source};
 pub use error::{OpenError, ShardError};
 pub use explain::{Obstacle, PlaceFault, check_place, explain_step};

@@ -72,6 +72,11 @@ impl MapFiles {
         self.terrain.check_unchanged()
     }
 
+    /// The quick part of [`MapFiles::check_unchanged`], which reads none of the files.
+    pub fn check_sizes_and_times(&self) -> Result<(), swb_client::Error> {
+        self.terrain.check_sizes_and_times()
+    }
+
     /// Compares the map's bake with these files, and checks its checksums.
     pub fn bake_state(&self) -> BakeState {
         if !self.bake_path.is_file() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
-use swb_rules::{Design, ItemId, Mover, MultiId, Part, Position};
+use swb_rules::{Abilities, Design, ItemId, Mover, MultiId, Part, Position};
 use swb_runtime::{Item, Mobile, Query, Scene, SceneError, Serial, World};
 
 use crate::{
@@ -174,7 +174,9 @@ impl Loader<'_> {
         for (Checked(entry, place), number) in entries.into_iter().flatten().zip(0..) {
             let name = || format!("{}[{number}]", T::LIST);
             let no_floor = || ShardError::NoPlaceToStand { path: path.into(), entry: name(), cell: place.cell };
-            let position = place.position(self.world, &mut self.query, Mover::CREATURE).ok_or_else(no_floor)?;
+            // A doorway is a place to stand, though the shard's decoration has a door in it.
+            let mover = Mover::CREATURE.with(Abilities::DOORS);
+            let position = place.position(self.world, &mut self.query, mover).ok_or_else(no_floor)?;
             let added = entry.add(self.world.scene_mut(), Serial(u32::MAX - number), position);
             added.map_err(|cause| ShardError::SceneEntry { path: path.into(), entry: name(), cause })?;
             match &mut self.off_map {

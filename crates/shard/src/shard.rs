@@ -7,9 +7,8 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use swb_client::{Access, Client, MapDefinition, Problem};
+use swb_client::{Access, Client, MapDefinition};
 use swb_rules::{Design, Fingerprint, MapSize, MultiId, TileTable};
-use swb_runtime::{Bake, BakeError, BakeProblem, BakeUse, World};
 
 use crate::{
     Choices, MapFiles, Notice, OpenError, ShardError, ShardOptions,
@@ -97,55 +96,7 @@ impl Shard {
         Ok(self.maps().iter().find(|chosen| chosen.index == map.index).cloned().unwrap_or(map))
     }
 
-    /// A map that is ready for queries: its terrain, the designs of houses and boats if the client has any, and its bake
-    /// if that is fresh. A bake changes the speed of steps and never their answers, so one that cannot be used only
-    /// brings a notice.
-    pub fn world(&self, name_or_id: &str) -> Result<World, ShardError> {
-        self.world_of(&self.map(name_or_id)?)
-    }
-
-    /// [`Shard::world`], for a map of [`Shard::maps`].
-    pub fn world_of(&self, map: &MapDefinition) -> Result<World, ShardError> {
-        self.furnish(self.map_files(map)?)
-    }
-
-    pub(crate) fn add_designs(&self, world: &mut World) -> Result<(), ShardError> {
-        match self.designs() {
-            Ok(designs) => world.scene_mut().set_designs(designs),
-            Err(ShardError::Client(swb_client::Error { problem: Problem::Missing { .. }, .. })) => {}
-            Err(error) => return Err(error),
-        }
-        Ok(())
-    }
-
-    /// The world of a map's files, with its designs and its bake.
-    pub(crate) fn furnish(&self, files: MapFiles) -> Result<World, ShardError> {
-        let (map, mut world) = (files.map.clone(), files.into_world());
-        self.add_designs(&mut world)?;
-        if map.can_be_baked() {
-            match self.use_bake(&mut world, &self.bake_path(&map)) {
-                Ok(()) | Err(BakeError { problem: BakeProblem::Missing, .. }) => {}
-                Err(unreadable) => self.note(Notice::BakeNotUsed(unreadable)),
-            }
-        }
-        Ok(world)
-    }
-
-    /// Gives a world the bake in a file. One that is stale, damaged or of another map is left out with a notice; only a
-    /// file that is missing or cannot be read is an error.
-    pub fn use_bake(&self, world: &mut World, path: &Path) -> Result<(), BakeError> {
-        match Bake::read(path).and_then(|bake| world.set_bake(bake)) {
-            Ok(BakeUse::LookupsAndSteps) => {}
-            Ok(BakeUse::LookupsOnly) => self.note(Notice::BakeWithoutStamp(path.into())),
-            Err(error @ BakeError { problem: BakeProblem::Missing | BakeProblem::Unreadable(_), .. }) => {
-                return Err(error);
-            }
-            Err(error) => self.note(Notice::BakeNotUsed(error)),
-        }
-        Ok(())
-    }
-
-    /// Reads a map's land and statics, to check or refresh its bake, or for a world with no designs and no bake.
+    /// Reads a map's land and statics, to check or refresh its bake, or to [assemble](Shard::assemble) a world.
     pub fn map_files(&self, map: &MapDefinition) -> Result<MapFiles, ShardError> {
         let terrain = self.noting(|notices| self.client.map(map, notices))?;
         Ok(MapFiles::new(map.clone(), terrain, self.bake_path(map), self.access))
@@ -156,7 +107,9 @@ impl Shard {
         // The fingerprint does not cover the size, so a map needs none here.
         let sizeless = || self.client.map(&map.clone().with_size(MapSize::new(0, 0)), &mut Vec::new());
         let terrain = self.noting(|notices| self.client.map(map, notices));
-        Ok(terrain.or_else(|error| sizeless().map_err(|_| error))?.identity().fingerprint)
+        let terrain = terrain.or_else(|error| sizeless().map_err(|_| error))?;
+        terrain.check_unchanged()?;
+        Ok(terrain.identity().fingerprint)
     }
 
     /// The tile table, with the corrections applied.

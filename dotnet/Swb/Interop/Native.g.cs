@@ -236,6 +236,13 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_world_open(SwbShard* shard, uint map, SwbWorld** world);
 
         /// <summary>
+        ///  `swb_world_open`, with the furniture, doors and teleporters of the shard's data files in the scene, as the `swb`
+        ///  program has them. Their serials are from 0x80000000 up. It fails if one of those files cannot be read whole.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_world_open_decorated", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_world_open_decorated(SwbShard* shard, uint map, SwbWorld** world);
+
+        /// <summary>
         ///  Frees a world, or does nothing with null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_world_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

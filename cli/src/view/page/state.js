@@ -22,7 +22,7 @@ export const defaultView = () => ({
   camera: { x: 0, y: 0, scale: 0 },
   /** @type {Floor} */
   floor: "top",
-  mover: "creature",
+  mover: "creature,doors",
   /** @type {Layer[]} */
   layers: LAYERS.filter((layer) => layer !== "regions"),
   /** The cell that is inspected. With a height, the floor is still to be chosen so that it shows. @type {Spot | null} */

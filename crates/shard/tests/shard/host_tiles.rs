@@ -18,7 +18,9 @@ fn walled() -> tempfile::TempDir {
 }
 
 fn world(shard: &Shard, tiles: &HostTiles) -> World {
-    shard.world_with_tiles(shard.map_files(shard.only_map().unwrap()).unwrap(), tiles).unwrap()
+    let mut options = swb_shard::WorldOptions::default();
+    options.host_tiles = Some(tiles);
+    shard.assemble(&shard.map_files(shard.only_map().unwrap()).unwrap(), options).unwrap()
 }
 
 fn can_enter_wall(world: &World) -> bool {

@@ -389,3 +389,14 @@ fn a_decorated_world_names_what_blocks_a_step() {
     };
     assert_eq!((tile.id, data.decoration_of(&world, Cell::new(5, 5), tile).unwrap().source.line), (tiles::DOOR, 1029));
 }
+
+#[test]
+fn only_the_decorated_world_has_the_shards_doors_and_it_needs_all_of_them() {
+    let folder = tempfile::tempdir().unwrap();
+    swb_sample::write_island_shard(folder.path()).unwrap();
+    let shard = swb_shard::Shard::open(&folder).unwrap();
+    let items = |world: swb_shard::World| world.scene().items_at(swb_shard::Cell::new(90, 125)).count();
+    assert_eq!([shard.world("0"), shard.decorated_world("0")].map(|world| items(world.unwrap())), [0, 1]);
+    std::fs::write(folder.path().join("Data/Decoration/Sample/bad.cfg"), "Static 0x1\n1 x\n").unwrap();
+    assert!(shard.decorated_world("0").unwrap_err().to_string().contains("bad.cfg, line 2"));
+}
