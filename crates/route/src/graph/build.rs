@@ -32,9 +32,40 @@ const SHARE: usize = 256;
 /// So many squares are made before they replace the old ones, which bounds the memory that both take.
 const BATCH: usize = 1 << 14;
 
+/// A map of more sectors than this, which is 16,384 cells a side, takes too long to find out that it is too large.
+const SAMPLED_FROM: usize = 1 << 20;
+
+/// The sample of such a map is so many squares, with so many sectors a side.
+const SAMPLES: u32 = 512;
+const SAMPLE_SIDE: u16 = 8;
+
 type Made = Option<Box<Square>>;
 
 impl Graph {
+    /// Refuses a huge map at once if the graph of a sample shows that the whole would be well past the memory limit.
+    pub(super) fn check_sample<S: Surveyor>(&self, surveyor: impl Fn() -> S + Sync) -> Result<(), GraphError> {
+        // Stepping by these shares of the width and the height spreads places evenly, in no pattern that a map repeats.
+        const STRIDES: (f64, f64) = (0.754_877_666, 0.569_840_291);
+        let (all, limit) = (self.sectors().len(), self.options.memory_limit);
+        if all <= SAMPLED_FROM {
+            return Ok(());
+        }
+        let (columns, rows) = ChunkPos::grid(self.size);
+        let mut sectors = Vec::new();
+        for number in 0..SAMPLES {
+            let along = |stride: f64, count: u16| {
+                let first = ((f64::from(number) * stride).fract() * f64::from(count / SAMPLE_SIDE)) as u16;
+                first * SAMPLE_SIDE..(first + 1) * SAMPLE_SIDE
+            };
+            let row = |y| along(STRIDES.0, columns).map(move |x| ChunkPos::new(x, y));
+            sectors.extend(along(STRIDES.1, rows).flat_map(row));
+        }
+        let (count, mut sample) = (sectors.len(), Self::empty(self.map, self.size, self.mover, self.options));
+        sample.rebuild(sectors, surveyor)?;
+        let expected = sample.bytes as f64 * all as f64 / count as f64;
+        if expected > limit as f64 * 1.1 { Err(GraphError::TooLarge(limit)) } else { Ok(()) }
+    }
+
     /// Reads these sectors again, and redoes each level above them. After an error the graph must be discarded.
     pub(super) fn rebuild<S: Surveyor>(
         &mut self,

@@ -137,6 +137,7 @@ impl Graph {
     /// [`Graph::new`], with a choice of threads and memory.
     pub fn with_options(world: &World, mover: Mover, options: GraphOptions) -> Result<Self, GraphError> {
         let mut graph = Self::empty(world.map(), world.size(), mover, options);
+        graph.check_sample(|| WorldSurveyor::new(world, mover))?;
         graph.rebuild(ChunkPos::all(world.size()).collect(), || WorldSurveyor::new(world, mover))?;
         graph.revision = Some(world.scene().revision());
         Ok(graph)

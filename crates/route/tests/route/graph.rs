@@ -248,3 +248,31 @@ fn maps_with_next_to_nothing_have_graphs() {
         assert_eq!(graph.reach(&world, &mut query, Position::new(-1, 0, 0), Goal::at(last)).unwrap(), width > 0);
     }
 }
+
+#[test]
+fn a_huge_map_is_refused_after_reading_little_of_it() {
+    use std::sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    };
+
+    use swb_rules::{BlockPos, LandBlock, Static, TileTable};
+
+    /// A meadow's first block, over and over, and the number of times that it was read.
+    struct Endless(Sample, AtomicUsize);
+    impl Terrain for Endless {
+        fn size(&self) -> MapSize {
+            MapSize::new(65_528, 65_528)
+        }
+        fn tiles(&self) -> &TileTable {
+            self.0.tiles()
+        }
+        fn land(&self, _: BlockPos) -> LandBlock {
+            assert!(self.1.fetch_add(1, Relaxed) < self.size().block_count() / 50, "too much was read");
+            Terrain::land(&self.0, BlockPos { x: 0, y: 0 })
+        }
+        fn statics(&self, _: BlockPos, _: &mut Vec<Static>) {}
+    }
+    let world = World::new(Arc::new(Endless(meadow(8), AtomicUsize::new(0))), meadow(8).identity(MapId(0)));
+    assert!(matches!(Graph::new(&world, Mover::PET), Err(GraphError::TooLarge(450_000_000))));
+}
