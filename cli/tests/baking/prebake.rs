@@ -45,3 +45,20 @@ fn it_says_what_it_lacks() {
     prebake(&checkout()).env("SWB", "no-such-swb").run().exits(2).says("no-such-swb was not found");
     Command::new(project().join("scripts/prebake.sh")).run().exits(2).says("usage:");
 }
+
+#[test]
+fn the_manuals_dockerfile_copies_what_a_bake_reads_and_nothing_else() {
+    let (shard, image) = (Shard::of(&swb_sample::island()), tempfile::tempdir().unwrap());
+    let corrections = r#"{ "items": [{ "id": 1, "height": 3 }] }"#;
+    std::fs::write(shard.path("Configuration/swb-corrections.json"), corrections).unwrap();
+    let manual = std::fs::read_to_string(project().join("docs/prebake.md")).unwrap();
+    for line in manual.lines().filter_map(|line| line.strip_prefix("COPY Distribution")) {
+        let (from, to) = line.split_once(' ').unwrap();
+        // Without -r, a whole folder is refused.
+        let script = format!(r#"mkdir -p "$0{to}" && cp .{from} "$0{to}""#);
+        Command::new("sh").args(["-c", &script]).arg(image.path()).current_dir(shard.path("")).run().exits(0);
+    }
+    let bakes = image.path().join("shard/Data/Pathfinding");
+    crate::support::swb(&image, "bake --shard shard --client").arg(shard.path("Client")).run().exits(0);
+    crate::support::swb(shard.path(""), "bake --check --out").arg(bakes).run().exits(0);
+}
