@@ -19,13 +19,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The library loads only where glibc is as new as the one that it was built with.
-          - { target: x86_64-unknown-linux-musl, runner: ubuntu-22.04 }
-          - { target: aarch64-unknown-linux-musl, runner: ubuntu-22.04-arm }
+          # The library loads only where glibc is as new as the one that it was built with: in this container, 2.35.
+          - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04, container: "buildpack-deps:jammy" }
+          - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm, container: "buildpack-deps:jammy" }
           - { target: x86_64-pc-windows-msvc, runner: windows-2022 }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
           - { target: aarch64-apple-darwin, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
       RUSTUP_TOOLCHAIN: stable
@@ -35,11 +36,15 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes musl-tools
-      - name: Build
         run: |
-          rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          scripts/package.sh "$TARGET"
+          apt-get update && apt-get install --yes musl-tools
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      # The container has no rustup, which this installs.
+      - uses: dtolnay/rust-toolchain@stable
+        with:
+          targets: ${{ matrix.target }}
+      - name: Build
+        run: scripts/package.sh "$TARGET"
       - name: Bake and verify a sample shard
         run: |
           export SWB="dist/swb-$TARGET/swb"
