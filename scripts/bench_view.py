@@ -26,7 +26,7 @@ TILE_SIDE = 256
 # In a window of 1280 x 720, the page shows the whole mosaic at this level, and asks for so many tiles at once.
 WHOLE_LEVEL, AT_ONCE = 3, 3
 RUNS = 3
-MOVERS = ["creature", "player,doors", "creature,swim", "creature,swim,no-walk"]
+MOVERS = ["creature,doors", "player,doors", "creature,swim", "creature,swim,no-walk"]
 
 
 @dataclass(frozen=True)

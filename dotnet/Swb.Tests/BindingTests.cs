@@ -61,6 +61,16 @@ internal sealed class BindingTests : IDisposable
         Equal(client.TakeNotices().Count, 0);
     }
 
+    public void PlacesTheShardsDecorationOnRequestAndKeepsIt()
+    {
+        using var decorated = shard.OpenDecoratedWorld(0);
+        var byThePen = new Position(100, 149, 0);
+        Expect(query.Step(world, byThePen, Direction.South, Mover.Creature) is not null);
+        Expect(query.Step(decorated, byThePen, Direction.South, Mover.Creature) is null);
+        decorated.Reload(shard);
+        Expect(query.Step(decorated, byThePen, Direction.South, Mover.Creature) is null);
+    }
+
     public void AnswersAboutCells()
     {
         var byTheInn = query.Steps(world, new Position(83, 120, 0), Mover.Player);

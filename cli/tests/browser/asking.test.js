@@ -8,7 +8,7 @@ import { addressed, clickCell, colourOf, says, swb, view } from "./support.js";
 const TOWN = "#at=108,135&zoom=14";
 
 test("a click tells what is on a cell, and gives a command to copy", async (t) => {
-  const { page } = await view(t, TOWN, { permissions: ["clipboard-read", "clipboard-write"] });
+  const { page } = await view(t, `${TOWN}&mover=creature`, { permissions: ["clipboard-read", "clipboard-write"] });
   await clickCell(page, 90, 126);
   await says(page, "#inspector", "Cell 90, 126");
   await says(page, "#inspector .reasons", /wooden door.*town\.cfg:3/);
@@ -25,7 +25,7 @@ test("a click tells what is on a cell, and gives a command to copy", async (t) =
 });
 
 test("two clicks give the route that the command line gives, or the reason for none", async (t) => {
-  const { page, folder } = await view(t, TOWN);
+  const { page, folder } = await view(t, `${TOWN}&mover=creature`);
   await page.click("#pick-route");
   await clickCell(page, 100, 133);
   await says(page, "#route", "Click the goal");
@@ -33,7 +33,7 @@ test("two clicks give the route that the command line gives, or the reason for n
   await says(page, "#route", /There is no route.*The goal is enclosed/);
 
   await page.selectOption("#mover", "creature,doors");
-  const asked = ["--shard", folder, "--decorated", "100", "133", "0", "92", "120", "20", "creature,doors"];
+  const asked = ["--shard", folder, "100", "133", "0", "92", "120", "20"];
   const [cost, steps] = swb("route", ...asked).split(/\s/);
   await says(page, "#route .figures", `${cost}cost${steps.length}steps1change of floor`);
   await says(page, "#route", "Up to z 20");
