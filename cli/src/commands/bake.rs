@@ -122,9 +122,7 @@ impl Args {
             let (plan, notices) = chosen.open();
             let gaps = Gaps::among(&notices).using(plan.iter().map(|plan| &*plan.shard.choices().tile_table));
             let inputs = plan.as_ref().map(|plan| Inputs::of(&plan.shard, &gaps)).unwrap_or_default();
-            for warning in watcher.follow(inputs) {
-                console.warn(warning);
-            }
+            watcher.follow(inputs);
             if plan.is_ok() {
                 last_good.accept_shard(gaps)?;
             }
@@ -139,7 +137,8 @@ impl Args {
             console.flush();
             let kept = if status == Status::Error { "the last good bakes are kept; " } else { "" };
             note(format_args!("{kept}watching for changes; Ctrl-C stops it"));
-            last_good.note_save(&watcher.wait(status == Status::Error, || ()));
+            let saved = watcher.wait(status == Status::Error, || last_good.has_lost_bake(), || ());
+            last_good.note_save(&saved);
             let plan = open(&mut watcher, &mut last_good, console);
             let baked = plan.and_then(|plan| self.bake_all(&plan, &mut last_good, console));
             status = baked.unwrap_or_else(|error| console.error(&error));
@@ -165,7 +164,7 @@ impl Args {
                 Outcome::Skipped { reason: "no land file in the client folders" }
             } else {
                 let outcome = self.bake(plan, map, options, last_good, console);
-                outcome.inspect(|_| last_good.set_done(map)).unwrap_or_else(|error| {
+                outcome.inspect(|_| last_good.set_done(map, &path)).unwrap_or_else(|error| {
                     console.error(&error);
                     Outcome::Failed { error: describe(&error) }
                 })

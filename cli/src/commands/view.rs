@@ -12,8 +12,8 @@ use anyhow::{Context, Result};
 
 use crate::{
     Status,
-    console::{Console, note},
-    view::{self, Session, Sources},
+    console::{Console, describe, note},
+    view::{self, Key, Session, Sources},
     watch::Watcher,
     world::WorldArgs,
 };
@@ -30,7 +30,8 @@ Examples:
   swb view --client maps --map 32 --size 512x768
   swb view --port 0 --no-open    Print the address of a free port, and open no browser
 
-It listens on 127.0.0.1 alone, needs no bake, changes no file, and runs until Ctrl-C.")]
+It listens on 127.0.0.1 alone, and answers only at the address that it prints, which holds a key that is kept in your \
+user's own folder. It needs no bake, changes none of the shard's files, and runs until Ctrl-C.")]
 pub struct Args {
     /// The port to listen on; 0 takes a free one [default: 8593, or a free one if that is taken]
     #[arg(long, value_name = "N")]
@@ -64,18 +65,24 @@ impl Args {
             scene: self.scene.clone(),
             bake: self.bake.clone(),
         };
-        let (session, mut watcher) = (Arc::new(Session::open(sources)?), Watcher::new()?);
-        let mut warnings = [session.shard().warnings.clone(), watcher.follow(session.inputs())].concat();
+        let (mut watcher, session) = (Watcher::new()?, Arc::new(Session::open(sources)?));
+        watcher.follow(session.inputs());
+        let mut warnings = session.shard().warnings.clone();
+        let mut has_failed = !session.shard().data.errors.is_empty();
         let maps = session.definitions();
         match session.load(maps.first().context("there is no map to show")?.clone()) {
             Ok(first) => warnings.extend(first.warnings.iter().cloned()),
             Err(error) if maps.len() == 1 => return Err(error),
-            Err(error) => _ = console.error(&error),
+            Err(error) => has_failed = console.error(&error) == Status::Error,
         }
 
         let listener = self.listen()?;
-        let address = format!("http://{}/", listener.local_addr()?);
-        view::serve(listener, Arc::clone(&session)).context("cannot start the server")?;
+        let key = Key::of_user().or_else(|error| {
+            warnings.push(format!("{}; bookmarks will last only for this run", describe(&error)));
+            Key::new()
+        })?;
+        let address = format!("http://{}/{key}/", listener.local_addr()?);
+        view::serve(listener, key, Arc::clone(&session)).context("cannot start the server")?;
         console.line(&address);
         console.flush();
         for warning in warnings {
@@ -85,12 +92,12 @@ impl Args {
         if !self.no_open {
             // Some systems' openers return only when the browser is closed.
             thread::spawn(move || {
-                if open::that(&address).is_err() {
+                if view::open_browser(&address).is_err() {
                     note(format_args!("note: cannot open a browser; open {address} in one"));
                 }
             });
         }
-        follow_saves(&session, &mut watcher, console)
+        follow_saves(&session, &mut watcher, has_failed)
     }
 
     fn listen(&self) -> Result<TcpListener> {
@@ -100,14 +107,11 @@ impl Args {
     }
 }
 
-fn follow_saves(session: &Session, watcher: &mut Watcher, console: &mut Console) -> ! {
-    let mut has_failed = false;
+fn follow_saves(session: &Session, watcher: &mut Watcher, mut has_failed: bool) -> ! {
     loop {
-        watcher.wait(has_failed, || session.expect_save());
+        watcher.wait(has_failed, || false, || session.expect_save());
         let reloaded = session.reload();
-        for warning in watcher.follow(session.inputs()) {
-            console.warn(warning);
-        }
+        watcher.follow(session.inputs());
         for map in &reloaded.changed {
             let cells = map.changed_count();
             note(format_args!("{}: read again; {cells} cell(s) changed", map.definition));

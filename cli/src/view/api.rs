@@ -11,7 +11,7 @@ use super::{
     Session, assets,
     cells::Square,
     features, findings,
-    http::{Code, Refusal, Reply, Request},
+    http::{Code, Refusal, Reply},
     journey::Journey,
     open_map::OpenMap,
     params::{Params, Spot},
@@ -26,10 +26,10 @@ use crate::{
 /// How far from an inspected cell a place to stand is looked for.
 const NEARBY: u8 = 8;
 
-pub fn answer(session: &Session, request: &Request<'_>) -> Reply {
-    let params = &Params::parse(request.query);
+pub fn answer(session: &Session, path: &str, query: &str) -> Reply {
+    let params = &Params::parse(query);
     let map = || session.map(params.required("map")?);
-    let reply = match request.path {
+    let reply = match path {
         "/api/news" => params.optional("known").and_then(|known| json(&session.news(known))),
         "/api/shard" => json(&features::shard(&session.shard(), &session.definitions())),
         "/api/map" => map().and_then(|map| json(&features::map(&map))),

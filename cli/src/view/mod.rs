@@ -2,7 +2,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `http`, `guard` | read requests within limits, and refuse those of other sites |
+//! | `http`, `guard`, `key` | read requests within limits, and refuse those of other sites and other users |
 //! | `api`, `params`, `assets` | say what each address answers |
 //! | `session`, `open_shard`, `open_map` | keep the last good state of the files, and replace it after a save |
 //! | `slow` | runs long work in the background, one job at a time |
@@ -19,6 +19,7 @@ mod findings;
 mod guard;
 mod http;
 mod journey;
+mod key;
 pub mod memory;
 mod open_map;
 mod open_shard;
@@ -34,13 +35,17 @@ use std::{
     thread,
 };
 
-pub use self::{open_shard::Sources, session::Session};
+pub use self::{
+    key::{Key, open_browser},
+    open_shard::Sources,
+    session::Session,
+};
 
 /// Answers requests in the background, until the program ends.
-pub fn serve(listener: TcpListener, session: Arc<Session>) -> io::Result<()> {
+pub fn serve(listener: TcpListener, key: Key, session: Arc<Session>) -> io::Result<()> {
     let port = listener.local_addr()?.port();
-    let answer = move |request: &http::Request<'_>| match guard::check(request, port) {
-        Ok(()) => api::answer(&session, request),
+    let answer = move |request: &http::Request<'_>| match guard::check(request, port, &key) {
+        Ok(path) => api::answer(&session, path, request.query),
         Err(refusal) => refusal.into(),
     };
     thread::Builder::new().spawn(move || http::serve(&listener, &answer)).map(drop)

@@ -8,11 +8,19 @@ use std::{
 use notify::{EventKind, event::ModifyKind};
 use swb_shard::{CorrectionsChoice, Shard, Source};
 
-use super::Gaps;
+use super::{
+    Gaps,
+    mark::{Mark, Marks},
+};
 
-/// Files and folders, which need not exist. Each is kept by its own name, and also by the name that a link leads to.
+/// Files and folders, which need not exist.
 #[derive(Default)]
-pub struct Inputs(BTreeMap<PathBuf, Kind>);
+pub struct Inputs {
+    /// As they are read, through any links.
+    given: BTreeMap<PathBuf, Kind>,
+    /// As events name them: each by its own name, and also by the name that a link leads to.
+    real: BTreeMap<PathBuf, Kind>,
+}
 
 /// A path that is added as two kinds counts as the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +30,26 @@ enum Kind {
     /// A folder of world data, where a new folder counts too.
     DataFolder,
     ClientFolder,
+}
+
+impl Kind {
+    fn add_to(self, known: &mut BTreeMap<PathBuf, Self>, path: PathBuf) {
+        known.entry(path).and_modify(|known| *known = self.max(*known)).or_insert(self);
+    }
+
+    /// Whether a file in such a folder counts.
+    fn has_file(self, path: &Path) -> bool {
+        match self {
+            Self::File => false,
+            Self::SettingsFolder => has_extension(path, &["json"]),
+            Self::DataFolder => has_extension(path, &["json", "cfg"]),
+            Self::ClientFolder => is_client_file(path),
+        }
+    }
+
+    fn has_folder(self, path: &Path) -> bool {
+        self == Self::DataFolder && path.is_dir()
+    }
 }
 
 impl Inputs {
@@ -59,35 +87,39 @@ impl Inputs {
         let absolute = std::path::absolute(path).unwrap_or(path.into());
         let own = absolute.parent().zip(absolute.file_name());
         let own = own.and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)));
-        for name in own.into_iter().chain(path.canonicalize()) {
-            self.0.entry(name).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
-        }
+        own.into_iter().chain(path.canonicalize()).for_each(|name| kind.add_to(&mut self.real, name));
+        kind.add_to(&mut self.given, absolute);
     }
 
     pub(super) fn extend(&mut self, more: Self) {
-        self.0.extend(more.0);
+        self.given.extend(more.given);
+        self.real.extend(more.real);
+    }
+
+    /// Looks at every input, and at what counts in each folder.
+    pub(super) fn marks(&self) -> Marks {
+        let mut paths: BTreeSet<_> = self.given.keys().cloned().collect();
+        for (folder, &kind) in self.given.iter().filter(|&(_, &kind)| kind != Kind::File) {
+            let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            paths.extend(entries.filter(|path| kind.has_file(path) || kind.has_folder(path)));
+        }
+        paths.into_iter().filter_map(|path| Mark::of(&path).map(|mark| (path, mark))).collect()
     }
 
     /// Each folder, and the folder around each input, which tells when that is removed or replaced.
     pub(super) fn folders_to_watch(&self) -> BTreeSet<PathBuf> {
-        let around = self.0.keys().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
-        around.chain(self.0.keys().map(PathBuf::as_path).filter(|path| path.is_dir())).map(Into::into).collect()
+        let around = self.real.keys().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+        around.chain(self.real.keys().map(PathBuf::as_path).filter(|path| path.is_dir())).map(Into::into).collect()
     }
 
     pub(super) fn is_changed_by(&self, event: EventKind, path: &Path) -> bool {
         let comes_or_goes =
             matches!(event, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
-        let is_member = match path.parent().and_then(|folder| self.0.get(folder)) {
-            Some(Kind::ClientFolder) => is_client_file(path),
-            Some(Kind::SettingsFolder) => has_extension(path, &["json"]),
-            Some(Kind::DataFolder) => {
-                has_extension(path, &["json", "cfg"]) || (comes_or_goes && path.extension().is_none())
-            }
-            _ => false,
-        };
+        let folder = path.parent().and_then(|folder| self.real.get(folder));
+        let is_member = folder.is_some_and(|kind| kind.has_file(path) || (comes_or_goes && kind.has_folder(path)));
         is_member
-            || matches!(self.0.get(path), Some(Kind::File))
-            || (comes_or_goes && self.0.keys().any(|input| input.starts_with(path)))
+            || matches!(self.real.get(path), Some(Kind::File))
+            || (comes_or_goes && self.real.keys().any(|input| input.starts_with(path)))
     }
 }
 

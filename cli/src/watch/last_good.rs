@@ -1,11 +1,15 @@
 //! What `swb bake --watch` remembers from one save to the next.
 
-use std::{collections::HashMap, ffi::OsString, path::Path};
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use swb_shard::{MapDefinition, MapFiles, Notice};
 
-use super::{Gaps, Saved};
+use super::{Gaps, Saved, mark::Mark};
 
 /// The default knows nothing, so it takes any files as they are.
 #[derive(Default)]
@@ -19,8 +23,14 @@ struct MapState {
     gaps: Gaps,
     /// The names of its files, and of those that they are links to, in lower case.
     names: Vec<OsString>,
-    /// Whether its bake has been brought up to date since they were last saved.
-    is_done: bool,
+    /// Its bake, if that has been brought up to date since they were last saved, and how it was left.
+    bake: Option<(PathBuf, Option<Mark>)>,
+}
+
+impl MapState {
+    fn has_lost_bake(&self) -> bool {
+        self.bake.as_ref().is_some_and(|(path, mark)| Mark::of(path) != *mark)
+    }
 }
 
 impl LastGood {
@@ -40,7 +50,7 @@ impl LastGood {
             .iter()
             .flat_map(|path| [name_of(path), name_of(&path.canonicalize().unwrap_or(path.clone()))])
             .collect();
-        self.maps.insert(map.index, MapState { gaps, names, is_done: false });
+        self.maps.insert(map.index, MapState { gaps, names, bake: None });
         Ok(())
     }
 
@@ -50,8 +60,15 @@ impl LastGood {
         let is_of_a_map = |name: &OsString| self.maps.values().any(|map| map.names.contains(name));
         let concerns_all = names.is_empty() || !names.iter().all(is_of_a_map);
         for map in self.maps.values_mut() {
-            map.is_done &= !concerns_all && !names.iter().any(|name| map.names.contains(name));
+            if concerns_all || names.iter().any(|name| map.names.contains(name)) || map.has_lost_bake() {
+                map.bake = None;
+            }
         }
+    }
+
+    /// Whether a bake has been deleted or replaced since it was brought up to date.
+    pub fn has_lost_bake(&self) -> bool {
+        self.maps.values().any(MapState::has_lost_bake)
     }
 
     /// Whether the map has had files.
@@ -60,11 +77,11 @@ impl LastGood {
     }
 
     pub fn is_done(&self, map: &MapDefinition) -> bool {
-        self.maps.get(&map.index).is_some_and(|map| map.is_done)
+        self.maps.get(&map.index).is_some_and(|map| map.bake.is_some())
     }
 
-    pub fn set_done(&mut self, map: &MapDefinition) {
-        self.maps.entry(map.index).and_modify(|map| map.is_done = true);
+    pub fn set_done(&mut self, map: &MapDefinition, bake: &Path) {
+        self.maps.entry(map.index).and_modify(|map| map.bake = Some((bake.into(), Mark::of(bake))));
     }
 }
 

@@ -1,19 +1,24 @@
 //! Waits for a world's files to change, for `swb bake --watch` and `swb view`.
 //!
-//! Only folders are watched, through the operating system, so no file is held open and waiting costs no processor time.
+//! The operating system tells of changes in the folders at once, and no file is held open. But it says nothing of a
+//! network folder, of a file that a macOS editor keeps open, or of a link far above. So sizes and times are also looked at
+//! now and then.
 
 mod inputs;
 mod last_good;
+mod mark;
 mod unfinished;
 
 use std::{
     collections::BTreeSet,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         mpsc::{self, Receiver, Sender},
     },
-    time::Duration,
+    time::{Duration, Instant, SystemTime},
 };
 
 use anyhow::{Context, Result};
@@ -22,6 +27,7 @@ use notify::{
     event::{AccessKind, AccessMode, ModifyKind},
 };
 
+use self::mark::{Mark, Marks};
 pub use self::{inputs::Inputs, last_good::LastGood, unfinished::Gaps};
 
 /// An editor writes several files one after another. A save is taken to be over when none has changed for this long.
@@ -30,9 +36,11 @@ const QUIET: Duration = Duration::from_millis(500);
 /// The same while a file that was written is still open, which only Linux tells. Some editors never close theirs.
 const QUIET_WHILE_OPEN: Duration = Duration::from_secs(3);
 
-/// Windows refuses to read a file that an editor holds, and does not tell when the editor lets go. So there a failure is
-/// tried again after each of these pauses, in seconds.
-const RETRIES: &[u64] = if cfg!(windows) { &[1, 2, 4, 8, 16, 32] } else { &[] };
+/// The time between two looks at sizes and times.
+const LEAST_PAUSE: Duration = Duration::from_secs(2);
+
+/// Where a look is slow, as over a network, the pause is so many times as long as the look.
+const PAUSE_A_LOOK: u32 = 10;
 
 pub struct Watcher {
     system: RecommendedWatcher,
@@ -41,13 +49,19 @@ pub struct Watcher {
     events: Receiver<Event>,
     /// Adds to `events`.
     own_events: Sender<Event>,
-    retries: usize,
+    /// The inputs as they were before the caller last read them, and when that was.
+    marks: Marks,
+    marked_at: SystemTime,
+    /// The time until the next look at them.
+    pause: Duration,
+    has_retried: bool,
 }
 
 /// The paths that one save touched. It is empty if they are not known.
 pub type Saved = BTreeSet<PathBuf>;
 
 impl Watcher {
+    /// Make it before reading any input.
     pub fn new() -> Result<Self> {
         let (inputs, (sender, events)) = (Arc::<Mutex<Inputs>>::default(), mpsc::channel());
         let (followed, own_events) = (Arc::clone(&inputs), sender.clone());
@@ -65,42 +79,101 @@ impl Watcher {
         };
         let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let system = RecommendedWatcher::new(pass_on, config).context("cannot watch for changes to files")?;
-        Ok(Self { system, folders: BTreeSet::new(), inputs, events, own_events, retries: 0 })
+        let (folders, marks, marked_at) = (BTreeSet::new(), Marks::new(), SystemTime::now());
+        Ok(Self {
+            system,
+            folders,
+            inputs,
+            events,
+            own_events,
+            marks,
+            marked_at,
+            pause: LEAST_PAUSE,
+            has_retried: false,
+        })
     }
 
-    /// Follows these inputs too, and gives a warning for each folder that cannot be watched.
-    pub fn follow(&mut self, more: Inputs) -> Vec<String> {
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).extend(more);
+    fn inputs(&self) -> MutexGuard<'_, Inputs> {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Follows these inputs too.
+    pub fn follow(&mut self, more: Inputs) {
+        // A file that was written while the caller read it gets no mark, so that the next look takes it for a change.
+        let (followed, marked_at) = (self.inputs().marks(), self.marked_at);
+        for (path, mark) in more.marks() {
+            if !followed.contains_key(&path) && !mark.is_written_since(marked_at) {
+                self.marks.entry(path).or_insert(mark);
+            }
+        }
+        self.inputs().extend(more);
         let known = self.folders.len();
-        let warnings = self.watch_folders();
+        self.watch_folders();
         if known > 0 && self.folders.len() > known {
             // A new folder may have been written to since the caller read it.
             _ = self.own_events.send(Event::new(EventKind::Any));
         }
-        warnings
     }
 
-    fn watch_folders(&mut self) -> Vec<String> {
-        let wanted = self.inputs.lock().unwrap_or_else(PoisonError::into_inner).folders_to_watch();
-        let mut warnings = Vec::new();
-        for folder in wanted.into_iter().filter(|folder| !self.folders.contains(folder)).collect::<Vec<_>>() {
-            match self.system.watch(&folder, RecursiveMode::NonRecursive) {
-                Ok(()) => _ = self.folders.insert(folder),
-                Err(error) => warnings.push(format!("{}: changes here will be missed: {error}", folder.display())),
+    /// A folder that the system will not watch is left to the looks.
+    fn watch_folders(&mut self) {
+        let wanted = self.inputs().folders_to_watch();
+        for folder in wanted {
+            if !self.folders.contains(&folder) && self.system.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+                self.folders.insert(folder);
             }
         }
-        warnings
     }
 
-    /// Waits until something has been saved and the files are quiet. It calls `on_start` at the first sign of a save.
-    pub fn wait(&mut self, last_has_failed: bool, on_start: impl FnOnce()) -> Saved {
-        let first = match RETRIES.get(self.retries).filter(|_| last_has_failed) {
-            Some(&seconds) => self.events.recv_timeout(Duration::from_secs(seconds)).ok(),
-            None => self.events.recv().ok(),
+    /// Waits until something has been saved, or `is_due` holds, and the files are quiet. It calls `on_start` at the first
+    /// sign of a save.
+    pub fn wait(&mut self, last_has_failed: bool, is_due: impl Fn() -> bool, on_start: impl FnOnce()) -> Saved {
+        // Nothing tells when an editor on Windows lets go of a file, and it may have done so since the failure.
+        let held = if last_has_failed { self.unreadable_files() } else { Vec::new() };
+        let retries = cfg!(windows) && last_has_failed && held.is_empty() && !self.has_retried;
+        self.has_retried = retries;
+        let mut saved = Saved::new();
+        let mut first = loop {
+            let event = self.events.recv_timeout(self.pause).ok();
+            if event.is_some() || self.look(&mut saved) {
+                self.has_retried = false;
+                break event;
+            }
+            if retries || is_due() || held.iter().any(|path| can_be_read(path)) {
+                break None;
+            }
         };
-        self.retries = if first.is_some() { 0 } else { self.retries + 1 };
         on_start();
-        let (mut saved, mut open, mut is_known, mut next) = (Saved::new(), BTreeSet::new(), true, first);
+        while first.is_none() {
+            first = self.events.recv_timeout(QUIET).ok();
+            if first.is_none() && !self.look(&mut saved) {
+                return saved;
+            }
+        }
+        let is_known = self.take_events(first, &mut saved);
+        self.look(&mut saved);
+        if is_known { saved } else { Saved::new() }
+    }
+
+    /// Marks the inputs again, and says whether any has changed. Those that have are added to `saved`.
+    fn look(&mut self, saved: &mut Saved) -> bool {
+        let started = Instant::now();
+        self.marked_at = SystemTime::now();
+        let marks = self.inputs().marks();
+        self.pause = LEAST_PAUSE.max(started.elapsed() * PAUSE_A_LOOK);
+        let old = std::mem::replace(&mut self.marks, marks);
+        saved.extend(old.keys().chain(self.marks.keys()).filter(|&it| old.get(it) != self.marks.get(it)).cloned());
+        old != self.marks
+    }
+
+    fn unreadable_files(&self) -> Vec<PathBuf> {
+        let files = self.marks.iter().filter(|(_, mark)| matches!(mark, Mark::File { .. }));
+        files.map(|(path, _)| path.clone()).filter(|path| !can_be_read(path)).collect()
+    }
+
+    /// Adds the paths of events to `saved` until the files are quiet. It is false if some event had none.
+    fn take_events(&mut self, mut next: Option<Event>, saved: &mut Saved) -> bool {
+        let (mut open, mut is_known) = (BTreeSet::new(), true);
         while let Some(Event { kind, paths, .. }) = next {
             is_known &= !paths.is_empty();
             for path in paths {
@@ -113,14 +186,14 @@ impl Watcher {
                     _ => {}
                 }
                 if path.is_dir() {
-                    // It may have taken the place of a folder that was watched. Any warning comes at the next `follow`.
+                    // It may have taken the place of a folder that was watched.
                     self.watch_folders();
                 }
                 saved.insert(path);
             }
             next = self.events.recv_timeout(if open.is_empty() { QUIET } else { QUIET_WHILE_OPEN }).ok();
         }
-        if is_known { saved } else { Saved::new() }
+        is_known
     }
 
     /// A watch stays with a folder that is moved away, and ends with one that is removed.
@@ -130,4 +203,8 @@ impl Watcher {
             _ = self.system.unwatch(&folder);
         }
     }
+}
+
+fn can_be_read(path: &Path) -> bool {
+    File::open(path).and_then(|mut file| file.read(&mut [0])).is_ok()
 }

@@ -43,7 +43,8 @@ export async function newPage(test, home, options = {}) {
 
 export async function serve(test, folder, port = "0") {
   const words = ["view", "--shard", folder, "--port", port, "--no-open"];
-  const server = spawn(process.env.SWB, words, { stdio: ["ignore", "pipe", "ignore"] });
+  const env = { ...process.env, XDG_STATE_HOME: folder, LOCALAPPDATA: folder };
+  const server = spawn(process.env.SWB, words, { stdio: ["ignore", "pipe", "ignore"], env });
   test.after(() => server.kill());
   for await (const address of createInterface(server.stdout)) {
     return { address, stop: () => server.kill() && once(server, "exit") };

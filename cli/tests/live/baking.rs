@@ -130,3 +130,66 @@ fn a_file_behind_a_link_is_followed() {
     baker.until(": baked ");
     swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
 }
+
+#[test]
+fn a_bake_that_is_deleted_or_spoilt_is_made_again() {
+    let folder = tempfile::tempdir().unwrap();
+    with_wall(1).write_client(&folder.path().join("maps"), 32).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {MAPS} --out bakes"));
+    baker.until(IDLE);
+    fs::remove_dir_all(folder.path().join("bakes")).unwrap();
+    baker.until("reason: missing");
+    fs::write(folder.path().join("bakes/32.swb"), "spoilt").unwrap();
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {MAPS} --out bakes")).run().exits(0);
+}
+
+/// On Linux a write by another name of the file is not reported for this folder, just as over a network.
+#[test]
+fn a_save_that_the_system_does_not_report_is_followed() {
+    let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    with_wall(1).write_client(&folder.path().join("maps"), 32).unwrap();
+    fs::hard_link(folder.path().join("maps/statics32.mul"), elsewhere.path().join("same")).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
+    baker.until(IDLE);
+    fs::write(elsewhere.path().join("same"), &with_wall(2).statics_files()[1]).unwrap();
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_above_the_client_folder_is_followed_when_it_is_pointed_elsewhere() {
+    let (folder, maps) = (tempfile::tempdir().unwrap(), "--client current/uo/maps --map 32 --size 64x64");
+    let point_to = |name| {
+        std::os::unix::fs::symlink(name, folder.path().join("next")).unwrap();
+        fs::rename(folder.path().join("next"), folder.path().join("current")).unwrap();
+    };
+    with_wall(1).write_client(&folder.path().join("old/uo/maps"), 32).unwrap();
+    with_wall(2).write_client(&folder.path().join("new/uo/maps"), 32).unwrap();
+    point_to("old");
+    let baker = Running::start(&folder, &format!("bake --watch {maps}"));
+    baker.until(IDLE);
+    point_to("new");
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {maps}")).run().exits(0);
+    with_wall(3).write_client(&folder.path().join("new/uo/maps"), 32).unwrap();
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {maps}")).run().exits(0);
+}
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_an_editor_holds_is_read_once_it_lets_go() {
+    use std::{io::Write, os::windows::fs::OpenOptionsExt};
+    let folder = tempfile::tempdir().unwrap();
+    with_wall(1).write_client(&folder.path().join("maps"), 32).unwrap();
+    let mut editor =
+        fs::File::options().write(true).share_mode(0).open(folder.path().join("maps/statics32.mul")).unwrap();
+    editor.write_all(&with_wall(2).statics_files()[1]).unwrap();
+    let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
+    assert!(baker.until(IDLE).contains("statics32.mul: cannot be read while another program holds it"));
+    drop(editor);
+    baker.until(": baked ");
+    swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+}

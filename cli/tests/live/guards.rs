@@ -4,7 +4,7 @@ use std::{fs, io::Write, net::TcpStream};
 
 use crate::{
     running::{Viewer, sample_shard},
-    support::{Runnable, project, swb},
+    support::{Runnable, USER_FOLDER, project, swb},
 };
 
 #[test]
@@ -27,7 +27,8 @@ fn only_its_own_host_and_its_own_page_are_answered() {
         ("/api/shard", format!("Host: {host}\r\nOrigin: null"), 403),
         ("/api/shard", format!("Host: {host}\r\nSec-Fetch-Site: same-site"), 403),
     ] {
-        let reply = viewer.send(&format!("GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n"));
+        let reply =
+            viewer.send(&format!("GET {}{path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n", viewer.home));
         assert_eq!(reply.code, code, "{path} {headers}");
         assert!(reply.head.contains("default-src 'self'"));
     }
@@ -90,4 +91,64 @@ fn a_port_in_use_or_a_missing_world_ends_it_with_a_message() {
     swb(&shard, &format!("view --no-open --port {port}")).run().exits(2).says("--port");
     swb(&shard, "view --no-open --port 0 --scene none.json").run().exits(2).says("none.json").omits("http");
     swb(tempfile::tempdir().unwrap().path(), "view --no-open --port 0").run().exits(2).says("--sample");
+}
+
+fn viewer_of_user(user: &std::path::Path) -> Viewer {
+    let mut command = swb(user.parent().unwrap(), "view --port 0 --no-open");
+    command.env(USER_FOLDER, user);
+    Viewer::of(command)
+}
+
+#[test]
+fn only_the_users_own_key_is_answered_and_it_outlives_a_restart() {
+    let shard = sample_shard();
+    let [own, others] = ["ann", "bob"].map(|user| viewer_of_user(&shard.path().join(user)));
+    assert_eq!(own.get("/api/shard").code, 200);
+    for start in ["", &others.home, &own.home[..32], &format!("{}0", own.home), &format!("/x{}", own.home)] {
+        for path in ["/", "/main.js", "/api/shard", "/api/map?map=0"] {
+            let reply =
+                own.send(&format!("GET {start}{path} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", own.host));
+            assert_eq!(reply.code, 403, "{start}{path}");
+            assert!(!(reply.head + &String::from_utf8_lossy(&reply.body)).contains(&own.home[1..]));
+        }
+    }
+    assert_eq!(viewer_of_user(&shard.path().join("ann")).home, own.home);
+}
+
+#[test]
+fn a_key_that_is_spoilt_or_cannot_be_kept_gives_way_to_a_new_one() {
+    let shard = sample_shard();
+    let (user, file) = (shard.path().join("ann"), shard.path().join("ann/swb/view-key"));
+    let first = viewer_of_user(&user).home.clone();
+    fs::write(&file, "").unwrap();
+    let second = viewer_of_user(&user).home.clone();
+    assert_eq!((second == first, &second[1..]), (false, &*fs::read_to_string(&file).unwrap()));
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        fs::set_permissions(&file, PermissionsExt::from_mode(0o644)).unwrap();
+        assert_ne!(viewer_of_user(&user).home, second);
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+    fs::write(shard.path().join("file"), "").unwrap();
+    let homeless = viewer_of_user(&shard.path().join("file"));
+    homeless.running.until("bookmarks will last only for this run");
+    assert_eq!(homeless.get("/api/shard").code, 200);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_is_not_given_the_key_on_its_command_line() {
+    use std::os::unix::fs::PermissionsExt;
+    let shard = sample_shard();
+    let (opener, told) = (shard.path().join("xdg-open"), shard.path().join("told"));
+    assert!(std::process::Command::new("mkfifo").arg(&told).status().unwrap().success());
+    fs::write(&opener, "#!/bin/sh\nprintf %s \"$*\" >told\n").unwrap();
+    fs::set_permissions(&opener, PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = swb(&shard, "view --port 0");
+    command.env(USER_FOLDER, shard.path()).env("PATH", shard.path());
+    let (viewer, page) = (Viewer::of(command), shard.path().join("swb/view.html"));
+    assert_eq!(fs::read_to_string(told).unwrap(), page.to_str().unwrap());
+    assert!(fs::read_to_string(&page).unwrap().contains(&format!("url=http://{}{}/", viewer.host, viewer.home)));
+    assert_eq!(page.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -4,7 +4,7 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     path::Path,
-    process::Child,
+    process::{Child, Command},
     sync::mpsc::{self, Receiver},
     thread,
     time::Duration,
@@ -32,8 +32,12 @@ pub struct Running {
 
 impl Running {
     pub fn start(folder: impl AsRef<Path>, arguments: &str) -> Self {
+        Self::of(swb(folder, arguments))
+    }
+
+    pub fn of(mut command: Command) -> Self {
         let ((output, writer), (sender, lines)) = (std::io::pipe().unwrap(), mpsc::channel());
-        let child = swb(folder, arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         thread::spawn(move || BufReader::new(output).lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
         Self { child, lines }
     }
@@ -66,6 +70,8 @@ pub struct Viewer {
     pub running: Running,
     /// Such as `127.0.0.1:4000`.
     pub host: String,
+    /// The path that every address begins with, without its last slash.
+    pub home: String,
 }
 
 pub struct Reply {
@@ -76,10 +82,15 @@ pub struct Reply {
 
 impl Viewer {
     pub fn start(folder: impl AsRef<Path>, arguments: &str) -> Self {
-        let running = Running::start(folder, &format!("view --port 0 --no-open {arguments}"));
+        Self::of(swb(folder, &format!("view --port 0 --no-open {arguments}")))
+    }
+
+    pub fn of(command: Command) -> Self {
+        let running = Running::of(command);
         let first = running.until("\n");
         let port = first.trim().strip_prefix("http://127.0.0.1:").unwrap_or_else(|| panic!("{first}"));
-        Self { host: format!("127.0.0.1:{}", port.trim_end_matches('/')), running }
+        let (port, key) = port.trim_end_matches('/').split_once('/').unwrap();
+        Self { host: format!("127.0.0.1:{port}"), home: format!("/{key}"), running }
     }
 
     /// Sends any bytes, and reads until the server closes the connection.
@@ -95,7 +106,7 @@ impl Viewer {
 
     /// Asks again while the answer is not ready.
     pub fn get(&self, path: &str) -> Reply {
-        let request = format!("GET {path} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", self.host);
+        let request = format!("GET {}{path} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", self.home, self.host);
         (0..600).map(|_| self.send(&request)).find(|reply| reply.code != 202).unwrap()
     }
 

@@ -78,7 +78,7 @@ fn the_scene_and_new_folders_of_data_are_followed() {
         .unwrap();
     viewer.running.until("2 cell(s) changed");
 
-    let folder = shard.path().join("Data/Spawns/shared/new");
+    let folder = shard.path().join("Data/Spawns/shared/v1.2");
     fs::create_dir(&folder).unwrap();
     let before = viewer.json("/api/map?map=0")["spawners"].as_array().unwrap().len();
     for x in [101, 102] {

@@ -12,8 +12,12 @@ use std::{
 pub fn swb(folder: impl AsRef<Path>, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_swb"));
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("SOURCE_DATE_EPOCH");
+    command.env(USER_FOLDER, env!("CARGO_TARGET_TMPDIR"));
     command
 }
+
+/// The variable that says where the viewer keeps its key.
+pub const USER_FOLDER: &str = if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" };
 
 /// The program under a limit of the shell's `ulimit`, such as `-f 2`.
 #[cfg(unix)]

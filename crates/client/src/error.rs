@@ -24,8 +24,11 @@ pub struct Error {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Problem {
-    #[error("cannot be read ({0}); {remedy}", remedy = read_remedy(.0))]
+    #[error("cannot be read ({0}); check that it is there, and that this user may read it")]
     Io(#[source] io::Error),
+    /// Only on Windows. `by` has the programs that it names.
+    #[error("cannot be read while another program holds it, {}; close that", holders_in_words(by))]
+    Held { by: Vec<String> },
     #[error("not found in {}; name the folder that holds the client's files", list(searched))]
     Missing { searched: Vec<PathBuf> },
     #[error("{what} is {found}, past the limit of {limit}; no real client comes near that, so restore the file")]
@@ -84,6 +87,13 @@ pub enum EntryFault {
 
 impl Problem {
     pub(crate) fn in_file(self, path: &Path) -> Error {
+        #[cfg(windows)]
+        if let Self::Io(error) = &self {
+            use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
+            if let Some(ERROR_SHARING_VIOLATION | ERROR_LOCK_VIOLATION) = error.raw_os_error().map(i32::cast_unsigned) {
+                return Self::Held { by: crate::holders::of(path) }.in_file(path);
+            }
+        }
         Error { path: path.to_owned(), problem: self }
     }
 
@@ -98,14 +108,8 @@ impl EntryFault {
     }
 }
 
-fn read_remedy(error: &io::Error) -> &'static str {
-    const SHARING_VIOLATION: i32 = 32;
-    const LOCK_VIOLATION: i32 = 33;
-    if cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION)) {
-        "another program holds it, such as a map editor or a client's patcher: close that, and try again"
-    } else {
-        "check that it is there, and that this user may read it"
-    }
+fn holders_in_words(holders: &[String]) -> String {
+    if holders.is_empty() { "such as a map editor or a client's patcher".into() } else { holders.join(" and ") }
 }
 
 /// Text from a file, with its middle left out if it is too long for a message.

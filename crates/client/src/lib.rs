@@ -9,7 +9,7 @@
 //! | `file`, `archive`, `lookup3`, `index` | get at the bytes of a file, an archive's entry or an indexed record |
 //! | `tiledata`, `corrections`, `land`, `statics`, `multis` | read one kind of file each |
 //! | `map` | join them as a terrain, and hash them |
-//! | `error`, `notice` | say what stops the work, and what does not |
+//! | `error`, `holders`, `notice` | say what stops the work, who holds a file, and what does not |
 //! | `config` (a feature) | read a ModernUO folder's settings, and any text or JSON that people write |
 //!
 //! ```no_run
@@ -31,6 +31,8 @@ mod definition;
 mod error;
 mod file;
 mod folders;
+#[cfg(windows)]
+mod holders;
 mod index;
 mod land;
 mod lookup3;
