@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use swb_rules::{Abilities, MapId};
+use swb_rules::{Abilities, MapId, Mover, MoverKind};
 
 use crate::Request;
 
@@ -18,8 +18,7 @@ impl Recorder {
         Self { line: Vec::new() }
     }
 
-    /// Appends one line in one write. The form has no place for a goal's range, the mover's sort, or that it cannot
-    /// walk.
+    /// Appends one line in one write. A goal or a mover that the server's fields cannot describe gets fields of its own.
     pub fn record(&mut self, out: &mut dyn Write, map: MapId, request: &Request) -> io::Result<()> {
         self.line.clear();
         write!(self.line, r#"{{"Name":"recorded","MapId":{map}"#)?;
@@ -34,9 +33,35 @@ impl Recorder {
         ] {
             write!(self.line, r#","Can{name}":{}"#, request.mover.abilities_on(map).contains(ability))?;
         }
+        if let Some(mover) = unusual_mover(request.mover) {
+            write!(self.line, r#","Mover":"{mover}""#)?;
+        }
+        if request.goal.range > 0 {
+            write!(self.line, r#","GoalRange":{}"#, request.goal.range)?;
+        }
+        if !request.goal.minds_height {
+            self.line.extend(br#","GoalOnAnyFloor":true"#);
+        }
         self.line.extend(b"}\n");
         out.write_all(&self.line)
     }
+}
+
+/// The mover as the command line writes it, unless it is a living creature that walks and has no master.
+fn unusual_mover(mover: Mover) -> Option<String> {
+    let can = |ability| mover.abilities.contains(ability);
+    let unusual = [
+        (mover.kind == MoverKind::Pet, "pet"),
+        (mover.kind == MoverKind::Player, "player"),
+        (!can(Abilities::WALK), "no-walk"),
+        (can(Abilities::FLY), "flying"),
+        (mover.dead, "dead"),
+        (mover.staff, "staff"),
+    ];
+    let usual =
+        [(can(Abilities::SWIM), "swim"), (can(Abilities::DOORS), "doors"), (can(Abilities::OBSTACLES), "obstacles")];
+    let words: Vec<_> = unusual.iter().chain(&usual).filter_map(|&(holds, word)| holds.then_some(word)).collect();
+    unusual.iter().any(|&(holds, _)| holds).then(|| words.join(","))
 }
 
 impl Default for Recorder {

@@ -11,8 +11,8 @@ pub const DEFAULT_BUDGET: u32 = 5000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Goal {
     position: Position,
-    range: u32,
-    minds_height: bool,
+    pub(crate) range: u32,
+    pub(crate) minds_height: bool,
 }
 
 impl Goal {

@@ -31,7 +31,7 @@ pub enum RecordedLine {
     Malformed(String),
 }
 
-/// One search, by a creature that walks and has no master.
+/// One search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RecordedSearch {
@@ -104,6 +104,18 @@ struct Members {
     can_open_doors: bool,
     #[serde(default)]
     can_move_over_obstacles: bool,
+    /// Only swb writes this and the next two.
+    mover: Option<MoverText>,
+    goal_range: Option<Whole<u32>>,
+    goal_on_any_floor: Option<bool>,
+}
+
+struct MoverText(Mover);
+
+impl<'de> Deserialize<'de> for MoverText {
+    fn deserialize<D: serde::Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        String::deserialize(json)?.parse().map(Self).map_err(serde::de::Error::custom)
+    }
 }
 
 impl Members {
@@ -113,7 +125,10 @@ impl Members {
         mover.abilities.set(Abilities::DOORS, self.can_open_doors);
         mover.abilities.set(Abilities::OBSTACLES, self.can_move_over_obstacles);
         let start = Position::new(self.start_x.0, self.start_y.0, self.start_z.0);
-        let goal = Goal::at(Position::new(self.goal_x.0, self.goal_y.0, self.goal_z.0));
+        let end = Position::new(self.goal_x.0, self.goal_y.0, self.goal_z.0);
+        let goal = Goal::within(end, self.goal_range.as_ref().map_or(0, |range| range.0));
+        let goal = if self.goal_on_any_floor == Some(true) { goal.at_any_height() } else { goal };
+        let mover = self.mover.as_ref().map_or(mover, |text| text.0);
         RecordedSearch { map: MapId(self.map_id.0), request: Request::new(start, goal, mover) }
     }
 }

@@ -133,6 +133,18 @@ fn a_recording_gives_back_what_was_recorded() {
 }
 
 #[test]
+fn a_recording_keeps_any_mover_and_goal() {
+    for mover in ["creature,doors", "pet", "player,flying,obstacles", "swim,no-walk", "player,dead,staff,doors"] {
+        for goal in [Goal::at(SQUARE), Goal::within(SQUARE, 3).at_any_height()] {
+            let (request, mut text) = (Request::new(SQUARE, goal, mover.parse().unwrap()), Vec::new());
+            Recorder::new().record(&mut text, MapId(4), &request).unwrap();
+            let line = RecordedLine::parse(str::from_utf8(&text).unwrap());
+            assert!(matches!(line, RecordedLine::Search(search) if search.request == request), "{mover}: {line:?}");
+        }
+    }
+}
+
+#[test]
 fn a_blocked_step_is_explained_by_the_offer_nearest_the_mover() {
     let mut terrain = swb_sample::World::flat(MapSize::new(16, 16));
     for (id, z) in [(tiles::FLOOR, 40), (tiles::WALL, 0), (tiles::FLOOR, 25)] {
