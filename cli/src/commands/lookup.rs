@@ -36,7 +36,7 @@ pub struct Args {
     /// Read one query a line from standard input
     #[arg(long, conflicts_with = "words")]
     batch: bool,
-    /// The map's size [default: to the end of the bake's last chunk]
+    /// The map's size [default: that in the bake's stamp, or else to the end of the bake's last chunk]
     #[arg(long, value_name = "WxH")]
     size: Option<MapSize>,
 }
@@ -69,7 +69,8 @@ impl Args {
             Ok(true) => chunk.heights[CellIndex::of(cell).get()].into(),
             _ => 0,
         };
-        let (size, mut query) = (self.size.unwrap_or(bake.extent()), Query::new());
+        let size = self.size.or(reader.stamp().map(|stamp| stamp.size)).unwrap_or(bake.extent());
+        let mut query = Query::new();
         questions.answer(None, console, |Place { cell, z }| {
             let at = cell.at(z.unwrap_or_else(|| lowest(cell)));
             Ok(match query.lookup_in(&bake, size, at) {

@@ -235,3 +235,12 @@ fn no_answer_comes_from_a_file_that_was_overwritten_meanwhile() {
         assert_eq!(Run::of(child).exits(2).says("map0.mul: changed while").stdout, "", "{command}");
     }
 }
+
+#[test]
+fn lookup_knows_the_size_of_a_map_that_ends_inside_a_chunk() {
+    let folder = tempfile::tempdir().unwrap();
+    swb_sample::World::flat(swb_rules::MapSize::new(24, 24)).write_shard(folder.path()).unwrap();
+    swb(&folder, "bake").run().exits(0);
+    swb(&folder, "lookup Data/Pathfinding/0.swb 23 5 0").run().exits(0).prints("hit");
+    swb(&folder, "lookup Data/Pathfinding/0.swb 24 5 0").run().exits(0).prints("off-map");
+}
