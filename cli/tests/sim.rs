@@ -132,6 +132,17 @@ fn a_walk_that_cannot_be_made_is_a_warning() {
 }
 
 #[test]
+fn the_shards_decoration_is_in_the_way_unless_bare_and_its_doors_open() {
+    let into_the_pen = json!({ "script": [cue(0, "Ann", json!({ "run": [100, 152] }))] });
+    run(&into_the_pen, "--strict").1.exits(2).says("Ann cannot get from");
+    run(&into_the_pen, "--strict --bare").1.exits(0);
+    let into_the_inn = json!({ "script": [cue(0, "Ann", json!({ "run": [90, 122] }))] });
+    let (folder, run) = run(&into_the_inn, "--strict --log log.jsonl");
+    run.exits(0);
+    assert_eq!(events(&log_in(&folder), "Ann", "opened_door").len(), 1);
+}
+
+#[test]
 fn names_stay_text_in_the_page() {
     let name = "</script><img src=x onerror=alert(1)><!--\"&";
     let (folder, run) = run(&json!({ "creatures": [{ "name": name, "at": [105, 130] }] }), "");

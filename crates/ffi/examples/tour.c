@@ -227,6 +227,16 @@ static void use_a_tile_table_of_our_own(void) {
 
 #define REFUSED(call, status, text) EXPECT((call) == (status) && strstr(swb_last_error(), (text)))
 
+static void see_the_shards_decoration(void) {
+    const SwbPosition by_the_pen = {100, 149, 0};
+    SwbWorld *decorated;
+    SwbPlace place;
+    OK(swb_world_open_decorated(shard, MAP, &decorated));
+    OK(swb_query_step(query, decorated, by_the_pen, SWB_SOUTH, CREATURE, &place));
+    EXPECT(!place.exists);
+    OK(swb_world_free(decorated));
+}
+
 static void make_mistakes(void) {
     SwbShard *none = shard;
     REFUSED(swb_shard_open(&(SwbShardOptions){.folder = "no such folder"}, &none), SWB_FILE_ERROR, "no such folder");
@@ -263,6 +273,7 @@ int main(int count, char **arguments) {
     change_the_scene_by_serial();
     change_the_scene_by_sector();
     use_a_tile_table_of_our_own();
+    see_the_shards_decoration();
     make_mistakes();
 
     OK(swb_shard_free(shard));
