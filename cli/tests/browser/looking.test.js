@@ -116,7 +116,7 @@ test("an address that makes no sense shows the whole map, or says what is wrong"
 });
 
 test("the floor, the mover and the layers change the picture", async (t) => {
-  const { page } = await view(t, `${TOWN}&layers=terrain`);
+  const { page } = await view(t, `${TOWN}&layers=terrain&mover=creature`);
   const upstairs = await colourOf(page, 90, 122);
   assert.notDeepEqual(upstairs, GRASS);
   await page.click("#floor-lowest");
