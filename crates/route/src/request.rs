@@ -83,8 +83,8 @@ impl Request {
     /// A request for a route of nearly the cheapest cost, over any distance. It has no budget.
     ///
     /// It is fast only in [`Search::run_with`](crate::Search::run_with) and
-    /// [`Search::poll_with`](crate::Search::poll_with), which have a graph. Without one, or with bounds or a greatest
-    /// cost, the search finds a cheapest route in the usual way.
+    /// [`Search::poll_with`](crate::Search::poll_with), which have a graph. Without one, or with bounds, a greatest
+    /// cost or a mover that is in some group, the search finds a cheapest route in the usual way.
     pub const fn fast(start: Position, goal: Goal, mover: Mover) -> Self {
         Self { is_fast: true, budget: u32::MAX, ..Self::new(start, goal, mover) }
     }

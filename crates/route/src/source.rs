@@ -113,8 +113,10 @@ impl Source for Hosted<'_> {
     #[inline(always)]
     fn prepare(&mut self, centre: Cell, range: i32) {
         let last = self.world.size().area().last;
+        // A cell's ground has corners on the cells to its south and east, so the square reaches further that way.
+        let (near, far) = (-range, range + 1);
         // So small a square has a corner in every sector that it reaches into.
-        for (dx, dy) in [(-range, -range), (range, -range), (-range, range), (range, range)] {
+        for (dx, dy) in [(near, near), (far, near), (near, far), (far, far)] {
             let sector =
                 ChunkPos::of(Cell::new((centre.x + dx).min(last.x).max(0), (centre.y + dy).min(last.y).max(0)));
             if self.is_stale(sector) {

@@ -94,6 +94,8 @@ impl Directions {
     pub const NONE: Self = Self(0);
     /// All eight.
     pub const ALL: Self = Self(0xFF);
+    /// North, east, south and west.
+    pub const STRAIGHT: Self = Self(0b0101_0101);
 
     /// Whether the direction is in the set.
     #[inline]

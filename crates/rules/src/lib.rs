@@ -57,7 +57,7 @@ pub use direction::{Direction, Directions, Steps};
 pub use geometry::{Area, BlockPos, Cell, MapId, MapSize, Position};
 pub use identity::{Difference, Fingerprint, Identity, Input};
 pub use lfs::is_git_lfs_pointer;
-pub use mover::{Abilities, Mover, MoverKind};
+pub use mover::{Abilities, Groups, Mover, MoverKind};
 pub use multi::{Design, MultiId, Part};
 pub use terrain::{Land, LandBlock, Static, Terrain, TerrainView};
 pub use tiles::{ItemId, LandId, TileFlags, TileInfo, TileTable, Traits};

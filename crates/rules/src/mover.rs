@@ -23,6 +23,22 @@ bitflags::bitflags! {
     }
 }
 
+/// A set of up to eight groups of movers, one bit for each. The host decides what they mean, such as "wild creatures" or
+/// "has no key". A scene's barriers are closed to groups.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct Groups(pub u8);
+
+impl Groups {
+    /// No group: a mover that no barrier stops.
+    pub const NONE: Self = Self(0);
+
+    /// Whether the two sets have a group in common.
+    #[inline]
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 /// The three sorts of mover, which differ at corners and among other mobiles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MoverKind {
@@ -53,6 +69,8 @@ pub struct Mover {
     pub dead: bool,
     /// A member of the shard's staff.
     pub staff: bool,
+    /// The groups that it is in, which decide the barriers that stop it.
+    pub groups: Groups,
 }
 
 impl Mover {
@@ -65,7 +83,12 @@ impl Mover {
 
     /// A living mover that walks.
     pub const fn new(kind: MoverKind) -> Self {
-        Self { kind, abilities: Abilities::WALK, dead: false, staff: false }
+        Self { kind, abilities: Abilities::WALK, dead: false, staff: false, groups: Groups::NONE }
+    }
+
+    /// The same mover in these groups, and in no others.
+    pub const fn in_groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
     }
 
     /// The same mover with more abilities.
@@ -104,9 +127,10 @@ impl Mover {
     /// beside it that this mover needs.
     #[inline(always)]
     pub fn past_corners(self, open: Directions) -> Directions {
-        const STRAIGHT: u8 = 0b0101_0101;
         let (left, right) = (open.0.rotate_left(1), open.0.rotate_right(1));
-        Directions(open.0 & (STRAIGHT | if self.needs_both_corners() { left & right } else { left | right }))
+        Directions(
+            open.0 & (Directions::STRAIGHT.0 | if self.needs_both_corners() { left & right } else { left | right }),
+        )
     }
 
     /// Whether the live rule lets other mobiles stop it.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ItemId;
+use crate::{Area, Cell, ItemId};
 
 /// A design in the client's multi files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,6 +39,14 @@ pub struct Part {
     pub dz: i16,
 }
 
+impl Part {
+    /// Its height on the map, in a multi at height `z`. The server keeps that in one byte, so it wraps round past 127.
+    #[inline]
+    pub fn height_on_map(self, z: i16) -> i16 {
+        (z.wrapping_add(self.dz) as i8).into()
+    }
+}
+
 /// The parts of a house or a boat.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Design {
@@ -55,6 +63,15 @@ impl Design {
     /// Every part, row by row.
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// The smallest rectangle that holds every part and the multi's own cell, relative to that cell.
+    ///
+    /// To list a cell's parts, the server goes through the multis whose footprint has the cell. It stops at the first that
+    /// has no part there, and so misses the parts of any later one.
+    pub fn footprint(&self) -> Area {
+        let cells = self.parts.iter().map(|part| Area::around(Cell::new(part.dx.into(), part.dy.into()), 0));
+        cells.fold(Area::around(Cell::default(), 0), Area::joined)
     }
 
     /// The parts on one cell.

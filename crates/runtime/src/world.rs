@@ -27,7 +27,7 @@ impl World {
     pub fn new(terrain: Arc<dyn Terrain>, mut identity: Identity) -> Self {
         identity.size = terrain.size();
         let owner = Owner::new();
-        let scene = Scene::new(owner, identity.size);
+        let scene = Scene::new(owner, terrain.clone());
         Self { owner, terrain, identity, bake: None, scene, scene_copy: OnceLock::new() }
     }
 
@@ -37,7 +37,7 @@ impl World {
     /// otherwise it is taken out and returned.
     pub fn replace_terrain(&mut self, terrain: Arc<dyn Terrain>, identity: Identity) -> Option<Bake> {
         let old = std::mem::replace(self, Self::new(terrain, identity));
-        self.scene = old.scene.copy_for(self.owner, self.size());
+        self.scene = old.scene.copy_for(self.owner, self.terrain.clone());
         old.bake.map(|(bake, _)| bake).filter(|bake| self.set_bake(bake.clone()).is_err())
     }
 
@@ -71,12 +71,13 @@ impl World {
 
     #[cold]
     fn scene_copy(&self) -> &Scene {
-        self.scene_copy.get_or_init(|| Box::new(self.scene.copy_for(self.owner, self.size())))
+        self.scene_copy.get_or_init(|| Box::new(self.scene.copy_for(self.owner, self.terrain.clone())))
     }
 
     #[cold]
     fn adopt_scene(&mut self) {
-        self.scene = self.scene_copy.take().map_or_else(|| self.scene.copy_for(self.owner, self.size()), |copy| *copy);
+        self.scene =
+            self.scene_copy.take().map_or_else(|| self.scene.copy_for(self.owner, self.terrain.clone()), |copy| *copy);
     }
 
     /// The scene, to change it. Queries notice by themselves.
@@ -113,7 +114,7 @@ impl World {
 
     /// The world for the plain rules of [`swb_rules::live`] and [`swb_rules::sight`], with no bake and no cache.
     pub fn plain(&self) -> impl Surroundings {
-        Plain { world: self, view: TerrainView::new(&*self.terrain) }
+        Plain { world: self, view: TerrainView::new(&self.scene().terrain) }
     }
 
     pub(crate) fn bake_for_steps(&self) -> Option<&Bake> {

@@ -109,11 +109,11 @@ pub use swb_route::{
     RegionChangeKind, Request, Route, RouteEnd, Search, SearchProgress, Step,
 };
 pub use swb_rules::{
-    Abilities, Area, Cell, Column, Design, Difference, Direction, Directions, Fingerprint, Ground, Identity, Input,
-    ItemId, LandId, MapId, MapSize, Mover, MoverKind, MultiId, Origin, Part, Position, Steps, Terrain, Tile, TileFlags,
-    TileInfo, TileTable, sight::eyes,
+    Abilities, Area, Cell, Column, Design, Difference, Direction, Directions, Fingerprint, Ground, Groups, Identity,
+    Input, ItemId, Land, LandBlock, LandId, MapId, MapSize, Mover, MoverKind, MultiId, Origin, Part, Position, Static,
+    Steps, Terrain, Tile, TileFlags, TileInfo, TileTable, sight::eyes,
 };
 pub use swb_runtime::{
-    Bake, BakeError, BakeProblem, BakeUse, Counters as QueryCounters, CustomDesign, Entry, FallThrough, Item, Landings,
-    Lookup, Mobile, Multi, Query, Revision, Scene, SceneError, Serial, World,
+    Bake, BakeError, BakeProblem, BakeUse, Barrier, BarrierKind, Counters as QueryCounters, CustomDesign, Entry,
+    FallThrough, Item, Landings, Lookup, Mobile, Multi, Query, Revision, Scene, SceneError, Serial, World,
 };

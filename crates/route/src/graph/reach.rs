@@ -5,7 +5,7 @@
 //! sets meet.
 
 use swb_format::CellIndex;
-use swb_rules::{Mover, MoverKind, Position};
+use swb_rules::{Groups, Mover, MoverKind, Position};
 use swb_runtime::{Query, World};
 
 use super::{
@@ -15,7 +15,7 @@ use super::{
 use crate::{Goal, RouteEnd};
 
 impl Graph {
-    /// Whether the graph's mover has a route from `start` to `goal`, mobiles aside. The answer is exact.
+    /// Whether the graph's mover has a route from `start` to `goal`, mobiles and barriers aside. The answer is exact.
     ///
     /// The start need not be a place to stand: as in a search, what counts is where steps from it land.
     pub fn reach(&self, world: &World, query: &mut Query, start: Position, goal: Goal) -> Result<bool, GraphError> {
@@ -52,7 +52,7 @@ impl Graph {
             return vec![patch];
         }
         // A pet steps as a creature does, but through mobiles.
-        let mut mover: Mover = self.mover;
+        let mut mover: Mover = self.mover.in_groups(Groups::NONE);
         if mover.kind == MoverKind::Creature {
             mover.kind = MoverKind::Pet;
         }

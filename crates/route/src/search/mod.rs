@@ -5,7 +5,7 @@ mod exact;
 use std::fmt;
 
 use swb_format::ChunkPos;
-use swb_rules::{Area, Position};
+use swb_rules::{Area, Groups, Position};
 use swb_runtime::{Query, Revision, Scene, World};
 
 use crate::{
@@ -123,7 +123,8 @@ impl Search {
     /// Searches to the end, for a host that does not report its changes as they happen.
     ///
     /// Before the search first reads a sector of the map, it calls `host`, which must make the scene true for that
-    /// sector: its items, its mobiles, and every multi that has a part in it. No sector is asked for twice.
+    /// sector: its items, its mobiles, every multi that reaches into it, and any barriers and changed blocks.
+    /// No sector is asked for twice.
     pub fn run_asking(
         &mut self,
         world: &mut World,
@@ -177,7 +178,8 @@ impl Search {
             self.state = State::Idle;
             return Ok(SearchProgress::Done(Outcome::Unreachable));
         }
-        let is_fast = request.is_fast && request.bounds.is_none() && request.max_cost.is_none();
+        let has_limits = request.bounds.is_some() || request.max_cost.is_some() || request.mover.groups != Groups::NONE;
+        let is_fast = request.is_fast && !has_limits;
         let Some(target) = request.target(world).filter(|_| is_fast && !request.goal.is_met(request.start)) else {
             return Ok(self.poll(world, query, expansions));
         };

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod asking;
+mod barriers;
 mod cheapest;
 mod fast;
 mod graph;

@@ -98,9 +98,8 @@ impl GroundPage {
     }
 }
 
-/// The ground of a cell that is off the map, and so has no page. It is read from the terrain because it may share
-/// corners with a cell that is on the map.
-pub(crate) fn ground_off_map(terrain: &dyn Terrain, cell: Cell) -> Ground {
+/// A cell's ground, with no page. Even a cell that is off the map may share corners with one that is on it.
+pub(crate) fn read_ground(terrain: &dyn Terrain, cell: Cell) -> Ground {
     let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
         let corner = cell.offset(dx, dy);
         let block = terrain.size().block_of(corner);

@@ -6,7 +6,7 @@ mod proof;
 mod stored;
 
 pub(crate) use answers::{Answer, Answers};
-pub(crate) use ground::{GroundPage, ground_off_map};
+pub(crate) use ground::{GroundPage, read_ground};
 pub(crate) use proof::copy_proven;
 pub(crate) use stored::StoredPage;
 

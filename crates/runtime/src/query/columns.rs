@@ -1,12 +1,12 @@
 //! What is on a cell.
 
 use swb_format::{CellIndex, ChunkPos};
-use swb_rules::{Area, Cell, Column, Ground, LandId, Traits};
+use swb_rules::{Area, Cell, Column, Ground, LandId, Static, Terrain, Tile, Traits};
 
 use crate::{
     Query, World,
     cache::{Cache, Handle, Key},
-    pages::{GroundPage, Page, ground_off_map},
+    pages::{GroundPage, Page, read_ground},
 };
 
 /// The kind under which a sector's terrain is cached. Pages of answers use a mover's abilities as their kind, and no
@@ -21,16 +21,19 @@ impl Query {
     #[inline]
     pub fn column(&mut self, world: &World, cell: Cell) -> Column<'_> {
         if !world.size().contains(cell) {
-            return Column { ground: ground_off_map(&*world.terrain, cell), tiles: &[] };
+            return Column { ground: read_ground(&world.scene().terrain, cell), tiles: &[] };
         }
         let handle = self.ground_page(world, cell);
         let column = as_ground(&self.cache, handle).column(CellIndex::of(cell));
-        if world.scene().fixtures_near(cell).is_none() {
-            return column;
-        }
-        column.tiles.clone_into(&mut self.tiles);
+        let Some(fixtures) = world.scene().fixtures_near(cell) else { return column };
+        let ground = if fixtures.is_edited(cell) {
+            read_edited(&world.scene().terrain, cell, &mut self.statics, &mut self.tiles)
+        } else {
+            column.tiles.clone_into(&mut self.tiles);
+            column.ground
+        };
         world.scene().append_tiles(cell, world.tiles(), &mut self.tiles);
-        Column { ground: column.ground, tiles: &self.tiles }
+        Column { ground, tiles: &self.tiles }
     }
 
     /// Calls `visit` with the [`Query::column`] of every cell of an area, row by row. It is several times quicker than
@@ -72,6 +75,19 @@ impl Query {
         let page = GroundPage::new(&*world.terrain, ChunkPos::of(cell), &mut self.statics);
         self.cache.insert(key, Page::Ground(page))
     }
+}
+
+/// Gives a cell's ground, and puts its statics in `tiles`. The pages hold the map's files, and so cannot serve a cell that
+/// the host has edited. `statics` is scratch space.
+#[cold]
+fn read_edited(terrain: &dyn Terrain, cell: Cell, statics: &mut Vec<Static>, tiles: &mut Vec<Tile>) -> Ground {
+    statics.clear();
+    tiles.clear();
+    if let Some(block) = terrain.size().block_of(cell) {
+        terrain.statics(block, statics);
+        tiles.extend(statics.iter().filter(|item| item.cell(block) == cell).map(|item| item.tile(terrain.tiles())));
+    }
+    read_ground(terrain, cell)
 }
 
 #[inline(always)]

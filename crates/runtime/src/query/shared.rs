@@ -3,7 +3,8 @@
 //!
 //! Such an answer is worked out from the design's parts alone, as if there were no terrain, and is filed under the
 //! mover's position relative to the multi. It is used only where nothing else can change it. So there must be no other
-//! multi, no item and no edge of the map within one cell, the mover must not be flying, and all of these must hold:
+//! multi, no item, no edited block and no edge of the map within one cell. The mover must not be flying, no part's height
+//! may wrap round, and all of these must hold:
 //!
 //! - On the mover's cell and the eight round it, the terrain is lower than the standing height of every solid or wet
 //!   part. So it neither blocks a part nor buries one.
@@ -43,9 +44,8 @@ impl Query {
         // The mover's position relative to the multi.
         let within =
             Cell::new(cell.x - multi.position.x, cell.y - multi.position.y).at(from.z.checked_sub(multi.position.z)?);
-        let numbers = [within.x, within.y, within.z.into(), multi.position.z.into()];
-        let is_plain =
-            numbers.iter().all(|number| number.unsigned_abs() < REACH) && !abilities.contains(Abilities::FLY);
+        let is_near = [within.x, within.y, within.z.into()].iter().all(|number| number.unsigned_abs() < REACH);
+        let is_plain = is_near && multi.keeps_its_shape() && !abilities.contains(Abilities::FLY);
         if !(is_plain && world.size().contains(around.first) && world.size().contains(around.last)) {
             return None;
         }
@@ -82,9 +82,9 @@ impl Query {
         let mut floor = i32::from(i16::MAX);
         let mut load = |cell: Cell, tiles: &mut Vec<Tile>| {
             tiles.clear();
-            tiles.extend(multi.tiles(cell, 0, world.tiles()));
+            tiles.extend(multi.relative_tiles(cell, world.tiles()));
             for tile in tiles.iter().filter(|tile| tile.is_solid() || tile.is(Traits::WET)) {
-                floor = floor.min(if u32::from(tile.z.unsigned_abs()) < REACH { tile.stand() } else { NEVER.into() });
+                floor = floor.min(tile.stand());
             }
         };
         load(from.cell(), &mut self.tiles);

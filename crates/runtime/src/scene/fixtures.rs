@@ -1,7 +1,7 @@
 //! What one sector knows of the multis and the items in it and beside it. Together they are called fixtures.
 
 use swb_format::{CellIndex, SIDE};
-use swb_rules::{Cell, Position, Tile, TileTable};
+use swb_rules::{Area, Cell, Position, Tile, TileTable};
 
 use super::{
     CustomDesign, Item, Multi, Serial, Version,
@@ -19,10 +19,19 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    /// Its parts on a cell, with their heights counted from `z`.
+    /// Its parts on a cell, with their heights counted from its own.
     #[inline]
-    pub fn tiles(&self, cell: Cell, z: i16, table: &TileTable) -> impl Iterator<Item = Tile> {
-        self.shape.design.tiles(self.position.cell().at(z), cell, table)
+    pub fn relative_tiles(&self, cell: Cell, table: &TileTable) -> impl Iterator<Item = Tile> {
+        self.shape.design.tiles(self.position.cell().at(0), cell, table)
+    }
+
+    /// Whether each part's height on the map is the multi's own plus that of [`Placement::relative_tiles`].
+    pub fn keeps_its_shape(&self) -> bool {
+        !self.shape.design.wraps_at(0) && !self.shape.design.wraps_at(self.position.z)
+    }
+
+    pub(super) fn footprint(&self) -> Area {
+        self.shape.design.footprint(self.position.cell())
     }
 }
 
@@ -31,7 +40,7 @@ impl Placement {
 #[derive(Default)]
 #[repr(C)]
 pub(crate) struct Fixtures {
-    /// The cells whose steps a multi or an item can change.
+    /// The cells whose steps a multi, an item or an edited block can change.
     near_any: Mask,
     /// The last change here.
     pub version: Version,
@@ -39,7 +48,8 @@ pub(crate) struct Fixtures {
     near_multi: Mask,
     /// The cells that a multi placed by serial covers or touches.
     near_placed: Mask,
-    /// Those multis in order of placement, each with the cells that it covers or touches.
+    /// The multis placed by serial whose footprint is in or beside the sector, in order of placement. Each has the cells
+    /// that its parts cover or touch.
     multis: Vec<(Placement, Mask)>,
     /// The sum of their tallest stacks of parts.
     pub(super) stack: usize,
@@ -49,6 +59,8 @@ pub(crate) struct Fixtures {
     pub(super) listed_cells: RingedMask,
     /// The cells that have an item.
     pub(super) item_cells: RingedMask,
+    /// The cells whose ground or statics come from an edited block.
+    pub(super) edited_cells: RingedMask,
     /// The number of items in the sector itself.
     pub(super) item_count: usize,
     /// The items as the host last listed them. It is emptied when one of them changes in another way.
@@ -69,10 +81,16 @@ impl Fixtures {
         self.near_multi.contains(cell)
     }
 
+    #[inline(always)]
+    pub fn is_edited(&self, cell: Cell) -> bool {
+        self.edited_cells.contains(cell)
+    }
+
     /// The multi within one cell, if it was placed by serial and the scene has nothing else there.
     pub fn lone_multi(&self, cell: Cell) -> Option<&Placement> {
-        let is_alone = self.item_cells.around(cell) == [0; 3] && self.listed_cells.around(cell) == [0; 3];
-        let mut near = self.multis.iter().filter(|(_, mask)| mask.contains(cell));
+        let is_alone =
+            [&self.item_cells, &self.listed_cells, &self.edited_cells].iter().all(|it| it.around(cell) == [0; 3]);
+        let mut near = self.multis.iter().filter(|(placement, _)| placement.footprint().widened(1).contains(cell));
         near.next().filter(|_| is_alone && near.next().is_none()).map(|(placement, _)| placement)
     }
 
@@ -84,12 +102,16 @@ impl Fixtures {
         })
     }
 
+    /// Appends the parts that the server finds on a cell: see `Design::footprint`.
     pub(super) fn append_parts(&self, cell: Cell, table: &TileTable, tiles: &mut Vec<Tile>) {
-        for (placement, _) in self.multis.iter().filter(|(_, mask)| mask.contains(cell)) {
-            tiles.extend(placement.tiles(cell, placement.position.z, table));
-        }
-        for (multi, design) in &self.listed_multis {
-            tiles.extend(design.tiles(multi.position, cell, table));
+        let placed = self.multis.iter().map(|(placement, _)| (&placement.shape.design, placement.position));
+        let listed = self.listed_multis.iter().map(|(multi, design)| (design, multi.position));
+        for (design, at) in placed.chain(listed).filter(|(design, at)| design.footprint(at.cell()).contains(cell)) {
+            let count = tiles.len();
+            tiles.extend(design.tiles(at, cell, table));
+            if tiles.len() == count {
+                break;
+            }
         }
     }
 
@@ -124,11 +146,11 @@ impl Fixtures {
         }
         self.version = version;
         self.near_multi = self.near_placed.union(self.listed_cells.widened());
-        self.near_any = self.near_multi.union(self.item_cells.widened());
+        self.near_any = self.near_multi.union(self.item_cells.widened()).union(self.edited_cells.widened());
         self.is_used()
     }
 
     pub(super) fn is_used(&self) -> bool {
-        self.near_any != Mask::default() || !self.listed_multis.is_empty()
+        self.near_any != Mask::default() || !self.multis.is_empty() || !self.listed_multis.is_empty()
     }
 }

@@ -15,7 +15,7 @@ const KEPT: usize = 1 << 16;
 pub struct Revision {
     scene: Owner,
     tiles: Version,
-    departures: Version,
+    openings: Version,
     arrivals: Version,
 }
 
@@ -53,7 +53,7 @@ impl Scene {
         Revision {
             scene: self.owner,
             tiles: self.tile_changes.now,
-            departures: self.departures.now,
+            openings: self.openings.now,
             arrivals: self.arrivals.now,
         }
     }
@@ -69,7 +69,7 @@ impl Scene {
     /// Like [`Scene::all_changes_since`], but **without the cells where a mobile has arrived**. An arrival can only
     /// close a step, so this suits a search that checks its route at the end.
     pub fn changes_since(&self, then: Revision) -> Option<impl Iterator<Item = Area>> {
-        Some(self.tile_changes_since(then)?.chain(self.departures.since(then.departures)?))
+        Some(self.tile_changes_since(then)?.chain(self.openings.since(then.openings)?))
     }
 
     /// Like [`Scene::all_changes_since`], for multis and items alone.

@@ -4,13 +4,10 @@
 //! outdates only the cells where it differs.
 
 use swb_format::ChunkPos;
-use swb_rules::{Area, Cell, Position};
+use swb_rules::{Cell, Position};
 
 use super::{
-    CustomDesign, Item, Mobile, Multi, PlacedItem, Scene, SceneError, Serial,
-    mask::{Mask, RingedMask},
-    sectors_of,
-    things::MultiDesign,
+    CustomDesign, Item, Mobile, Multi, PlacedItem, Scene, SceneError, Serial, mask::Mask, things::MultiDesign,
 };
 
 impl Scene {
@@ -86,7 +83,7 @@ impl Scene {
     /// Makes these the multis whose parts lie on the cells of the sector that `cell` is in, in the list's order.
     ///
     /// **The list speaks for this sector's cells alone**, as a server's own list does. So list a multi in every
-    /// sector that it reaches into, and give each of those sectors again after it has moved. Multis that were placed
+    /// sector that its [footprint](swb_rules::Design::footprint) reaches into, and give each of those sectors again after it has moved. Multis that were placed
     /// by serial are not affected, and come first on a cell. Giving the same list again allocates nothing and outdates
     /// nothing.
     pub fn set_sector_multis(&mut self, cell: Cell, multis: &[Multi]) -> Result<(), SceneError> {
@@ -99,7 +96,7 @@ impl Scene {
             MultiDesign::Custom(design) => Ok((multi.clone(), design.clone())),
         };
         let listed = multis.iter().map(with_parts).collect::<Result<Vec<_>, _>>()?;
-        if listed.iter().map(|(_, design)| design.tallest_stack().max(1)).sum::<usize>() > Self::MAX_STACK {
+        if listed.iter().map(|(_, design)| design.tallest_stack()).sum::<usize>() > Self::MAX_STACK {
             return Err(SceneError::TooManyParts(sector.origin()));
         }
         self.lay_listed_multis(sector, listed);
@@ -113,25 +110,18 @@ impl Scene {
         let (gone, come) = (&old[same_start..], &new[same_start..]);
         let same_end = gone.iter().rev().zip(come.iter().rev()).take_while(|(a, b)| a == b).count();
         let (gone, come) = (&gone[..gone.len() - same_end], &come[..come.len() - same_end]);
-        let changed = cells_under(gone, sector).union(cells_under(come, sector)).cells(sector);
         let covered = cells_under(&new, sector);
+        let footprints = gone.iter().chain(come).map(|(multi, design)| design.footprint(multi.position.cell()));
+        // Within its footprint, a multi that comes or goes can hide the parts of another, or show them.
+        let contested =
+            footprints.fold(Mask::default(), |all, area| all.union(Mask::of(area, sector))).intersection(covered);
+        let changed = cells_under(gone, sector).union(cells_under(come, sector)).union(contested).cells(sector);
 
         self.fixtures.edit(sector, |fixtures| {
             fixtures.listed_multis = new;
             fixtures.is_used()
         });
-        let Some(bounds) = changed.clone().map(|cell| Area::around(cell, 1)).reduce(Area::joined) else { return };
-        let version = self.tile_changes.add(bounds);
-        for near in sectors_of(self.fixtures.size(), bounds) {
-            self.fixtures.edit(near, |fixtures| {
-                let mut changed_here = RingedMask::default();
-                for cell in changed.clone() {
-                    fixtures.listed_cells.set(near, cell, covered.contains(cell));
-                    changed_here.set(near, cell, true);
-                }
-                fixtures.record(changed_here.widened(), version)
-            });
-        }
+        self.record_cells(changed.map(|cell| (cell, covered.contains(cell))), |fixtures| &mut fixtures.listed_cells);
     }
 
     /// Checks that everything in a list is in the sector, and is listed once. Leaves its serials sorted in `serials`.

@@ -26,6 +26,10 @@ impl Mask {
         Self(std::array::from_fn(|y| self.0[y] | other.0[y]))
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] & other.0[y]))
+    }
+
     #[inline(always)]
     pub fn contains(&self, cell: Cell) -> bool {
         self.0[cell.y as usize % SIDE] >> (cell.x & 15) & 1 == 1

@@ -73,7 +73,7 @@ impl Scene {
 
     fn record_mobile(&mut self, old: Option<Mobile>, new: Option<Mobile>) {
         let [left, entered] = [old, new].map(|mobile| mobile.filter(|it| it.is_obstacle()).map(|it| it.position));
-        for (journal, position) in [(&mut self.departures, left), (&mut self.arrivals, entered)] {
+        for (journal, position) in [(&mut self.openings, left), (&mut self.arrivals, entered)] {
             if let Some(position) = position.filter(|_| left != entered) {
                 journal.add(Area::around(position.cell(), 1));
             }

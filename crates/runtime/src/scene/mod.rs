@@ -2,9 +2,12 @@
 //!
 //! `multis`, `items` and `mobiles` change one thing at a time, by its serial, and `listed` a whole sector at a time.
 //! They keep two indexes by sector up to date, which queries read: `fixtures` for multis and items, and `crowd` for
-//! mobiles. Each change is noted in a `journal`.
+//! mobiles. `barriers` are places that are closed to some movers, and `edits` are changes to the land and statics. Each
+//! change is noted in a `journal`.
 
+mod barriers;
 mod crowd;
+mod edits;
 mod fixtures;
 mod grid;
 mod items;
@@ -16,29 +19,33 @@ mod multis;
 mod shape;
 mod things;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use rustc_hash::FxHashMap;
 use swb_format::ChunkPos;
-use swb_rules::{Cell, MapSize, MultiId, Tile, TileTable};
+use swb_rules::{Area, Cell, MultiId, Terrain, Tile, TileTable};
 
-use self::{crowd::Crowd, grid::Grid, items::PlacedItem, journal::Journal, shape::Shape};
 pub(crate) use self::{
+    barriers::Barred,
     fixtures::{Fixtures, Placement},
     grid::sectors_of,
     journal::Version,
 };
 pub use self::{
+    barriers::{Barrier, BarrierKind},
     journal::Revision,
     shape::CustomDesign,
     things::{Item, Mobile, Multi, SceneError, Serial},
+};
+use self::{
+    crowd::Crowd, edits::EditedTerrain, grid::Grid, items::PlacedItem, journal::Journal, mask::RingedMask, shape::Shape,
 };
 use crate::owner::Owner;
 
 /// All that moves on a map. A change costs the same however much else the scene holds.
 ///
-/// Whatever lies off the map is kept, and has no effect until it is moved onto it. A multi or an item keeps its place
-/// in the order of placement when it moves or changes.
+/// Whatever lies off the map is kept, and has no effect until it is moved onto it. An item keeps its place in the
+/// order of placement when it moves or changes.
 ///
 /// Two worlds can exchange their scenes with [`std::mem::swap`], whatever their sizes. Each scene is then indexed
 /// anew when it is next used, which takes about as long as filling it did.
@@ -48,10 +55,12 @@ pub struct Scene {
     pub(crate) world: Owner,
     fixtures: Grid<Fixtures>,
     crowd: Crowd,
-    /// Where multis and items have changed.
+    pub(crate) terrain: EditedTerrain,
+    barriers: FxHashMap<ChunkPos, Vec<Barrier>>,
+    /// Where multis, items, land and statics have changed.
     tile_changes: Journal,
-    /// Where a mobile has left, which can open steps.
-    departures: Journal,
+    /// Where a mobile has left or barriers have changed, which can open steps.
+    openings: Journal,
     /// Where a mobile has arrived, which can only close them.
     arrivals: Journal,
     /// How many multis and items have been placed, which gives each its place in the order.
@@ -69,21 +78,24 @@ pub struct Scene {
 
 impl Scene {
     /// The most items that one cell may hold. It is also the most parts that the multis in one sector may stack, with
-    /// each multi counted at its tallest cell. The time that a step takes grows with the square of a stack.
+    /// each multi counted at its tallest cell, and the most barriers in one sector. The time that a step takes grows with the square of a stack.
     pub const MAX_STACK: usize = 1024;
 
     /// The most sectors that the multis placed by serial may reach into, counted once for each multi. A house
     /// reaches into about four.
     pub const MAX_MULTI_SECTORS: usize = 1_000_000;
 
-    pub(crate) fn new(world: Owner, size: MapSize) -> Self {
+    pub(crate) fn new(world: Owner, terrain: Arc<dyn Terrain>) -> Self {
+        let size = terrain.size();
         Self {
             owner: Owner::new(),
             world,
             fixtures: Grid::new(size),
             crowd: Crowd::new(size),
+            terrain: EditedTerrain { original: terrain, blocks: FxHashMap::default() },
+            barriers: FxHashMap::default(),
             tile_changes: Journal::default(),
-            departures: Journal::default(),
+            openings: Journal::default(),
             arrivals: Journal::default(),
             placed: 0,
             designs: FxHashMap::default(),
@@ -98,16 +110,19 @@ impl Scene {
     /// The same things, indexed for another world. The copy and its designs have new owners, so no answer that was
     /// cached for the old terrain or tile table is ever found again.
     #[cold]
-    pub(crate) fn copy_for(&self, world: Owner, size: MapSize) -> Self {
-        let mut copy = Self { placed: self.placed, ..Self::new(world, size) };
+    pub(crate) fn copy_for(&self, world: Owner, terrain: Arc<dyn Terrain>) -> Self {
+        let size = terrain.size();
+        let mut copy = Self { placed: self.placed, barriers: self.barriers.clone(), ..Self::new(world, terrain) };
+        for (block, (land, statics)) in &self.terrain.blocks {
+            // This scene took the block, so it is within the limits.
+            _ = copy.set_block(block.origin(), land, statics);
+        }
         let mut owners = FxHashMap::default();
         let mut renamed =
             |shape: &Shape| Shape { owner: *owners.entry(shape.owner).or_insert_with(Owner::new), ..shape.clone() };
         copy.designs = self.designs.iter().map(|(&id, shape)| (id, renamed(shape))).collect();
         for (&serial, placement) in &self.multis {
-            let placement = Placement { shape: renamed(&placement.shape), ..*placement };
-            let cover = copy.cover(&placement);
-            copy.lay_multi(serial, placement, &cover);
+            copy.lay_multi(serial, Placement { shape: renamed(&placement.shape), ..*placement });
         }
         for sector in sectors_of(self.fixtures.size(), size.area()) {
             let listed = &self.fixtures(sector.origin()).listed_multis;
@@ -148,6 +163,26 @@ impl Scene {
     #[inline]
     fn sector_of(&self, cell: Cell) -> Option<ChunkPos> {
         self.fixtures.size().contains(cell).then(|| ChunkPos::of(cell))
+    }
+
+    /// Ends a change to some cells. Each comes with whether it now belongs in `set`, which every sector within one cell has.
+    fn record_cells(
+        &mut self,
+        cells: impl Iterator<Item = (Cell, bool)> + Clone,
+        set: fn(&mut Fixtures) -> &mut RingedMask,
+    ) {
+        let Some(bounds) = cells.clone().map(|(cell, _)| Area::around(cell, 1)).reduce(Area::joined) else { return };
+        let version = self.tile_changes.add(bounds);
+        for near in sectors_of(self.fixtures.size(), bounds) {
+            self.fixtures.edit(near, |fixtures| {
+                let mut changed = RingedMask::default();
+                for (cell, belongs) in cells.clone() {
+                    set(fixtures).set(near, cell, belongs);
+                    changed.set(near, cell, true);
+                }
+                fixtures.record(changed.widened(), version)
+            });
+        }
     }
 
     fn next_in_order(&mut self) -> u64 {

@@ -7,14 +7,6 @@ use swb_rules::{Area, Design, MultiId, Position};
 
 use super::{Fixtures, Placement, Scene, SceneError, Serial, Shape, mask::Mask, sectors_of, vacant};
 
-/// The cells that a multi covers or touches.
-pub(super) struct Cover {
-    /// `None` for a multi with no parts.
-    bounds: Option<Area>,
-    /// Those on the map, by sector.
-    sectors: Vec<(ChunkPos, Mask)>,
-}
-
 impl Scene {
     /// Makes designs known by their ids. Multis that are already placed keep the design that they have.
     pub fn set_designs(&mut self, designs: impl IntoIterator<Item = (MultiId, Arc<Design>)>) {
@@ -32,14 +24,24 @@ impl Scene {
     }
 
     /// Moves a multi. What stands on it is the host's to move.
+    ///
+    /// As in the server, it goes to the end of the order of placement if its footprint enters or leaves a sector.
     pub fn move_multi(&mut self, serial: Serial, position: Position) -> Result<(), SceneError> {
-        self.change_multi(serial, |placement| placement.position = position)
+        let (order, size) = (self.next_in_order(), self.fixtures.size());
+        self.change_multi(serial, |placement| {
+            let before = placement.footprint();
+            placement.position = position;
+            if !sectors_of(size, before).eq(sectors_of(size, placement.footprint())) {
+                placement.order = order;
+            }
+        })
     }
 
-    /// Gives a multi another known design, which is how a boat changes its heading.
+    /// Gives a multi another known design, which is how a boat changes its heading. As in the server, it goes to
+    /// the end of the order of placement.
     pub fn turn_multi(&mut self, serial: Serial, design: MultiId) -> Result<(), SceneError> {
-        let shape = self.shape(design)?;
-        self.change_multi(serial, |placement| placement.shape = shape)
+        let (shape, order) = (self.shape(design)?, self.next_in_order());
+        self.change_multi(serial, |placement| (placement.shape, placement.order) = (shape, order))
     }
 
     /// Gives a multi parts of its own.
@@ -50,9 +52,8 @@ impl Scene {
     /// Takes a multi away.
     pub fn remove_multi(&mut self, serial: Serial) -> Result<(), SceneError> {
         let placement = self.multis.remove(&serial).ok_or(SceneError::UnknownSerial(serial))?;
-        let cover = self.cover(&placement);
-        self.multi_sectors -= cover.sectors.len();
-        self.edit_under(&cover, |sector, _| sector.remove_multi(&placement));
+        self.multi_sectors -= self.sectors_near(&placement).count();
+        self.edit_near(&placement, |_, fixtures| fixtures.remove_multi(&placement));
         Ok(())
     }
 
@@ -63,9 +64,8 @@ impl Scene {
     fn place(&mut self, serial: Serial, shape: Shape, position: Position) -> Result<(), SceneError> {
         vacant(self.multis.contains_key(&serial), serial)?;
         let placement = Placement { shape, position, order: self.next_in_order() };
-        let cover = self.cover(&placement);
-        self.check_room_for_multi(&placement, &cover, None)?;
-        self.lay_multi(serial, placement, &cover);
+        self.check_room_for_multi(&placement, None)?;
+        self.lay_multi(serial, placement);
         Ok(())
     }
 
@@ -73,22 +73,20 @@ impl Scene {
         let old = self.multis.get(&serial).ok_or(SceneError::UnknownSerial(serial))?;
         let mut placement = old.clone();
         change(&mut placement);
-        let cover = self.cover(&placement);
-        self.check_room_for_multi(&placement, &cover, Some(old))?;
+        self.check_room_for_multi(&placement, Some(old))?;
         self.remove_multi(serial)?;
-        self.lay_multi(serial, placement, &cover);
+        self.lay_multi(serial, placement);
         Ok(())
     }
 
     /// Checks the limits, as they would stand once the multi's `old` self had gone.
-    fn check_room_for_multi(&self, new: &Placement, cover: &Cover, old: Option<&Placement>) -> Result<(), SceneError> {
-        let total = self.multi_sectors + cover.sectors.len();
-        if total > Self::MAX_MULTI_SECTORS
-            && total - old.map_or(0, |old| self.cover(old).sectors.len()) > Self::MAX_MULTI_SECTORS
-        {
+    fn check_room_for_multi(&self, new: &Placement, old: Option<&Placement>) -> Result<(), SceneError> {
+        let room = (Self::MAX_MULTI_SECTORS + old.map_or(0, |old| self.sectors_near(old).count()))
+            .saturating_sub(self.multi_sectors);
+        if self.sectors_near(new).nth(room).is_some() {
             return Err(SceneError::TooManyMultis);
         }
-        for (sector, _) in &cover.sectors {
+        for sector in self.sectors_near(new) {
             let fixtures = self.fixtures(sector.origin());
             let freed = old.filter(|old| fixtures.has_multi(old)).map_or(0, |old| old.shape.design.tallest_stack());
             if fixtures.stack - freed + new.shape.design.tallest_stack() > Self::MAX_STACK {
@@ -98,36 +96,35 @@ impl Scene {
         Ok(())
     }
 
-    pub(super) fn lay_multi(&mut self, serial: Serial, placement: Placement, cover: &Cover) {
-        self.multi_sectors += cover.sectors.len();
-        self.edit_under(cover, |sector, mask| sector.add_multi(&placement, mask));
-        self.multis.insert(serial, placement);
-    }
-
-    pub(super) fn cover(&self, placement: &Placement) -> Cover {
+    pub(super) fn lay_multi(&mut self, serial: Serial, placement: Placement) {
         let (Position { x, y, .. }, size) = (placement.position, self.fixtures.size());
         let placed = |area: &Area| Area { first: area.first.offset(x, y), last: area.last.offset(x, y) };
         let areas = placement.shape.design.reach().iter().map(placed);
-        let bounds = areas.clone().reduce(Area::joined);
+        // The cells that its parts cover or touch, as several masks for each sector.
         let pieces = areas.flat_map(|area| sectors_of(size, area).map(move |sector| (sector, Mask::of(area, sector))));
-        let mut sectors: Vec<_> = pieces.collect();
-        sectors.sort_unstable_by_key(|&(sector, _)| sector);
-        sectors.dedup_by(|piece, kept| {
-            if piece.0 == kept.0 {
-                kept.1 = kept.1.union(piece.1);
-            }
-            piece.0 == kept.0
+        let mut pieces: Vec<_> = pieces.collect();
+        pieces.sort_unstable_by_key(|&(sector, _)| sector);
+
+        self.multi_sectors += self.sectors_near(&placement).count();
+        self.edit_near(&placement, |sector, fixtures| {
+            let here = pieces[pieces.partition_point(|it| it.0 < sector)..].iter().take_while(|it| it.0 == sector);
+            fixtures.add_multi(&placement, here.fold(Mask::default(), |all, it| all.union(it.1)));
         });
-        Cover { bounds, sectors }
+        self.multis.insert(serial, placement);
     }
 
-    fn edit_under(&mut self, cover: &Cover, edit: impl Fn(&mut Fixtures, Mask)) {
-        let Some(bounds) = cover.bounds else { return };
-        let version = self.tile_changes.add(bounds);
-        for &(sector, mask) in &cover.sectors {
+    /// The sectors in or beside a multi's footprint. It matters even where it has no part, since it can hide another's.
+    fn sectors_near(&self, placement: &Placement) -> impl Iterator<Item = ChunkPos> + use<> {
+        sectors_of(self.fixtures.size(), placement.footprint().widened(1))
+    }
+
+    fn edit_near(&mut self, placement: &Placement, edit: impl Fn(ChunkPos, &mut Fixtures)) {
+        let changed = placement.footprint().widened(1);
+        let version = self.tile_changes.add(changed);
+        for sector in self.sectors_near(placement) {
             self.fixtures.edit(sector, |fixtures| {
-                edit(fixtures, mask);
-                fixtures.record(mask, version)
+                edit(sector, fixtures);
+                fixtures.record(Mask::of(changed, sector), version)
             });
         }
     }

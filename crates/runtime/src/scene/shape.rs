@@ -18,6 +18,9 @@ struct Prepared {
     /// `None` for a design whose parts are too far apart.
     index: Option<Index>,
     reach: Vec<Area>,
+    footprint: Area,
+    /// The least and the greatest `dz` of a part.
+    rises: [i16; 2],
     tallest_stack: usize,
 }
 
@@ -39,8 +42,22 @@ impl CustomDesign {
     pub fn new(design: impl Into<Arc<Design>>) -> Self {
         let design = design.into();
         let stacks = design.parts().chunk_by(|a, b| (a.dx, a.dy) == (b.dx, b.dy));
-        let tallest_stack = stacks.map(<[Part]>::len).max().unwrap_or(0);
-        Self(Arc::new(Prepared { index: Index::new(&design), reach: reach_of(&design), tallest_stack, design }))
+        let tallest_stack = stacks.map(<[Part]>::len).max().unwrap_or(1);
+        let rises = design.parts().iter().fold([0, 0], |[low, high], part| [part.dz.min(low), part.dz.max(high)]);
+        let (index, reach, footprint) = (Index::new(&design), reach_of(&design), design.footprint());
+        Self(Arc::new(Prepared { design, index, reach, footprint, rises, tallest_stack }))
+    }
+
+    /// Its [footprint](Design::footprint) on the map, when the multi is on the cell `origin`.
+    #[inline]
+    pub(super) fn footprint(&self, origin: Cell) -> Area {
+        let Area { first, last } = self.0.footprint;
+        Area { first: first.offset(origin.x, origin.y), last: last.offset(origin.x, origin.y) }
+    }
+
+    /// Whether the height of some part wraps round, in a multi at height `z`.
+    pub(super) fn wraps_at(&self, z: i16) -> bool {
+        self.0.rises.iter().any(|&dz| i8::try_from(i32::from(z) + i32::from(dz)).is_err())
     }
 
     /// Areas that together are the cells that it covers or touches, relative to the multi. They may overlap.
@@ -48,7 +65,7 @@ impl CustomDesign {
         &self.0.reach
     }
 
-    /// The most parts that any one cell has.
+    /// The most parts that any one cell has, and at least 1.
     pub(super) fn tallest_stack(&self) -> usize {
         self.0.tallest_stack
     }
@@ -66,7 +83,7 @@ impl CustomDesign {
     #[inline]
     pub(super) fn tiles(&self, origin: Position, cell: Cell, table: &TileTable) -> impl Iterator<Item = Tile> {
         let parts = self.parts_at(origin.cell(), cell);
-        parts.iter().map(move |part| table.tile(part.id, origin.z.saturating_add(part.dz), Origin::Part))
+        parts.iter().map(move |part| table.tile(part.id, part.height_on_map(origin.z), Origin::Part))
     }
 }
 

@@ -128,4 +128,6 @@ pub enum SceneError {
         limit = Scene::MAX_MULTI_SECTORS
     )]
     TooManyMultis,
+    #[error("the sector at {0} would have more than the limit of {limit} barriers; join some", limit = Scene::MAX_STACK)]
+    TooManyBarriers(Cell),
 }

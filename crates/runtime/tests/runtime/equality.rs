@@ -36,7 +36,12 @@ impl Surroundings for Model<'_> {
         self.view.column_with(cell, |tiles| {
             for (_, design, at) in self.multis.iter().filter(|_| is_on_map) {
                 let parts = design.parts_at(cell.x - at.x, cell.y - at.y);
-                tiles.extend(parts.iter().map(|part| table.tile(part.id, at.z + part.dz, Origin::Part)));
+                if parts.is_empty() && rectangle(design, *at).contains(cell) {
+                    break;
+                }
+                tiles.extend(
+                    parts.iter().map(|part| table.tile(part.id, ((at.z + part.dz) as i8).into(), Origin::Part)),
+                );
             }
             for (_, item) in self.items.iter().filter(|(_, item)| is_on_map && item.position.cell() == cell) {
                 tiles.push(table.tile(
@@ -53,6 +58,12 @@ impl Surroundings for Model<'_> {
             it.position.cell() == at.cell() && it.position.z.abs_diff(at.z) < 15 && !it.dead && !(it.hidden && it.staff)
         })
     }
+}
+
+/// The cells that the server takes a multi to lie on.
+fn rectangle(design: &Design, at: Position) -> Area {
+    let cells = design.parts().iter().map(|part| at.cell().offset(part.dx.into(), part.dy.into()));
+    cells.fold(Area::around(at.cell(), 0), |all, cell| all.joined(Area::around(cell, 0)))
 }
 
 impl Model<'_> {
@@ -81,8 +92,13 @@ impl Model<'_> {
             scene.place_multi(serial, id, to).unwrap();
             return self.multis.push((serial, design, to));
         };
-        let multi = &mut self.multis[place];
-        match rng.u8(..7) {
+        let size = self.size();
+        let sectors = |(_, design, at): &(Serial, Arc<Design>, Position)| {
+            rectangle(design, *at).overlap(size.area()).map(|area| [area.first, area.last].map(ChunkPos::of))
+        };
+        let (multi, choice) = (&mut self.multis[place], rng.u8(..7));
+        let before = sectors(multi);
+        match choice {
             0 => {
                 multi.1 = design;
                 scene.turn_multi(serial, id)
@@ -101,6 +117,10 @@ impl Model<'_> {
             }
         }
         .unwrap();
+        // The server takes a multi out of its sectors and puts it back when it turns, or moves into other sectors.
+        if choice == 0 || choice > 3 && sectors(&self.multis[place]) != before {
+            self.multis[place..].rotate_left(1);
+        }
     }
 
     fn change_item(&mut self, world: &mut World, rng: &mut Rng, to: Position) {
@@ -151,7 +171,7 @@ impl Model<'_> {
             scene.set_sector_mobiles(cell, &mobiles.collect::<Vec<_>>()).unwrap();
             let mut multis = Vec::new();
             for (_, design, at) in &self.multis {
-                if !design.parts().iter().any(|it| area.contains(at.cell().offset(it.dx.into(), it.dy.into()))) {
+                if rectangle(design, *at).overlap(area).is_none() {
                     continue;
                 }
                 if !customs.iter().any(|it| Arc::ptr_eq(&it.0, design)) {

@@ -2,6 +2,7 @@
 
 mod bakes;
 mod cache;
+mod edits;
 mod equality;
 mod extremes;
 mod limits;

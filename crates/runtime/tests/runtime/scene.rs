@@ -116,3 +116,26 @@ fn the_columns_of_an_area_are_those_of_its_cells() {
         assert_eq!(cells.next(), None);
     }
 }
+
+#[test]
+fn a_part_that_rises_past_127_wraps_round() {
+    let (mut world, mut query) = (baked(&meadow(32)), Query::new());
+    let tower = Design::new(vec![Part { id: tiles::WALL, dx: 0, dy: 0, dz: 30 }]);
+    world.scene_mut().place_custom_multi(Serial(1), tower, Position::new(9, 9, 100)).unwrap();
+    assert_eq!(query.column(&world, Cell::new(9, 9)).tiles[0].z, -126);
+}
+
+#[test]
+fn a_multi_hides_a_later_one_where_its_rectangle_has_no_part() {
+    let (mut world, mut query) = (baked(&meadow(64)), Query::new());
+    let wall = |dx, dy| Design::new(vec![Part { id: tiles::WALL, dx, dy, dz: 0 }]);
+    let mut can_pass = |world: &_| query.step(world, Position::new(19, 40, 0), Direction::East, Mover::PET).is_some();
+    world.scene_mut().place_custom_multi(Serial(1), wall(40, 40), Position::new(5, 5, 0)).unwrap();
+    world.scene_mut().place_custom_multi(Serial(2), wall(0, 0), Position::new(20, 40, 0)).unwrap();
+    assert!(can_pass(&world));
+    world.scene_mut().move_multi(Serial(1), Position::new(6, 5, 0)).unwrap();
+    assert!(can_pass(&world));
+    // In other sectors, it comes after the second.
+    world.scene_mut().move_multi(Serial(1), Position::new(9, 5, 0)).unwrap();
+    assert!(!can_pass(&world));
+}
