@@ -4,7 +4,9 @@ using Server.Engines.Pathing;
 using Server.Items;
 using Server.Mobiles;
 using Server.Movement;
+using Server.Multis;
 using Server.PathAlgorithms;
+using Server.Regions;
 using static Swb.Testing.Harness;
 using static Swb.Tests.TestServer;
 
@@ -12,6 +14,9 @@ namespace Swb.Tests;
 
 internal sealed class PluginTests(TestServer server)
 {
+    /// <summary>The costs of the ways from the square to the cell 10 east of it.</summary>
+    private const int Straight = 100, RoundTheBuilding = 108, RoundTheRegion = 116;
+
     private static readonly Point3D Square = new(100, 130, 0), Upstairs = new(92, 120, 20);
     private static readonly Point3D InnDoorway = new(90, 125, 0);
 
@@ -65,6 +70,125 @@ internal sealed class PluginTests(TestServer server)
         Expect(!GetsUpstairs);
         server.Map.Mobiles.Remove(guard);
         Expect(GetsUpstairs);
+    }
+
+    public void AHouseIsWalkedRoundByThoseWhomItKeepsOut()
+    {
+        Boot();
+        var house = BuildHouse();
+        var pet = new BaseCreature { Location = Square, Controlled = true };
+        Equal((CostPastTheHouse(orc), CostPastTheHouse(pet)), (RoundTheRegion, RoundTheBuilding));
+        house.Access.Add(pet);
+        Equal(CostPastTheHouse(pet), Straight);
+        house.Customizer = orc;
+        Equal(CostPastTheHouse(pet), RoundTheBuilding);
+        (house.Customizer, orc.NoHouseRestrictions) = (null, true);
+        Equal(CostPastTheHouse(orc), Straight);
+        (house.Public, orc.NoHouseRestrictions) = (true, false);
+        Equal(CostPastTheHouse(orc), Straight);
+        house.Bans.Add(orc);
+        Equal(CostPastTheHouse(orc), RoundTheBuilding);
+        orc.IsHouseSummonable = true;
+        Equal(CostPastTheHouse(orc), RoundTheRegion);
+        Contains(server.Command("Swb"), "with no way round: 0.");
+    }
+
+    public void ACreatureOnAHouseSGroundsMayWalkThereButNotGoInside()
+    {
+        Boot();
+        BuildHouse();
+        orc.Location = new Point3D(103, 130, 0);
+        Equal(CostPastTheHouse(orc), RoundTheBuilding - 30);
+    }
+
+    public void WithNoWayRoundTheRouteLeadsUpToTheBarrier()
+    {
+        Boot();
+        BuildHouse();
+        Equal(server.Find(orc, new Point3D(105, 130, 0))?.Length, 5);
+        server.Map.Items.Add(new BaseDoor { ItemID = Door, Location = InnDoorway, Locked = true });
+        orc.CanOpenDoors = true;
+        Expect(GetsUpstairs);
+        Contains(server.Command("Swb"), "Searches: 2. Found 0, no route 0, gave up 0.");
+        Contains(server.Command("Swb"), "with no way round: 2.");
+    }
+
+    public void ADoorThatStaysShutIsWalkedRound()
+    {
+        Boot();
+        int? CostPast(Item door)
+        {
+            (door.ItemID, door.Location) = (Door, new Point3D(105, 130, 0));
+            server.Map.Items.Clear();
+            server.Map.Items.Add(door);
+            return CostPastTheHouse(orc);
+        }
+
+        orc.CanOpenDoors = true;
+        Equal(CostPast(new BaseDoor()), Straight);
+        Equal(CostPast(new BaseDoor { Locked = true }), Straight + 8);
+        Equal(CostPast(new Item()), Straight + 8);
+        Equal(CostPast(new BaseHouseDoor()), Straight + 8);
+        Equal(CostPast(new BaseHouseDoor { Locked = true, Allowed = { orc } }), Straight);
+        orc.IsDeadBondedPet = true;
+        Equal(CostPast(new BaseDoor { Locked = true }), Straight);
+    }
+
+    public void ARouteLeavesADoorwayPastTheDoorThatHasSwungAside()
+    {
+        Boot();
+        var door = new BaseDoor { ItemID = Door, Location = new Point3D(101, 130, 0), Offset = new Point3D(1, 1, 0) };
+        server.Map.Items.Add(door);
+        server.Map.Items.AddRange(
+            from y in Enumerable.Range(125, 11)
+            where y != 130
+            select new Item { ItemID = Wall, Location = new Point3D(101, y, 0) });
+        orc.CanOpenDoors = true;
+        var goal = new Point3D(103, 132, 0);
+        Expect(server.Find(orc, goal) is [Direction.East, Direction.East, _, _]);
+        door.Offset = new Point3D(1, -1, 0);
+        Expect(server.Find(orc, goal) is [Direction.East, Direction.Down, Direction.Down]);
+    }
+
+    public void ATrialCountsWhatAHouseOrADoorWouldRefuse()
+    {
+        Boot(("swb.mode", "trial"));
+        BitmapAStarAlgorithm.Instance.Answer = [.. Enumerable.Repeat(Direction.East, 10)];
+        orc.CanOpenDoors = true;
+        server.Map.Items.Add(new BaseDoor { ItemID = Door, Location = new Point3D(105, 130, 0), Locked = true });
+        CostPastTheHouse(orc);
+        server.Map.Items.Clear();
+        BuildHouse();
+        CostPastTheHouse(orc);
+        Contains(server.Command("Swb"), "cannot be walked: swb's 0, the server's 2");
+        server.Find(orc, new Point3D(105, 130, 0));
+        Contains(server.Command("Swb"), "cannot be walked: swb's 1, the server's 3.\nOf swb's, 1 lead up to");
+        Equal((server.LogLines.Length, orc.Location, orc.Messages.Count), (2, Square, 0));
+    }
+
+    public void RoutesFollowLandAndStaticsThatAScriptChanges()
+    {
+        Boot();
+        Equal(CostPastTheHouse(orc), Straight);
+        var (land, cells) = (server.Map.Tiles.Land[(13, 16)], server.Map.Tiles.Statics[(13, 16)]);
+        cells[1][2] = [new StaticTile(Wall, 0)];
+        Equal(CostPastTheHouse(orc), Straight + 8);
+        cells[1][2][0] = new StaticTile(Wall, 30);
+        Equal(CostPastTheHouse(orc), Straight);
+        var sea = server.Map.Tiles.Land[(0, 0)][0] with { Z = 0 };
+        server.Map.Tiles.Land[(13, 16)] = [.. land.Select((tile, cell) => cell == 2 * 8 + 1 ? sea : tile)];
+        Equal(CostPastTheHouse(orc), Straight + 8);
+        server.Map.Tiles.Land[(13, 16)] = land;
+        Equal(CostPastTheHouse(orc), Straight);
+    }
+
+    public void AMisspeltSettingIsNamedAndAnotherLetterCaseIsTaken()
+    {
+        Boot(("swb.maxDetuor", "25"), ("SWB.Range", "60"));
+        Contains(server.LogLines[0], "\"swb.maxDetuor\", which is not a setting");
+        Contains(server.LogLines[0], "swb.maxDetour");
+        Contains(server.LogLines[^1], "range 60, detours up to 19");
+        Equal(server.LogLines.Length, 3);
     }
 
     public void AMultiIsSeenToMoveOneTileAndToBeRedesigned()
@@ -175,7 +299,7 @@ internal sealed class PluginTests(TestServer server)
         Equal(server.Find(orc, goal), BitmapAStarAlgorithm.Instance.Answer);
         Movement.Rule = (_, x, y) => (x, y) != (101, 130);
         server.Find(orc, goal);
-        Contains(server.LogLines[^1], "trial: the server's rule refuses our route");
+        Contains(server.LogLines[^1], "trial: the server refuses our route");
         var report = server.Command("Swb");
         Contains(report, "from both 1, only from swb 0, only from the server 1");
         Contains(report, "swb's was cheaper 1");
@@ -259,7 +383,7 @@ internal sealed class PluginTests(TestServer server)
 
     public void OnAMapWithAnotherFingerprintTheServerSearches()
     {
-        server.Map.MapFilesFingerprint++;
+        server.Map.Tiles.MapFilesFingerprint++;
         Boot();
         Contains(server.LogLines[1], "Sample: the fingerprint of its files is");
         Expect(ServerAnswers);
@@ -286,6 +410,18 @@ internal sealed class PluginTests(TestServer server)
         Equal(server.LogLines.Length, 3);
         Contains(server.Command("Swb"), "Stopped by an error: NullReferenceException");
     }
+
+    /// <summary>A private house east of the square, with no walls. Its region is 5 x 3, and its inside 1 x 1.</summary>
+    private HouseFoundation BuildHouse()
+    {
+        var house = new HouseFoundation { Components = new() { List = [] }, Building = new(105, 130, 1, 1) };
+        var box = new Rectangle3D(new(103, 129, -128), new(108, 132, 128));
+        server.Map.Regions.Add(new HouseRegion { House = house, Area = [box] });
+        return house;
+    }
+
+    private int? CostPastTheHouse(Mobile mobile) =>
+        server.Find(mobile, new Point3D(110, 130, 0))?.Sum(direction => (int)direction % 2 == 1 ? 14 : 10);
 
     private void ExpectOneLineAndTheServersSearch(string text)
     {

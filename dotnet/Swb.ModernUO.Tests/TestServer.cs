@@ -1,4 +1,5 @@
 using System.Reflection;
+using System.Runtime.InteropServices;
 using System.Runtime.Loader;
 using System.Text;
 using System.Text.Json;
@@ -18,9 +19,10 @@ internal sealed class TestServer
     {
         Core.BaseDirectory = folder;
         Console.SetOut(new StringWriter(log));
-        (Map.Maps[0], Map.MapFilesFingerprint) = (Map, fingerprint);
+        (Map.Maps[0], Map.Tiles.MapFilesFingerprint) = (Map, fingerprint);
         CommandSystem.Register("Path", AccessLevel.GameMaster, MovementPath.Path_OnCommand);
         ReadTiles();
+        ReadBlocks();
     }
 
     public Map Map { get; } = new() { Name = "Sample", Width = 256, Height = 224 };
@@ -67,6 +69,27 @@ internal sealed class TestServer
         Staff.Messages.Clear();
         CommandSystem.Entries[name].Handler(new CommandEventArgs(Staff, argument));
         return string.Join('\n', Staff.Messages);
+    }
+
+    private void ReadBlocks()
+    {
+        byte[] Read(string name) => File.ReadAllBytes(PathOf($"Client/{name}0.mul"));
+        var (land, index, statics, rows) = (Read("map"), Read("staidx"), Read("statics"), Map.Tiles.BlockHeight);
+        for (var block = 0; block < Map.Tiles.BlockWidth * rows; block++)
+        {
+            var start = BitConverter.ToInt32(index, block * 12);
+            var length = BitConverter.ToInt32(index, block * 12 + 4);
+            var records = start < 0 ? [] : statics[start..(start + length)].Chunk(7).ToArray();
+            StaticTile[] Cell(int x, int y) =>
+            [
+                .. from it in records
+                   where (it[2], it[3]) == (x, y)
+                   select new StaticTile(BitConverter.ToUInt16(it), (sbyte)it[4]),
+            ];
+            var (place, side) = ((block / rows, block % rows), Enumerable.Range(0, 8));
+            Map.Tiles.Land[place] = MemoryMarshal.Cast<byte, LandTile>(land.AsSpan(block * 196 + 4, 192)).ToArray();
+            Map.Tiles.Statics[place] = [.. side.Select(x => side.Select(y => Cell(x, y)).ToArray())];
+        }
     }
 
     /// <summary>

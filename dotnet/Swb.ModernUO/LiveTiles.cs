@@ -1,4 +1,5 @@
 using Server;
+using Server.Items;
 
 namespace Swb.ModernUO;
 
@@ -8,6 +9,12 @@ internal sealed class LiveTiles
     public Tile[] Land { get; } = new Tile[0x4000];
 
     public Tile[] Items { get; } = new Tile[0x10000];
+
+    /// <summary>An item's flags, or none if the step rule passes it over.</summary>
+    public static TileFlag FlagsOf(Item item) =>
+        item.ItemID is var id && id <= TileData.MaxItemValue && item is not BaseMulti
+            ? TileData.ItemTable[id].Flags
+            : TileFlag.None;
 
     /// <summary>Copies the table again, and says whether it has changed.</summary>
     public bool Refresh()

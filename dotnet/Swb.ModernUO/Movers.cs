@@ -9,6 +9,13 @@ internal static class Movers
     private const int SpectralBody = 0x3DB;
     private const int StygianDragonBody = 826;
 
+    /// <summary>The one group that barriers are closed to. They are listed anew for each mobile.</summary>
+    public static Groups KeptOut => new(1);
+
+    public static bool IsGhostly(Mobile mobile) => LifeOf(mobile) != 0 || mobile.Body.BodyID == SpectralBody;
+
+    public static Point3D ToPoint(this Position position) => new(position.X, position.Y, position.Z);
+
     public static Position ToPosition(this Point3D point) => new(point.X, point.Y, point.Z);
 
     public static MobileState StateOf(Mobile mobile) =>

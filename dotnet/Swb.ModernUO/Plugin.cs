@@ -9,7 +9,7 @@ public static class Plugin
     /// <summary>Runs when the server has read its configuration, and before it looks for bakes.</summary>
     public static void Boot()
     {
-        var settings = new Settings(key => ServerConfiguration.GetSetting(key, (string?)null));
+        var settings = Settings.Load();
         if (settings.Mode == Mode.Off)
         {
             Log.Information("turned off by swb.mode. The server's own search is in use.");

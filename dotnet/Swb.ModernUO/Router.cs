@@ -15,6 +15,9 @@ internal sealed class Router(ServedMaps maps, Settings settings) : PathAlgorithm
     private readonly Query query = new();
     private readonly Search search = new();
 
+    /// <summary>Whether the last route leads only up to a house or a door that keeps the mobile out.</summary>
+    private bool isBarred;
+
     public ServedMaps Maps => maps;
 
     public Settings Settings => settings;
@@ -65,7 +68,7 @@ internal sealed class Router(ServedMaps maps, Settings settings) : PathAlgorithm
         {
             try
             {
-                Trial.Compare(m, map, start, goal, ours, theirs, ticks);
+                Trial.Compare(m, map, start, goal, ours, isBarred, theirs, ticks);
             }
             catch (Exception error)
             {
@@ -93,7 +96,8 @@ internal sealed class Router(ServedMaps maps, Settings settings) : PathAlgorithm
         catch (SwbException error) when (error.Kind is ErrorKind.Scene or ErrorKind.InvalidArgument)
         {
             reason = FallBack.Refused;
-            if (!served!.HasLoggedRefusal)
+            served!.Sectors.Blocks.Forget();
+            if (!served.HasLoggedRefusal)
             {
                 served.HasLoggedRefusal = true;
                 Log.Warning(
@@ -123,7 +127,7 @@ internal sealed class Router(ServedMaps maps, Settings settings) : PathAlgorithm
 
     private FallBack? Serve(ServedMap served, Mobile mobile, Point3D start, Point3D goal, out ServerDirection[]? route)
     {
-        route = null;
+        (route, isBarred) = (null, false);
         var began = Stopwatch.GetTimestamp();
         if (Movers.Of(mobile, served.Map) is not { } mover)
         {
@@ -136,16 +140,21 @@ internal sealed class Router(ServedMaps maps, Settings settings) : PathAlgorithm
             return null;
         }
 
-        var outcome = search.Run(served.World, query, settings.Limit(request), served.Sectors);
-        var steps = search.Route;
-        // A trial would count a part of a route as a whole one.
-        var takesParts = settings.PartialRoutes && settings.Mode == Mode.On;
-        if (!steps.IsEmpty && (outcome == Outcome.Found || takesParts))
+        request = settings.Limit(request);
+        var outcome = Run(served, request, null, out route);
+        if (route is not null && IsRefused(served, mobile, start))
         {
-            route = new ServerDirection[steps.Length];
-            for (var i = 0; i < steps.Length; i++)
+            // Where houses and doors leave no way, the first route stays. It takes the creature up to the barrier, and
+            // taming and sheltering go on as they do with the server's own search.
+            isBarred = true;
+            if (!Houses.SealOff(mobile, served.Map, start, goal))
             {
-                route[i] = (ServerDirection)steps[i].Direction;
+                request = request with { Mover = mover with { Groups = Movers.KeptOut } };
+                var second = Run(served, request, (mobile, start), out var wayRound);
+                if (second == Outcome.Found || second == outcome)
+                {
+                    (route, outcome, isBarred) = (wayRound, second, false);
+                }
             }
         }
 
@@ -155,8 +164,47 @@ internal sealed class Router(ServedMaps maps, Settings settings) : PathAlgorithm
             PathfindRecorder.RecordIfEnabled(mobile, served.Map, start, goal);
         }
 
-        Statistics.Add(outcome, Stopwatch.GetTimestamp() - began);
+        Statistics.Add(outcome, isBarred, Stopwatch.GetTimestamp() - began);
         return null;
+    }
+
+    private Outcome Run(ServedMap served, in Request request, (Mobile, Point3D)? barred, out ServerDirection[]? route)
+    {
+        served.Sectors.Barred = barred;
+        served.Sectors.Doors.Clear();
+        var outcome = search.Run(served.World, query, request, served.Sectors);
+        var steps = search.Route;
+        // A trial would count a part of a route as a whole one.
+        var takesParts = settings.PartialRoutes && settings.Mode == Mode.On;
+        route = !steps.IsEmpty && (outcome == Outcome.Found || takesParts) ? new ServerDirection[steps.Length] : null;
+        for (var i = 0; i < route?.Length; i++)
+        {
+            route[i] = (ServerDirection)steps[i].Direction;
+        }
+
+        return outcome;
+    }
+
+    /// <summary>
+    /// Whether a house or a door would refuse a step of the last search's route. Most routes are not refused,
+    /// and being the cheapest of all, they are also the cheapest that is allowed. So most need no second search.
+    /// </summary>
+    private bool IsRefused(ServedMap served, Mobile mobile, Point3D start)
+    {
+        var (from, opensDoors) = (start, Doors.AreOpenedBy(mobile));
+        foreach (var step in search.Route)
+        {
+            var to = step.To.ToPoint();
+            if (Houses.Refuse(mobile, served.Map, from, to)
+                || opensDoors && served.Sectors.Doors.Refuse(mobile, served.Map, from, to))
+            {
+                return true;
+            }
+
+            from = to;
+        }
+
+        return false;
     }
 
     private void Stop(Exception error)

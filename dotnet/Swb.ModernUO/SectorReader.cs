@@ -15,9 +15,19 @@ internal sealed class SectorReader(Map map) : ISectorReader
     private readonly Dictionary<(int X, int Y), (Placement[] Placements, Design Design)> built = [];
     private readonly List<Placement> placements = [];
     private readonly List<Part> parts = [];
+    private readonly Doors near = new();
+
+    public LiveBlocks Blocks { get; } = new(map.Tiles);
+
+    /// <summary>The doors in the sectors that the present search has read.</summary>
+    public Doors Doors { get; } = new();
+
+    /// <summary>Whose barriers to list, and where its route starts; null for a search that ignores them.</summary>
+    public (Mobile Mobile, Point3D Start)? Barred { get; set; }
 
     public void Read(int x, int y, SectorContents contents)
     {
+        Blocks.Read(x, y, contents);
         if (ReadMultis(x, y) is { } design)
         {
             contents.AddMulti(design, new Position(x, y, 0));
@@ -26,11 +36,12 @@ internal sealed class SectorReader(Map map) : ISectorReader
         var bounds = new Rectangle2D(x, y, Side, Side);
         foreach (var item in map.GetItemsInBounds(bounds))
         {
-            var id = item.ItemID;
-            if (id <= TileData.MaxItemValue && item is not BaseMulti && (item.ItemData.Flags & AffectsSteps) != 0)
+            var (id, flags) = (item.ItemID, LiveTiles.FlagsOf(item));
+            if ((flags & AffectsSteps) != 0)
             {
                 var at = item.Location.ToPosition();
                 contents.AddItem(new SceneItem(item.Serial.Value, (ushort)id, at, item.Movable));
+                Doors.Notice(item, id, flags);
             }
         }
 
@@ -38,6 +49,17 @@ internal sealed class SectorReader(Map map) : ISectorReader
         {
             var at = mobile.Location.ToPosition();
             contents.AddMobile(new SceneMobile(mobile.Serial.Value, at, Movers.StateOf(mobile)));
+        }
+
+        if (Barred is var (barred, start))
+        {
+            Houses.AddBarriers(barred, map, start, x, y, contents);
+            if (Doors.AreOpenedBy(barred))
+            {
+                // A door in the next sector can swing into this one.
+                near.Gather(map, new Rectangle2D(x - 1, y - 1, Side + 2, Side + 2));
+                near.AddBarriers(barred, contents);
+            }
         }
     }
 
@@ -53,8 +75,7 @@ internal sealed class SectorReader(Map map) : ISectorReader
         placements.Clear();
         foreach (var multi in map.GetMultisInSector(x, y))
         {
-            var components = multi.Components;
-            placements.Add(new Placement(multi.Location.ToPosition(), components, components.List));
+            placements.Add(Placement.Of(multi));
         }
 
         if (placements.Count == 0)
@@ -90,10 +111,17 @@ internal sealed class SectorReader(Map map) : ISectorReader
         last.Design?.Dispose();
         return design;
     }
+}
 
-    /// <summary>
-    /// All that decides where a multi's parts are. Turning a boat or committing a design gives a multi other
-    /// components, and adding or removing one part in place gives them another list.
-    /// </summary>
-    private readonly record struct Placement(Position Position, MultiComponentList Components, MultiTileEntry[] List);
+/// <summary>
+/// All that decides where a multi's parts are. Turning a boat or committing a design gives a multi other components,
+/// and adding or removing one part in place gives them another list.
+/// </summary>
+internal readonly record struct Placement(Position Position, MultiComponentList Components, MultiTileEntry[] List)
+{
+    public static Placement Of(BaseMulti multi)
+    {
+        var components = multi.Components;
+        return new Placement(multi.Location.ToPosition(), components, components.List);
+    }
 }

@@ -1,4 +1,6 @@
 using System.Globalization;
+using System.Reflection;
+using Server;
 
 namespace Swb.ModernUO;
 
@@ -18,6 +20,34 @@ internal enum Mode
 /// </summary>
 internal sealed class Settings(Func<string, string?> read)
 {
+    private const StringComparison AnyCase = StringComparison.OrdinalIgnoreCase;
+
+    /// <summary>Reads the server's settings in any letter case, and warns of those that only look like ours.</summary>
+    public static Settings Load()
+    {
+        // The server gives a setting by its exact name, and has no public list of them.
+        var fields = typeof(ServerConfiguration).GetFields(BindingFlags.NonPublic | BindingFlags.Static);
+        var all = fields.Select(field => field.GetValue(null)).OfType<ServerSettings>().SelectMany(it => it.Settings);
+        var unread = all.Where(entry => entry.Key.Trim().StartsWith("swb", AnyCase)).ToList();
+        List<string> names = [];
+        var settings = new Settings(name =>
+        {
+            names.Add(name);
+            bool IsIt(KeyValuePair<string, string> entry) => entry.Key.Trim().Equals(name, AnyCase);
+            var value = ServerConfiguration.GetSetting(name, unread.Find(IsIt).Value);
+            unread.RemoveAll(IsIt);
+            return value;
+        });
+        foreach (var (key, _) in unread)
+        {
+            Log.Warning(
+                $"Configuration/modernuo.json has \"{key}\", which is not a setting and has no effect. " +
+                $"The settings are {string.Join(", ", names)}.");
+        }
+
+        return settings;
+    }
+
     public Mode Mode { get; set; } = Read(read, "swb.mode", ParseMode, "on, trial or off", Mode.On, ifWrong: Mode.Off);
 
     /// <summary>The farthest goal that is searched for. The default is the server's own.</summary>

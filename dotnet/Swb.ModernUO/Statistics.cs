@@ -22,10 +22,12 @@ internal sealed class Statistics
     private readonly long[] outcomes = new long[Enum.GetValues<Outcome>().Length];
     private readonly long[] fallBacks = new long[Enum.GetValues<FallBack>().Length];
     private readonly Times times = new();
+    private long barred;
 
-    public void Add(Outcome outcome, long ticks)
+    /// <summary>A search whose route ends at a house or a door that keeps the mobile out is counted apart.</summary>
+    public void Add(Outcome outcome, bool isBarred, long ticks)
     {
-        outcomes[(int)outcome]++;
+        _ = isBarred ? barred++ : outcomes[(int)outcome]++;
         times.Add(ticks);
     }
 
@@ -33,8 +35,9 @@ internal sealed class Statistics
 
     public IEnumerable<string> Lines() =>
     [
-        $"Searches: {outcomes.Sum()}. Found {outcomes[(int)Outcome.Found]}, " +
+        $"Searches: {outcomes.Sum() + barred}. Found {outcomes[(int)Outcome.Found]}, " +
         $"no route {outcomes[(int)Outcome.Unreachable]}, gave up {outcomes[(int)Outcome.GaveUp]}.",
+        $"Routes that lead only up to a house or a door, with no way round: {barred}.",
         $"Times: {times}.",
         $"Fall-backs to the server's search: {fallBacks.Sum()}. Map not served {fallBacks[(int)FallBack.Map]}, " +
         $"special mover {fallBacks[(int)FallBack.Mover]}, past a limit {fallBacks[(int)FallBack.Refused]}, " +

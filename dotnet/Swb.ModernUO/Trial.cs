@@ -6,7 +6,7 @@ using ServerDirection = Server.Direction;
 
 namespace Swb.ModernUO;
 
-/// <summary>Compares our routes with the server's, and walks both by the server's own step rule.</summary>
+/// <summary>Compares our routes with the server's, and judges both by its step rule, houses and doors.</summary>
 internal sealed class Trial
 {
     /// <summary>A fault that keeps coming back must not fill the log.</summary>
@@ -14,7 +14,7 @@ internal sealed class Trial
 
     private readonly Times serverTimes = new();
     private long searches, same, cheaper, dearer, onlyOurs, onlyServers, neither;
-    private long oursUnwalkable, serversUnwalkable, logged;
+    private long oursUnwalkable, oursBarred, serversUnwalkable, logged;
 
     public bool HasRun => searches > 0;
 
@@ -24,16 +24,18 @@ internal sealed class Trial
         Point3D start,
         Point3D goal,
         ServerDirection[]? ours,
+        bool isBarred,
         ServerDirection[]? servers,
         long serverTicks)
     {
         searches++;
         serverTimes.Add(serverTicks);
         var (ourCost, serverCost) = (Walk(mobile, map, start, goal, ours), Walk(mobile, map, start, goal, servers));
-        var fault = ours is not null && ourCost is null ? "the server's rule refuses our route"
+        var fault = ours is not null && ourCost is null && !isBarred ? "the server refuses our route"
             : serverCost < (ourCost ?? int.MaxValue) ? "the server has the better route"
             : null;
         oursUnwalkable += ours is not null && ourCost is null ? 1 : 0;
+        oursBarred += isBarred && ourCost is null ? 1 : 0;
         serversUnwalkable += servers is not null && serverCost is null ? 1 : 0;
         _ = (ourCost, serverCost) switch
         {
@@ -54,10 +56,11 @@ internal sealed class Trial
         $"only from swb {onlyOurs}, only from the server {onlyServers}, from neither {neither}.",
         $"Of those from both, swb's was cheaper {cheaper}, the same {same}, dearer {dearer}.",
         $"Routes that cannot be walked: swb's {oursUnwalkable}, the server's {serversUnwalkable}.",
+        $"Of swb's, {oursBarred} lead up to a house or a door that has no way round.",
         $"The server's times: {serverTimes}.",
     ];
 
-    /// <summary>A route's cost, or null if there is no route or the server's rule refuses one of its steps.</summary>
+    /// <summary>A route's cost, or null if there is no route or the server would refuse one of its steps.</summary>
     private static int? Walk(Mobile mobile, Map map, Point3D start, Point3D goal, ServerDirection[]? route)
     {
         if (route is null)
@@ -72,21 +75,28 @@ internal sealed class Trial
         var before = (MovementImpl.AlwaysIgnoreDoors, MovementImpl.IgnoreMovableImpassables, MovementImpl.Goal);
         try
         {
-            var creature = mobile as BaseCreature;
-            MovementImpl.AlwaysIgnoreDoors = creature?.CanOpenDoors == true;
-            MovementImpl.IgnoreMovableImpassables = creature?.CanMoveOverObstacles == true;
+            MovementImpl.IgnoreMovableImpassables = mobile is BaseCreature { CanMoveOverObstacles: true };
             MovementImpl.Goal = goal;
-            var (x, y, z, cost) = (start.X, start.Y, start.Z, 0);
+            MovementImpl.AlwaysIgnoreDoors = mobile is BaseCreature { CanOpenDoors: true };
+            var (from, cost, doors, reach) = (start, 0, new Doors(), route.Length + 2);
+            if (Doors.AreOpenedBy(mobile))
+            {
+                doors.Gather(map, new Rectangle2D(start.X - reach, start.Y - reach, 2 * reach + 1, 2 * reach + 1));
+            }
+
             foreach (var direction in route)
             {
-                location = new Point3D(location.X, location.Y, z);
-                if (!Movement.CheckMovement(mobile, map, new Point3D(x, y, z), direction, out z))
+                location = new Point3D(location.X, location.Y, from.Z);
+                var (x, y) = (from.X, from.Y);
+                Movement.Offset(direction, ref x, ref y);
+                var lands = Movement.CheckMovement(mobile, map, from, direction, out var z);
+                var to = new Point3D(x, y, z);
+                if (!lands || Houses.Refuse(mobile, map, from, to) || doors.Refuse(mobile, map, from, to))
                 {
                     return null;
                 }
 
-                Movement.Offset(direction, ref x, ref y);
-                cost += (int)direction % 2 == 1 ? 14 : 10;
+                (from, cost) = (to, cost + ((int)direction % 2 == 1 ? 14 : 10));
             }
 
             return cost;

@@ -47,6 +47,15 @@ public enum MobileState
     Staff = (int)Native.SWB_STAFF,
 }
 
+/// <summary>
+/// Up to eight groups of movers, one bit for each. The host decides what they mean. Barriers are closed to groups.
+/// </summary>
+/// <param name="Bits">The groups in the set.</param>
+public readonly record struct Groups(byte Bits)
+{
+    internal uint ToNative() => Bits * Native.SWB_FIRST_GROUP;
+}
+
 /// <summary>Who is stepping.</summary>
 /// <param name="Kind">Its sort.</param>
 /// <param name="Abilities">What it can do.</param>
@@ -63,5 +72,9 @@ public readonly record struct Mover(
     /// <summary>A living player on foot.</summary>
     public static Mover Player => new(MoverKind.Player);
 
-    internal SwbMover ToNative() => new() { kind = (uint)Kind, abilities = (uint)Abilities, state = (uint)State };
+    /// <summary>The groups that it is in, which decide the barriers that stop it.</summary>
+    public Groups Groups { get; init; }
+
+    internal SwbMover ToNative() =>
+        new() { kind = (uint)Kind, abilities = (uint)Abilities, state = (uint)State | Groups.ToNative() };
 }

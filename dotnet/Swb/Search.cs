@@ -145,7 +145,7 @@ public sealed unsafe class Search : IDisposable
             asking.Contents.Release();
             asking.Contents.Clear();
             asking.Host!.Read(x, y, asking.Contents);
-            *native = asking.Contents.Lend();
+            *(SwbSector*)native = asking.Contents.Lend();
             return true;
         }
         catch (Exception error)

@@ -74,7 +74,9 @@ public sealed unsafe class World : IDisposable
         try
         {
             var native = contents.Lend();
-            Native.swb_world_set_sector(world.Pointer, x, y, &native).Check();
+            Native.swb_world_set_blocks(world.Pointer, native.blocks, native.block_count).Check();
+            Native.swb_world_set_barriers(world.Pointer, x, y, native.barriers, native.barrier_count).Check();
+            Native.swb_world_set_sector(world.Pointer, x, y, &native.contents).Check();
         }
         finally
         {

@@ -204,6 +204,33 @@ static void change_the_scene_by_sector(void) {
     EXPECT(route.outcome == SWB_IDLE);
 }
 
+// A host with a private yard, given as the context. It is listed for every sector, each of which takes its own part.
+static bool read_barriers(void *context, int32_t x, int32_t y, SwbSectorContents *contents) {
+    SwbSector *sector = (SwbSector *)contents;
+    sector->barriers = context;
+    sector->barrier_count = 1;
+    return x >= 0 && y >= 0;
+}
+
+static void close_places_and_edit_the_map(void) {
+    SwbBarrier yard = {.area = {101, 129, 103, 131}, .top = 50, .kind = SWB_NO_ENTRY, .closed_to = SWB_FIRST_GROUP};
+    SwbRequest request = {.start = SQUARE, .goal = {102, 130, 0}, .mover = {SWB_CREATURE, SWB_WALK, SWB_FIRST_GROUP}};
+    SwbRoute route;
+    OK(swb_search_start(search, &request));
+    OK(swb_search_advance_asking(search, world, query, SWB_WHOLE, read_barriers, &yard, &route));
+    EXPECT(route.outcome == SWB_UNREACHABLE && can_step_east(SQUARE));
+    OK(swb_world_set_barriers(world, 101, 130, NULL, 0));
+    EXPECT(find(request).outcome == SWB_FOUND);
+
+    // Out at sea, a block of land that is level and dry, with a wall on it.
+    SwbMapTile land[64], wall = {.id = WALL, .x = 4, .y = 3};
+    for (uint8_t cell = 0; cell < 64; cell++) {
+        land[cell] = (SwbMapTile){.x = cell % 8, .y = cell / 8};
+    }
+    OK(swb_world_set_blocks(world, &(SwbBlock){.land = land, .statics = &wall, .static_count = 1}, 1));
+    EXPECT(can_step_east((SwbPosition){2, 3, 0}) && !can_step_east((SwbPosition){3, 3, 0}));
+}
+
 // With this table nothing is in anybody's way.
 static void use_a_tile_table_of_our_own(void) {
     const SwbPosition by_the_inn = {83, 120, 0};
@@ -272,6 +299,7 @@ int main(int count, char **arguments) {
     ask_a_graph();
     change_the_scene_by_serial();
     change_the_scene_by_sector();
+    close_places_and_edit_the_map();
     use_a_tile_table_of_our_own();
     see_the_shards_decoration();
     make_mistakes();

@@ -29,7 +29,7 @@
 #define SWB_VERSION_MAJOR 1
 
 // Rises when something is added. A structure never changes within one major version.
-#define SWB_VERSION_MINOR 0
+#define SWB_VERSION_MINOR 1
 
 // The greatest x or y, and with a minus sign the least. A position need not be on the map.
 #define SWB_MAX_COORDINATE 1000000
@@ -310,7 +310,7 @@ typedef struct SwbMobile {
 
 // All that a sector of 16 x 16 cells holds. Things on one cell count in the order given.
 typedef struct SwbSectorContents {
-    // Every multi with a part in the sector. The list speaks for this sector's cells alone.
+    // Every multi whose rectangle reaches into the sector. The list speaks for this sector's cells alone.
     const struct SwbMulti *multis;
     // The number of multis.
     size_t multi_count;
@@ -324,6 +324,65 @@ typedef struct SwbSectorContents {
     size_t mobile_count;
 } SwbSectorContents;
 
+// A rectangle of cells, its edges included.
+typedef struct SwbArea {
+    // The least x.
+    int32_t west;
+    // The least y.
+    int32_t north;
+    // The greatest x.
+    int32_t east;
+    // The greatest y.
+    int32_t south;
+} SwbArea;
+
+// Which steps a barrier refuses.
+typedef uint32_t SwbBarrierKind;
+
+// A box of positions that is closed to the movers of some groups, such as a private house or a locked door.
+typedef struct SwbBarrier {
+    // The host's number for the house or the door. Boxes with one serial are parts of one place.
+    uint32_t serial;
+    // Its cells.
+    struct SwbArea area;
+    // The lowest height of a landing that it closes.
+    int16_t bottom;
+    // The highest.
+    int16_t top;
+    // Which steps it refuses.
+    SwbBarrierKind kind;
+    // It stops a mover that is in any of these groups: see `SWB_FIRST_GROUP`.
+    SwbMobileState closed_to;
+    // Has the bit `1 << direction` if it lets a step in that direction land. Most barriers have 0.
+    uint8_t open_ways;
+} SwbBarrier;
+
+// The land of one cell, or one static.
+typedef struct SwbMapTile {
+    // Its entry in the tile table.
+    uint16_t id;
+    // Its column in its block, from 0 to 7.
+    uint8_t x;
+    // Its row in its block, from 0 to 7.
+    uint8_t y;
+    // Its height.
+    int8_t z;
+} SwbMapTile;
+
+// The land and the statics of 8 x 8 cells.
+typedef struct SwbBlock {
+    // The x of any of its cells.
+    int32_t x;
+    // The y of that cell.
+    int32_t y;
+    // 64 tiles, one for each cell, in any order.
+    const struct SwbMapTile *land;
+    // Those on one cell count in the order given.
+    const struct SwbMapTile *statics;
+    // The number of statics.
+    size_t static_count;
+} SwbBlock;
+
 // The sort of a mover. The sorts differ at corners and among other mobiles.
 typedef uint32_t SwbMoverKind;
 
@@ -336,7 +395,7 @@ typedef struct SwbMover {
     SwbMoverKind kind;
     // What it can do. A mover on foot needs `SWB_WALK`.
     SwbAbilities abilities;
-    // Its state.
+    // Its state, and its groups.
     SwbMobileState state;
 } SwbMover;
 
@@ -373,18 +432,6 @@ typedef struct SwbLookup {
 
 // Which of a request's choices and optional fields apply, as a set of bits.
 typedef uint32_t SwbRequestFlags;
-
-// A rectangle of cells, its edges included.
-typedef struct SwbArea {
-    // The least x.
-    int32_t west;
-    // The least y.
-    int32_t north;
-    // The greatest x.
-    int32_t east;
-    // The greatest y.
-    int32_t south;
-} SwbArea;
 
 // What to search for. All but the first three fields may be left at zero.
 typedef struct SwbRequest {
@@ -432,6 +479,7 @@ typedef struct SwbRoute {
 
 // Fills in what a sector holds now, given its north-west cell, and returns true. `contents` begins empty, and the
 // arrays must stay valid until the next callback or the end of the slice. False ends the search with `SWB_HOST_ERROR`.
+// `SwbSector` says how to give barriers and changed blocks too.
 typedef bool (*SwbReadSector)(void *context, int32_t x, int32_t y, struct SwbSectorContents *contents);
 
 // Why a goal is out of reach.
@@ -449,6 +497,21 @@ typedef struct SwbRegion {
     // How many positions it has. 0 if there is no region.
     uint64_t size;
 } SwbRegion;
+
+// All that a search can ask of a sector. The `contents` that `SwbReadSector` is given are the first field of one of these,
+// so a host that has barriers or edits its map casts that pointer to `SwbSector *`.
+typedef struct SwbSector {
+    // Its multis, items and mobiles.
+    struct SwbSectorContents contents;
+    // As for `swb_world_set_barriers`. They are taken only if the search's mover is in some group.
+    const struct SwbBarrier *barriers;
+    // The number of barriers.
+    size_t barrier_count;
+    // As for `swb_world_set_blocks`. Those that are not listed stay as they are.
+    const struct SwbBlock *blocks;
+    // The number of blocks.
+    size_t block_count;
+} SwbSector;
 
 // Towards a lower y.
 #define SWB_NORTH 0
@@ -510,11 +573,27 @@ typedef struct SwbRegion {
 // A member of the shard's staff.
 #define SWB_STAFF 4
 
+// A mover's state can also have the bits `SWB_FIRST_GROUP << n`, for n from 0 to 7. They are the groups that it is in,
+// which decide the barriers that stop it. What each group means is the host's choice.
+#define SWB_FIRST_GROUP 256
+
+// All eight groups.
+#define SWB_ALL_GROUPS 65280
+
 // It can be picked up, so nobody lands on it.
 #define SWB_MOVABLE 1
 
 // Players cannot see it, so it does not block their sight.
 #define SWB_INVISIBLE 2
+
+// Those that land in it. It also counts as a wall beside a diagonal step, as a locked door does.
+#define SWB_SOLID 0
+
+// Those that land in it. A diagonal step may cut its corner.
+#define SWB_FORBIDDEN 1
+
+// Those that land in it from outside. A mover that is already in the place can walk about there, and leave.
+#define SWB_NO_ENTRY 2
 
 // The route may end on any floor. Otherwise it ends less than 16 from the goal's height.
 #define SWB_ANY_HEIGHT 1
@@ -611,12 +690,6 @@ SwbStatus swb_design_new(const struct SwbPart *parts, size_t count, struct SwbDe
 // Frees a design, or does nothing with null. Multis that have the design keep it.
 SwbStatus swb_design_free(struct SwbDesign *design);
 
-// Says that the sector with the cell (x, y) in it now holds exactly these. Saying the same again costs one comparison.
-//
-// An item or a mobile that was elsewhere is moved here. Multis that were placed by serial are not affected. If one of
-// the three lists is refused, those before it have been taken.
-SwbStatus swb_world_set_sector(struct SwbWorld *world, int32_t x, int32_t y, const struct SwbSectorContents *contents);
-
 // Places a multi under a serial that is not in use.
 SwbStatus swb_world_add_multi(struct SwbWorld *world, uint32_t serial, const struct SwbMulti *multi);
 
@@ -643,6 +716,26 @@ SwbStatus swb_world_put_mobile(struct SwbWorld *world, const struct SwbMobile *m
 
 // Takes a mobile away.
 SwbStatus swb_world_remove_mobile(struct SwbWorld *world, uint32_t serial);
+
+// Says that the sector with the cell (x, y) in it now holds exactly these. Saying the same again costs one comparison.
+//
+// An item or a mobile that was elsewhere is moved here. Multis that were placed by serial are not affected. If one of
+// the three lists is refused, those before it have been taken.
+SwbStatus swb_world_set_sector(struct SwbWorld *world, int32_t x, int32_t y, const struct SwbSectorContents *contents);
+
+// Says that the sector with the cell (x, y) in it now has exactly these barriers. The list speaks for this sector's cells
+// alone, so list a barrier in every sector that it reaches into.
+SwbStatus swb_world_set_barriers(struct SwbWorld *world,
+                                 int32_t x,
+                                 int32_t y,
+                                 const struct SwbBarrier *barriers,
+                                 size_t count);
+
+// Replaces the land and the statics of some blocks. Giving a block what it has already changes nothing. If one is refused,
+// those before it have been taken.
+SwbStatus swb_world_set_blocks(struct SwbWorld *world,
+                               const struct SwbBlock *blocks,
+                               size_t count);
 
 // Makes a query whose cache holds at most so many bytes. The limit changes its speed and never its answers.
 SwbStatus swb_query_new(size_t cache_limit, struct SwbQuery **query);

@@ -1,13 +1,13 @@
-//! Changing the multis, items and mobiles of a world: one at a time by serial, or all those of a sector at once.
+//! Changing the multis, items and mobiles of a world, one at a time by serial.
 
 use std::sync::Arc;
 
-use swb_shard::{Cell, CustomDesign, Design, Item, ItemId, Mobile, Multi, MultiId, Part, Scene, SceneError, Serial};
+use swb_shard::{CustomDesign, Design, Item, ItemId, Mobile, Multi, MultiId, Part, Scene, SceneError, Serial};
 
 use crate::{
     SwbStatus,
     call::{Failure, Guarded, Handle, Result, array, call, create, exclusive, free, input, shared},
-    values::{SWB_DEAD, SWB_HIDDEN, SWB_STAFF, SwbMobileState, SwbPosition, bits, cell},
+    values::{SWB_DEAD, SWB_HIDDEN, SWB_STAFF, SwbMobileState, SwbPosition, bits},
     world::SwbWorld,
 };
 
@@ -39,7 +39,7 @@ pub struct SwbItem {
 
 impl SwbItem {
     #[inline]
-    fn checked(&self) -> Result<(Serial, Item)> {
+    pub(crate) fn checked(&self) -> Result<(Serial, Item)> {
         let is = bits(self.flags, SWB_MOVABLE | SWB_INVISIBLE, "an item's flags")?;
         let mut item = Item::fixed(ItemId(self.id), self.position.checked()?);
         (item.movable, item.visible) = (is(SWB_MOVABLE), !is(SWB_INVISIBLE));
@@ -60,7 +60,7 @@ pub struct SwbMobile {
 
 impl SwbMobile {
     #[inline]
-    fn checked(&self) -> Result<(Serial, Mobile)> {
+    pub(crate) fn checked(&self) -> Result<(Serial, Mobile)> {
         let is = bits(self.state, SWB_DEAD | SWB_HIDDEN | SWB_STAFF, "a mobile's state")?;
         let mut mobile = Mobile::new(self.position.checked()?);
         (mobile.dead, mobile.hidden, mobile.staff) = (is(SWB_DEAD), is(SWB_HIDDEN), is(SWB_STAFF));
@@ -122,7 +122,7 @@ pub struct SwbMulti {
 }
 
 impl SwbMulti {
-    unsafe fn checked(&self) -> Result<Multi> {
+    pub(crate) unsafe fn checked(&self) -> Result<Multi> {
         let at = self.position.checked()?;
         Ok(if self.design.is_null() {
             Multi::known(MultiId::new(self.id), at)
@@ -136,67 +136,8 @@ impl SwbMulti {
     }
 }
 
-/// All that a sector of 16 x 16 cells holds. Things on one cell count in the order given.
-#[repr(C)]
-pub struct SwbSectorContents {
-    /// Every multi with a part in the sector. The list speaks for this sector's cells alone.
-    pub multis: *const SwbMulti,
-    /// The number of multis.
-    pub multi_count: usize,
-    /// The items whose position is in the sector.
-    pub items: *const SwbItem,
-    /// The number of items.
-    pub item_count: usize,
-    /// The mobiles whose position is in the sector.
-    pub mobiles: *const SwbMobile,
-    /// The number of mobiles.
-    pub mobile_count: usize,
-}
-
-/// A sector's contents as Rust values. It is kept between calls, so that converting them allocates nothing.
-#[derive(Default)]
-pub(crate) struct Lists {
-    multis: Vec<Multi>,
-    items: Vec<(Serial, Item)>,
-    mobiles: Vec<(Serial, Mobile)>,
-}
-
-impl Lists {
-    pub unsafe fn set_sector(&mut self, scene: &mut Scene, cell: Cell, contents: &SwbSectorContents) -> Result<()> {
-        convert(array(contents.multis, contents.multi_count, "multis")?, &mut self.multis, |multi| multi.checked())?;
-        convert(array(contents.items, contents.item_count, "items")?, &mut self.items, SwbItem::checked)?;
-        convert(array(contents.mobiles, contents.mobile_count, "mobiles")?, &mut self.mobiles, SwbMobile::checked)?;
-        scene.set_sector_multis(cell, &self.multis)?;
-        scene.set_sector_items(cell, &self.items)?;
-        Ok(scene.set_sector_mobiles(cell, &self.mobiles)?)
-    }
-}
-
-#[inline]
-fn convert<C, R>(from: &[C], to: &mut Vec<R>, checked: impl Fn(&C) -> Result<R>) -> Result<()> {
-    to.clear();
-    from.iter().try_for_each(|value| checked(value).map(|value| to.push(value)))
-}
-
 unsafe fn change(world: *mut SwbWorld, change: impl FnOnce(&mut Scene) -> Result<()>) -> SwbStatus {
     call(|| change(exclusive(world)?.world.scene_mut()))
-}
-
-/// Says that the sector with the cell (x, y) in it now holds exactly these. Saying the same again costs one comparison.
-///
-/// An item or a mobile that was elsewhere is moved here. Multis that were placed by serial are not affected. If one of
-/// the three lists is refused, those before it have been taken.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn swb_world_set_sector(
-    world: *mut SwbWorld,
-    x: i32,
-    y: i32,
-    contents: *const SwbSectorContents,
-) -> SwbStatus {
-    call(|| {
-        let open = &mut *exclusive(world)?;
-        open.lists.set_sector(open.world.scene_mut(), cell(x, y)?, input(contents, "contents")?)
-    })
 }
 
 /// Places a multi under a serial that is not in use.

@@ -1,14 +1,14 @@
 //! Routes, whole or a slice at a time.
 
-use std::{ffi::c_void, ptr::null};
+use std::{ffi::c_void, mem};
 
-use swb_shard::{Goal, Outcome, Request, Route, Search, SearchProgress, Serial};
+use swb_shard::{Goal, Groups, Outcome, Request, Route, Search, SearchProgress, Serial};
 
 use crate::{
     SwbStatus,
     call::{Guarded, Handle, Result, call, create, exclusive, free, input, invalid, output, shared},
     query::SwbQuery,
-    scene::SwbSectorContents,
+    sector::{SwbSector, SwbSectorContents},
     values::{SwbArea, SwbDirection, SwbMover, SwbPosition, bits},
     world::SwbWorld,
 };
@@ -111,6 +111,8 @@ pub struct SwbSearch(Guarded<Searcher>);
 pub(crate) struct Searcher {
     pub search: Search,
     steps: Vec<SwbStep>,
+    /// Whether the present search's mover is in some group, so that barriers matter to it.
+    has_groups: bool,
 }
 
 impl Handle for SwbSearch {
@@ -155,7 +157,9 @@ pub unsafe extern "C" fn swb_search_free(search: *mut SwbSearch) -> SwbStatus {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_search_start(search: *mut SwbSearch, request: *const SwbRequest) -> SwbStatus {
     call(|| {
-        exclusive(search)?.search.start(input(request, "request")?.checked()?);
+        let (mut searcher, request) = (exclusive(search)?, input(request, "request")?.checked()?);
+        searcher.search.start(request);
+        searcher.has_groups = request.mover.groups != Groups::NONE;
         Ok(())
     })
 }
@@ -184,6 +188,7 @@ pub unsafe extern "C" fn swb_search_advance(
 
 /// Fills in what a sector holds now, given its north-west cell, and returns true. `contents` begins empty, and the
 /// arrays must stay valid until the next callback or the end of the slice. False ends the search with `SWB_HOST_ERROR`.
+/// `SwbSector` says how to give barriers and changed blocks too.
 pub type SwbReadSector =
     Option<unsafe extern "C" fn(context: *mut c_void, x: i32, y: i32, contents: *mut SwbSectorContents) -> bool>;
 
@@ -205,13 +210,13 @@ pub unsafe extern "C" fn swb_search_advance_asking(
         let (route, mut searcher) = (output(route, "route")?, exclusive(search)?);
         let read_sector = read_sector.ok_or_else(|| invalid("read_sector is null"))?;
         let (open, query, mut so_far) = (&mut *exclusive(world)?, &mut *exclusive(query)?, Ok(()));
+        let has_groups = searcher.has_groups;
         let progress = searcher.search.poll_asking(&mut open.world, query, expansions, |scene, sector| {
             if so_far.is_ok() {
-                let (cell, (multis, items, mobiles)) = (sector.origin(), (null(), null(), null()));
-                let mut contents =
-                    SwbSectorContents { multis, multi_count: 0, items, item_count: 0, mobiles, mobile_count: 0 };
-                so_far = if read_sector(context, cell.x, cell.y, &raw mut contents) {
-                    open.lists.set_sector(scene, cell, &contents)
+                // Its fields are pointers and counts, so zeros make every list empty.
+                let (cell, mut answer) = (sector.origin(), mem::zeroed::<SwbSector>());
+                so_far = if read_sector(context, cell.x, cell.y, (&raw mut answer).cast()) {
+                    open.lists.set_sector(scene, cell, &answer, has_groups)
                 } else {
                     Err(SwbStatus::SwbHostError.because(format_args!("the host could not read the sector at {cell}")))
                 };

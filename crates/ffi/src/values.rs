@@ -2,7 +2,7 @@
 //!
 //! What a host passes in is a plain number with named constants, never a Rust enum, since any number may arrive.
 
-use swb_shard::{Abilities, Area, Cell, Direction, Mover, MoverKind, Position, Steps};
+use swb_shard::{Abilities, Area, Cell, Direction, Groups, Mover, MoverKind, Position, Steps};
 
 use crate::call::{Result, invalid};
 
@@ -141,6 +141,16 @@ pub const SWB_HIDDEN: SwbMobileState = 2;
 /// A member of the shard's staff.
 pub const SWB_STAFF: SwbMobileState = 4;
 
+/// A mover's state can also have the bits `SWB_FIRST_GROUP << n`, for n from 0 to 7. They are the groups that it is in,
+/// which decide the barriers that stop it. What each group means is the host's choice.
+pub const SWB_FIRST_GROUP: SwbMobileState = 0x100;
+/// All eight groups.
+pub const SWB_ALL_GROUPS: SwbMobileState = 0xFF00;
+
+pub(crate) fn groups(set: SwbMobileState) -> Groups {
+    Groups((set / SWB_FIRST_GROUP) as u8)
+}
+
 /// Checks that a set has no bits but the known ones, and gives a test for each of those.
 #[inline]
 pub(crate) fn bits(set: u32, known: u32, name: &str) -> Result<impl Fn(u32) -> bool + use<>> {
@@ -158,7 +168,7 @@ pub struct SwbMover {
     pub kind: SwbMoverKind,
     /// What it can do. A mover on foot needs `SWB_WALK`.
     pub abilities: SwbAbilities,
-    /// Its state.
+    /// Its state, and its groups.
     pub state: SwbMobileState,
 }
 
@@ -174,9 +184,9 @@ impl SwbMover {
         let abilities = u8::try_from(self.abilities).ok().and_then(Abilities::from_bits);
         mover.abilities =
             abilities.ok_or_else(|| invalid(format_args!("the abilities {:#x} have unknown bits", self.abilities)))?;
-        let is = bits(self.state, SWB_DEAD | SWB_HIDDEN | SWB_STAFF, "the mover's state")?;
+        let is = bits(self.state, SWB_DEAD | SWB_HIDDEN | SWB_STAFF | SWB_ALL_GROUPS, "the mover's state")?;
         (mover.dead, mover.staff) = (is(SWB_DEAD), is(SWB_STAFF));
-        Ok(mover)
+        Ok(mover.in_groups(groups(self.state)))
     }
 }
 

@@ -5,7 +5,7 @@ use swb_shard::{DecorationChoice, World, WorldOptions};
 use crate::{
     SwbStatus,
     call::{Guarded, Handle, Result, call, create, exclusive, free, output, shared},
-    scene::Lists,
+    sector::Lists,
     shard::{OpenShard, SwbShard},
 };
 

@@ -8,7 +8,8 @@ use std::{
 };
 
 /// In the order of the header, which is the order in which a new reader needs them.
-const FILES: [&str; 10] = ["lib", "call", "values", "shard", "tiles", "world", "scene", "query", "search", "graph"];
+const FILES: [&str; 11] =
+    ["lib", "call", "values", "shard", "tiles", "world", "scene", "sector", "query", "search", "graph"];
 
 fn in_crate(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -50,6 +51,7 @@ fn the_binding_s_declarations_are_up_to_date() {
         .input_extern_file(joined_source(folder.path()))
         .csharp_dll_name("swb_ffi")
         .csharp_namespace("Swb.Interop")
+        .always_included_types(["SwbSector"])
         .csharp_class_name("Native")
         .csharp_generate_const_filter(|name| name.starts_with("SWB_"))
         .generate_csharp_file(&generated)

@@ -5,9 +5,16 @@ public static class Core
     public static string BaseDirectory { get; set; } = "";
 }
 
+public sealed class ServerSettings
+{
+    public SortedDictionary<string, string> Settings { get; } = [];
+}
+
 public static class ServerConfiguration
 {
-    public static Dictionary<string, string> Settings { get; } = [];
+    private static readonly ServerSettings All = new();
+
+    public static SortedDictionary<string, string> Settings => All.Settings;
 
     public static string? GetSetting(string key, string? defaultValue) =>
         Settings.GetValueOrDefault(key) ?? defaultValue;

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using Server.Items;
 
 namespace Server;
@@ -24,9 +25,12 @@ public readonly record struct Rectangle2D(int X, int Y, int Width, int Height)
 }
 
 [Flags]
-public enum TileFlag : ulong { None = 0, Impassable = 0x40, Wet = 0x80, Surface = 0x200 }
+public enum TileFlag : ulong { None = 0, Impassable = 0x40, Wet = 0x80, Surface = 0x200, Door = 0x2000_0000 }
 
-public readonly record struct ItemData(TileFlag Flags, int Height = 0, string? Name = null);
+public readonly record struct ItemData(TileFlag Flags, int Height = 0, string? Name = null)
+{
+    public int CalcHeight => Height;
+}
 
 public static class TileData
 {
@@ -39,6 +43,49 @@ public static class TileData
 }
 
 public readonly record struct StaticTile(int ID, int Z);
+
+[StructLayout(LayoutKind.Sequential, Pack = 1)]
+public readonly record struct LandTile(short ID, sbyte Z);
+
+public readonly record struct Rectangle3D(Point3D Start, Point3D End);
+
+public class Region
+{
+    public const int MinZ = -128, MaxZ = 128;
+
+    public required Rectangle3D[] Area { get; init; }
+
+    public static Region? Find(Point3D point, Map map) => map.Regions.Find(region => region.Contains(point));
+
+    public bool Contains(Point3D at) =>
+        Area.Any(box => box.Start.X <= at.X && at.X < box.End.X && box.Start.Y <= at.Y && at.Y < box.End.Y);
+}
+
+/// <summary>A map's land and statics, which the tests fill in and can then change as a script does.</summary>
+public sealed class TileMatrix(Map map)
+{
+    public ulong MapFilesFingerprint { get; set; }
+
+    public int BlockWidth => map.Width / 8;
+
+    public int BlockHeight => map.Height / 8;
+
+    public StaticTile[][][] EmptyStaticBlock { get; } = [];
+
+    public Dictionary<(int X, int Y), LandTile[]> Land { get; } = [];
+
+    public Dictionary<(int X, int Y), StaticTile[][][]> Statics { get; } = [];
+
+    public LandTile[] GetLandBlock(int x, int y) => Land[(x, y)];
+
+    public StaticTile[][][] GetStaticBlock(int x, int y) => Statics[(x, y)];
+
+    public IEnumerable<StaticTile> GetMultiTiles(int x, int y) =>
+        from multi in map.GetMultisInSector(x, y)
+        from part in multi.Components.List
+        where (multi.Location.X + part.X, multi.Location.Y + part.Y) == (x, y)
+        select new StaticTile(part.Id, multi.Location.Z + part.Z);
+}
 
 public sealed class Map
 {
@@ -54,9 +101,9 @@ public sealed class Map
 
     public int Height { get; init; }
 
-    public ulong MapFilesFingerprint { get; set; }
+    public TileMatrix Tiles => field ??= new TileMatrix(this);
 
-    public Map Tiles => this;
+    public List<Region> Regions { get; } = [];
 
     public List<Item> Items { get; } = [];
 
@@ -71,9 +118,6 @@ public sealed class Map
     /// <summary>Every multi of the map counts as being in every sector.</summary>
     public IEnumerable<BaseMulti> GetMultisInSector(int x, int y) => Items.OfType<BaseMulti>();
 
-    public IEnumerable<StaticTile> GetMultiTiles(int x, int y) =>
-        from multi in GetMultisInSector(x, y)
-        from part in multi.Components.List
-        where (multi.Location.X + part.X, multi.Location.Y + part.Y) == (x, y)
-        select new StaticTile(part.Id, multi.Location.Z + part.Z);
+    /// <summary>So does every region.</summary>
+    public Map GetSector(int x, int y) => this;
 }

@@ -52,6 +52,10 @@ namespace Server.Mobiles
     {
         public bool Controlled { get; set; }
 
+        public bool NoHouseRestrictions { get; set; }
+
+        public bool IsHouseSummonable { get; set; }
+
         public bool CanOpenDoors { get; set; }
 
         public bool CanMoveOverObstacles { get; set; }

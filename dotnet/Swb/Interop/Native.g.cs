@@ -21,7 +21,7 @@ namespace Swb.Interop
         /// <summary>
         ///  Rises when something is added. A structure never changes within one major version.
         /// </summary>
-        internal const uint SWB_VERSION_MINOR = 0;
+        internal const uint SWB_VERSION_MINOR = 1;
         /// <summary>
         ///  The greatest x or y, and with a minus sign the least. A position need not be on the map.
         /// </summary>
@@ -107,6 +107,15 @@ namespace Swb.Interop
         /// </summary>
         internal const uint SWB_STAFF = 4;
         /// <summary>
+        ///  A mover's state can also have the bits `SWB_FIRST_GROUP &lt;&lt; n`, for n from 0 to 7. They are the groups that it is in,
+        ///  which decide the barriers that stop it. What each group means is the host's choice.
+        /// </summary>
+        internal const uint SWB_FIRST_GROUP = 256;
+        /// <summary>
+        ///  All eight groups.
+        /// </summary>
+        internal const uint SWB_ALL_GROUPS = 65280;
+        /// <summary>
         ///  The kinds of land in a whole tile table.
         /// </summary>
         internal const nuint SWB_LAND_KINDS = 16384;
@@ -122,6 +131,18 @@ namespace Swb.Interop
         ///  Players cannot see it, so it does not block their sight.
         /// </summary>
         internal const uint SWB_INVISIBLE = 2;
+        /// <summary>
+        ///  Those that land in it. It also counts as a wall beside a diagonal step, as a locked door does.
+        /// </summary>
+        internal const uint SWB_SOLID = 0;
+        /// <summary>
+        ///  Those that land in it. A diagonal step may cut its corner.
+        /// </summary>
+        internal const uint SWB_FORBIDDEN = 1;
+        /// <summary>
+        ///  Those that land in it from outside. A mover that is already in the place can walk about there, and leave.
+        /// </summary>
+        internal const uint SWB_NO_ENTRY = 2;
         /// <summary>
         ///  A limit for a query's cache that suits a shard, in bytes.
         /// </summary>
@@ -274,15 +295,6 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_design_free(SwbDesign* design);
 
         /// <summary>
-        ///  Says that the sector with the cell (x, y) in it now holds exactly these. Saying the same again costs one comparison.
-        ///
-        ///  An item or a mobile that was elsewhere is moved here. Multis that were placed by serial are not affected. If one of
-        ///  the three lists is refused, those before it have been taken.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "swb_world_set_sector", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwbStatus swb_world_set_sector(SwbWorld* world, int x, int y, SwbSectorContents* contents);
-
-        /// <summary>
         ///  Places a multi under a serial that is not in use.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_world_add_multi", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -335,6 +347,29 @@ namespace Swb.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_world_remove_mobile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwbStatus swb_world_remove_mobile(SwbWorld* world, uint serial);
+
+        /// <summary>
+        ///  Says that the sector with the cell (x, y) in it now holds exactly these. Saying the same again costs one comparison.
+        ///
+        ///  An item or a mobile that was elsewhere is moved here. Multis that were placed by serial are not affected. If one of
+        ///  the three lists is refused, those before it have been taken.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_world_set_sector", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_world_set_sector(SwbWorld* world, int x, int y, SwbSectorContents* contents);
+
+        /// <summary>
+        ///  Says that the sector with the cell (x, y) in it now has exactly these barriers. The list speaks for this sector's cells
+        ///  alone, so list a barrier in every sector that it reaches into.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_world_set_barriers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_world_set_barriers(SwbWorld* world, int x, int y, SwbBarrier* barriers, nuint count);
+
+        /// <summary>
+        ///  Replaces the land and the statics of some blocks. Giving a block what it has already changes nothing. If one is refused,
+        ///  those before it have been taken.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_world_set_blocks", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_world_set_blocks(SwbWorld* world, SwbBlock* blocks, nuint count);
 
         /// <summary>
         ///  Makes a query whose cache holds at most so many bytes. The limit changes its speed and never its answers.
@@ -541,7 +576,7 @@ namespace Swb.Interop
         /// </summary>
         public uint abilities;
         /// <summary>
-        ///  Its state.
+        ///  Its state, and its groups.
         /// </summary>
         public uint state;
     }
@@ -814,7 +849,7 @@ namespace Swb.Interop
     internal unsafe partial struct SwbSectorContents
     {
         /// <summary>
-        ///  Every multi with a part in the sector. The list speaks for this sector's cells alone.
+        ///  Every multi whose rectangle reaches into the sector. The list speaks for this sector's cells alone.
         /// </summary>
         public SwbMulti* multis;
         /// <summary>
@@ -837,6 +872,123 @@ namespace Swb.Interop
         ///  The number of mobiles.
         /// </summary>
         public nuint mobile_count;
+    }
+
+    /// <summary>
+    ///  A box of positions that is closed to the movers of some groups, such as a private house or a locked door.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct SwbBarrier
+    {
+        /// <summary>
+        ///  The host's number for the house or the door. Boxes with one serial are parts of one place.
+        /// </summary>
+        public uint serial;
+        /// <summary>
+        ///  Its cells.
+        /// </summary>
+        public SwbArea area;
+        /// <summary>
+        ///  The lowest height of a landing that it closes.
+        /// </summary>
+        public short bottom;
+        /// <summary>
+        ///  The highest.
+        /// </summary>
+        public short top;
+        /// <summary>
+        ///  Which steps it refuses.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  It stops a mover that is in any of these groups: see `SWB_FIRST_GROUP`.
+        /// </summary>
+        public uint closed_to;
+        /// <summary>
+        ///  Has the bit `1 &lt;&lt; direction` if it lets a step in that direction land. Most barriers have 0.
+        /// </summary>
+        public byte open_ways;
+    }
+
+    /// <summary>
+    ///  The land of one cell, or one static.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct SwbMapTile
+    {
+        /// <summary>
+        ///  Its entry in the tile table.
+        /// </summary>
+        public ushort id;
+        /// <summary>
+        ///  Its column in its block, from 0 to 7.
+        /// </summary>
+        public byte x;
+        /// <summary>
+        ///  Its row in its block, from 0 to 7.
+        /// </summary>
+        public byte y;
+        /// <summary>
+        ///  Its height.
+        /// </summary>
+        public sbyte z;
+    }
+
+    /// <summary>
+    ///  The land and the statics of 8 x 8 cells.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct SwbBlock
+    {
+        /// <summary>
+        ///  The x of any of its cells.
+        /// </summary>
+        public int x;
+        /// <summary>
+        ///  The y of that cell.
+        /// </summary>
+        public int y;
+        /// <summary>
+        ///  64 tiles, one for each cell, in any order.
+        /// </summary>
+        public SwbMapTile* land;
+        /// <summary>
+        ///  Those on one cell count in the order given.
+        /// </summary>
+        public SwbMapTile* statics;
+        /// <summary>
+        ///  The number of statics.
+        /// </summary>
+        public nuint static_count;
+    }
+
+    /// <summary>
+    ///  All that a search can ask of a sector. The `contents` that `SwbReadSector` is given are the first field of one of these,
+    ///  so a host that has barriers or edits its map casts that pointer to `SwbSector *`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct SwbSector
+    {
+        /// <summary>
+        ///  Its multis, items and mobiles.
+        /// </summary>
+        public SwbSectorContents contents;
+        /// <summary>
+        ///  As for `swb_world_set_barriers`. They are taken only if the search's mover is in some group.
+        /// </summary>
+        public SwbBarrier* barriers;
+        /// <summary>
+        ///  The number of barriers.
+        /// </summary>
+        public nuint barrier_count;
+        /// <summary>
+        ///  As for `swb_world_set_blocks`. Those that are not listed stay as they are.
+        /// </summary>
+        public SwbBlock* blocks;
+        /// <summary>
+        ///  The number of blocks.
+        /// </summary>
+        public nuint block_count;
     }
 
     /// <summary>
