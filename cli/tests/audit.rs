@@ -1,6 +1,6 @@
 //! `swb audit`, and `--decorated`.
 
-mod support;
+use crate::support;
 
 use std::{collections::BTreeSet, fs};
 

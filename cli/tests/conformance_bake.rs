@@ -1,6 +1,6 @@
 //! Holds bakes to the server's own, which are in the reference material.
 
-mod support;
+use crate::support;
 
 use std::{fs, path::Path, process::Command};
 

@@ -1,6 +1,6 @@
 //! The small shards of the reference material, each made after a fault that people have met.
 
-mod support;
+use crate::support;
 
 use std::process::Command;
 

@@ -1,7 +1,7 @@
 //! Lookups, steps, sight and routes, against the server's answers and the plain rule on real worlds.
 
-mod reference;
-mod support;
+use crate::reference;
+use crate::support;
 
 use std::{fs, process::Command, sync::Arc};
 

@@ -1,6 +1,6 @@
 //! `swb sim`, as a user runs it.
 
-mod support;
+use crate::support;
 
 use std::{fs, path::Path};
 

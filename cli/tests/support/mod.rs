@@ -1,5 +1,5 @@
 //! Runs the real program, and finds the reference material.
-#![allow(dead_code, reason = "each test binary uses a part")]
+#![allow(dead_code, reason = "the benchmarks use only a part")]
 
 use std::{
     io::Write,

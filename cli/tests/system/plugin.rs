@@ -1,6 +1,6 @@
 //! `swb plugin`, as far as it needs no .NET. `scripts/test-dotnet.sh` installs it for real.
 
-mod support;
+use crate::support;
 
 use std::{
     collections::BTreeMap,
