@@ -14,6 +14,9 @@ use crate::{
     world::{Plan, WorldArgs},
 };
 
+/// A map of 16,384 cells a side. Hashing a larger one would take longer than most queries.
+const MAX_BLOCKS_HASHED: usize = 1 << 22;
+
 #[derive(clap::Args, Debug)]
 pub struct StageArgs {
     /// Only land and statics: leave out the shard's furniture, doors and teleporters
@@ -76,10 +79,14 @@ impl StageArgs {
         options.reads_designs = false;
         options.bake = match &self.bake {
             Some(path) => BakeChoice::At(path),
-            None if is_shard(plan) => BakeChoice::Own,
+            None if is_shard(plan) && plan.shard.bake_path(map).exists() => BakeChoice::Own,
             None => BakeChoice::None,
         };
         let files = plan.open(map, console)?;
+        if files.terrain().size().block_count() <= MAX_BLOCKS_HASHED {
+            // With these hashes, the last check also finds a write that left the file's time as it was.
+            files.identity();
+        }
         let world = plan.shard.assemble(&files, options);
         for notice in plan.shard.take_notices() {
             match notice {

@@ -87,10 +87,11 @@ impl ClientMap {
         self.files().map(|(input, file)| (input, file.path.as_path()))
     }
 
-    /// Fails if a file was written since it was opened, or no longer has the content of [`ClientMap::identity`].
+    /// Fails if a file was written since it was opened, or no longer has the content of [`ClientMap::identity`], if
+    /// that has been asked for.
     /// What was read from a mapped file can be trusted only after this.
     pub fn check_unchanged(&self) -> Result<(), Error> {
-        let known = self.hashes.get_or_init(|| self.hash_inputs());
+        let Some(known) = self.hashes.get() else { return self.check_sizes_and_times() };
         let (first_share, second_share) = side_by_side(|| hash(self.split_land().0), || self.hash_second_share());
         if first_share != known.first_share {
             return Err(self.land.file.error(Problem::Changed));
@@ -216,6 +217,7 @@ mod tests {
         let client = Client::open(&[folder.path().into()], options, &mut Vec::new()).unwrap();
         let definition = MapDefinition::new(MapId(9)).with_size(MapSize { width: 16, height: 16 });
         let map = client.map(&definition, &mut Vec::new()).unwrap();
+        map.identity();
         map.check_unchanged().unwrap();
         // Last file first: should the system move one file's times after all, that is not blamed for another's change.
         for (name, bytes) in files.iter_mut().rev() {

@@ -47,7 +47,7 @@ pub enum DecorationChoice<'a> {
 /// Which bake a world gets. One that is stale, damaged or of another map is left out with a notice.
 #[derive(Debug, Clone, Copy)]
 pub enum BakeChoice<'a> {
-    /// None.
+    /// None, now or later. That saves hashing the map's files.
     None,
     /// The one at [`Shard::bake_path`], if it is there.
     Own,
@@ -91,7 +91,10 @@ impl Shard {
     pub fn assemble(&self, files: &MapFiles, options: WorldOptions<'_>) -> Result<World, ShardError> {
         let retiled = options.host_tiles.and_then(|tiles| tiles.world_if_different(files));
         let bake = if retiled.is_some() { BakeChoice::None } else { options.bake };
-        let mut world = retiled.unwrap_or_else(|| files.clone().into_world());
+        let mut world = retiled.unwrap_or_else(|| match bake {
+            BakeChoice::None => files.world_for_no_bake(),
+            _ => files.clone().into_world(),
+        });
         files.check_sizes_and_times()?;
         if options.reads_designs {
             self.add_designs(&mut world)?;

@@ -110,6 +110,11 @@ impl MapFiles {
         identity.map = MapId(self.map.index);
         World::new(self.terrain, identity)
     }
+
+    /// The same with no hashes in its identity, so that every bake is stale for it.
+    pub(crate) fn world_for_no_bake(&self) -> World {
+        World::new(self.terrain(), Identity::new(MapId(self.map.index), self.terrain.size(), Fingerprint(0)))
+    }
 }
 
 impl fmt::Debug for MapFiles {

@@ -108,8 +108,9 @@ impl Shard {
         let sizeless = || self.client.map(&map.clone().with_size(MapSize::new(0, 0)), &mut Vec::new());
         let terrain = self.noting(|notices| self.client.map(map, notices));
         let terrain = terrain.or_else(|error| sizeless().map_err(|_| error))?;
+        let fingerprint = terrain.identity().fingerprint;
         terrain.check_unchanged()?;
-        Ok(terrain.identity().fingerprint)
+        Ok(fingerprint)
     }
 
     /// The tile table, with the corrections applied.

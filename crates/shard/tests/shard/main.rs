@@ -166,3 +166,16 @@ fn a_blocked_step_is_explained_by_the_offer_nearest_the_mover() {
     assert!(matches!(check(6, 0), Err(PlaceFault::Inside(tile)) if tile.id == tiles::WALL));
     assert_eq!([check(6, 40), check(5, 7), check(16, 0)], [Ok(()), Err(PlaceFault::NoFloor), Err(PlaceFault::OffMap)]);
 }
+
+#[test]
+fn a_world_that_was_made_for_no_bake_takes_none() {
+    let folder = TempDir::new().unwrap();
+    swb_sample::write_island_shard(folder.path()).unwrap();
+    let shard = swb_shard::Shard::open(&folder).unwrap();
+    let (map, mut options) = (shard.only_map().unwrap(), swb_shard::WorldOptions::default());
+    shard.refresh_bake(map, &|_| ()).unwrap();
+    let files = shard.map_files(map).unwrap();
+    assert!(shard.assemble(&files, options).unwrap().bake().is_some());
+    options.bake = swb_shard::BakeChoice::None;
+    assert!(shard.assemble(&files, options).unwrap().open_bake(shard.bake_path(map)).is_err());
+}
