@@ -19,6 +19,12 @@ fn with_wall(x: i32) -> World {
     world
 }
 
+#[track_caller]
+fn await_fresh_bake(baker: &Running, folder: &std::path::Path, maps: &str) {
+    baker.until(": baked ");
+    swb(folder, &format!("bake --check {maps}")).run().exits(0);
+}
+
 #[test]
 fn only_the_map_that_was_saved_is_read_and_baked_again() {
     let shard = tempfile::tempdir().unwrap();
@@ -127,8 +133,7 @@ fn a_file_behind_a_link_is_followed() {
     let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
     baker.until(IDLE);
     fs::write(real, &with_wall(2).statics_files()[1]).unwrap();
-    baker.until(": baked ");
-    swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+    await_fresh_bake(&baker, folder.path(), MAPS);
 }
 
 #[test]
@@ -153,8 +158,7 @@ fn a_save_that_the_system_does_not_report_is_followed() {
     let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
     baker.until(IDLE);
     fs::write(elsewhere.path().join("same"), &with_wall(2).statics_files()[1]).unwrap();
-    baker.until(": baked ");
-    swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+    await_fresh_bake(&baker, folder.path(), MAPS);
 }
 
 #[cfg(unix)]
@@ -171,11 +175,9 @@ fn a_link_above_the_client_folder_is_followed_when_it_is_pointed_elsewhere() {
     let baker = Running::start(&folder, &format!("bake --watch {maps}"));
     baker.until(IDLE);
     point_to("new");
-    baker.until(": baked ");
-    swb(&folder, &format!("bake --check {maps}")).run().exits(0);
+    await_fresh_bake(&baker, folder.path(), maps);
     with_wall(3).write_client(&folder.path().join("new/uo/maps"), 32).unwrap();
-    baker.until(": baked ");
-    swb(&folder, &format!("bake --check {maps}")).run().exits(0);
+    await_fresh_bake(&baker, folder.path(), maps);
 }
 
 #[cfg(windows)]
@@ -190,6 +192,5 @@ fn a_file_that_an_editor_holds_is_read_once_it_lets_go() {
     let baker = Running::start(&folder, &format!("bake --watch {MAPS}"));
     assert!(baker.until(IDLE).contains("statics32.mul: cannot be read while another program holds it"));
     drop(editor);
-    baker.until(": baked ");
-    swb(&folder, &format!("bake --check {MAPS}")).run().exits(0);
+    await_fresh_bake(&baker, folder.path(), MAPS);
 }
