@@ -295,13 +295,13 @@ int main(int count, char **arguments) {
     }
     open_everything(arguments[1]);
     ask_about_cells();
+    see_the_shards_decoration();
     find_routes();
     ask_a_graph();
     change_the_scene_by_serial();
     change_the_scene_by_sector();
     close_places_and_edit_the_map();
     use_a_tile_table_of_our_own();
-    see_the_shards_decoration();
     make_mistakes();
 
     OK(swb_shard_free(shard));
