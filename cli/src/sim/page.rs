@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use serde_json::json;
-use swb_creature::{EventKind, Hindrance, Outcome};
+use swb_creature::{Approach, EventKind, Hindrance};
 use swb_rules::{Cell, Traits};
 use swb_runtime::Serial;
 
@@ -77,10 +77,10 @@ impl Page {
 
     fn add_frame(&mut self, simulation: &Simulation, mobile: Serial) {
         let pose = simulation.shard.body(mobile).map(|body| {
-            let hindrance = match simulation.creatures.state(mobile).map(|state| (state.outcome, state.has_intent)) {
-                Some((Some(Outcome::Routing), true)) => " (routing)",
-                Some((Some(Outcome::Blocked), _)) => " (blocked)",
-                Some((Some(Outcome::GaveUp), _)) => " (gave up)",
+            let hindrance = match simulation.creatures.state(mobile).map(|state| (state.approach, state.has_intent)) {
+                Some((Some(Approach::Routing), true)) => " (routing)",
+                Some((Some(Approach::Blocked), _)) => " (blocked)",
+                Some((Some(Approach::GaveUp), _)) => " (gave up)",
                 _ => "",
             };
             let unused = self.labels.len();
@@ -98,7 +98,7 @@ impl Page {
     fn add_note(&mut self, simulation: &Simulation, report: Report) {
         match report.what {
             Happening::Event(EventKind::Stepped { .. } | EventKind::Turned(_) | EventKind::WarMode(_)) => return,
-            Happening::Stuck(target, impasse) => {
+            Happening::Event(EventKind::Stuck(target, impasse)) => {
                 let (Some(who), now, plight) = (report.who, simulation.shard.now, (target, impasse.hindrance)) else {
                     return;
                 };

@@ -17,8 +17,6 @@ pub struct Report {
 pub enum Happening {
     /// An event from the library. What players do is reported in the same form.
     Event(EventKind),
-    /// A creature cannot get to this target.
-    Stuck(Serial, Impasse),
     Died,
     Resurrected,
     DoorClosed(Serial),
@@ -72,10 +70,6 @@ impl Simulation {
         };
         let kind = match report.what {
             Happening::Event(kind) => kind,
-            Happening::Stuck(target, Impasse { at, goal, hindrance, .. }) => {
-                let (cause, reason) = (Some(word_for(hindrance)), Some(hindrance.to_string()));
-                return Entry { at: numbers(at), goal: numbers(goal), cause, reason, ..aimed("stuck", target) };
-            }
             Happening::Died => return plain("died"),
             Happening::Resurrected => return plain("resurrected"),
             Happening::DoorClosed(door) => return with_item("door_closed", door),
@@ -103,6 +97,10 @@ impl Simulation {
                 Entry { reason: Some(reason.to_string()), ..ordered("refused", command, issuer) }
             }
             EventKind::RestStarted(rest) => Entry { seconds: Some(rest.as_secs()), ..plain("rested") },
+            EventKind::Stuck(target, Impasse { at, goal, hindrance }) => {
+                let (cause, reason) = (Some(word_for(hindrance)), Some(hindrance.to_string()));
+                Entry { at: numbers(at), goal: numbers(goal), cause, reason, ..aimed("stuck", target) }
+            }
             EventKind::HerdingFinished => plain("reached_herding_point"),
             EventKind::Released => plain("released"),
             EventKind::DroppedPack => plain("dropped_pack"),
@@ -112,7 +110,7 @@ impl Simulation {
     }
 
     /// Where and why a creature is stuck, in words that can follow "is" or "was".
-    pub fn explain(&self, target: Serial, Impasse { at, goal, hindrance, .. }: Impasse) -> String {
+    pub fn explain(&self, target: Serial, Impasse { at, goal, hindrance }: Impasse) -> String {
         format!("stuck at {at} on the way to {} at {goal}: {hindrance}", self.name(target))
     }
 
@@ -181,6 +179,5 @@ fn words_for(command: Command) -> (&'static str, Option<Serial>) {
         Command::Transfer(player) => ("transfer", Some(player)),
         Command::Release => ("release", None),
         Command::Patrol => ("patrol", None),
-        _ => ("other", None),
     }
 }

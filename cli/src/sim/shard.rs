@@ -137,7 +137,6 @@ impl Host for Shard {
         let is_done = match obstacle {
             Obstacle::Door(door) => self.open_door(door),
             Obstacle::Clutter(item) => self.remove_item(item).is_some(),
-            _ => false,
         };
         if is_done { Clearance::Done } else { Clearance::Refused }
     }

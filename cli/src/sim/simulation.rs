@@ -148,13 +148,7 @@ impl Simulation {
     fn take_events(&mut self) -> Result<()> {
         for event in self.creatures.drain_events().collect::<Vec<_>>() {
             let who = event.creature;
-            self.report(
-                who,
-                match (event.kind, event.impasse) {
-                    (EventKind::Stuck(target), Some(impasse)) => Happening::Stuck(target, impasse),
-                    (kind, _) => Happening::Event(kind),
-                },
-            );
+            self.report(who, Happening::Event(event.kind));
             match event.kind {
                 EventKind::DestroyedObstacle(_) => self.navigator.forget_failures(),
                 EventKind::Despawned => self.delete(who)?,

@@ -23,7 +23,7 @@ impl Tally {
             Happening::Event(EventKind::Stepped { .. }) => self.steps += 1,
             Happening::Event(EventKind::Teleported(_)) => self.teleports += 1,
             Happening::Event(EventKind::TargetAcquired(_)) => self.targets += 1,
-            Happening::Stuck(target, impasse) => {
+            Happening::Event(EventKind::Stuck(target, impasse)) => {
                 self.stuck += 1;
                 self.last_stuck = Some((target, impasse));
             }

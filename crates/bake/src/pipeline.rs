@@ -19,7 +19,6 @@ const AREAS_IN_BAND: u16 = 512;
 
 /// How to write a bake. Neither option changes its content.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Options {
     /// How hard to compress.
     pub level: Level,
@@ -35,7 +34,6 @@ impl Default for Options {
 
 /// What a bake wrote, and where its threads spent their time.
 #[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
 pub struct Report {
     /// Chunks written.
     pub chunks: u64,

@@ -58,7 +58,7 @@
 //! - A **think** is one decision of a creature. Its **pace** is the time between its steps, which is set separately.
 //! - A **wake** is a time at which a creature is run: to think, or just to take the next step toward its goal.
 //! - A **scan** is a look round for a target.
-//! - An **approach** is one attempt to get within a range of a goal. It ends in an [`Outcome`].
+//! - An **approach** is one attempt to get within a range of a goal. It ends in an [`Approach`].
 //! - A **turn** is the library's work on one creature, for one wake or one call of the host's.
 //!
 //! # How the source is divided
@@ -91,7 +91,8 @@ pub use motion::{HERDING_REACH, is_within_herding_reach};
 pub use pet::SavedPet;
 pub use scheduler::{Activity, Creatures, State};
 pub use values::{
-    Aggression, Body, Bounds, Clearance, Command, Condition, Counters, Era, Error, Event, EventKind, Familiar,
-    FightMode, Gait, Hindrance, Host, Hostility, Impasse, Mode, Obstacle, Order, Outcome, Profile, Quirks, Refusal,
-    Regard, Region, Settings, Spawner, SpeedClass, Speeds, StandingOrder, Status, Style, Team, Time, Vital, Waypoints,
+    Aggression, Approach, Body, Bounds, Clearance, Command, Condition, Counters, Era, Error, Event, EventKind,
+    Familiar, FightMode, Gait, Hindrance, Host, Hostility, Impasse, Mode, Objection, Obstacle, Order, Profile, Quirks,
+    Regard, Settings, Spawner, SpeedClass, Speeds, StandingOrder, Status, Style, Team, Territory, Time, Vital,
+    Waypoints,
 };

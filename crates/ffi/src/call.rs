@@ -170,6 +170,21 @@ pub(crate) trait Handle: Sized {
     fn content(&self) -> &Guarded<Self::Content>;
 }
 
+/// Makes a [`Handle`] of a struct whose one field is a [`Guarded`]. Messages call it by `$name`.
+macro_rules! handle {
+    ($handle:ty, $content:ty, $name:literal) => {
+        impl $crate::call::Handle for $handle {
+            type Content = $content;
+            const NAME: &str = $name;
+
+            fn content(&self) -> &Guarded<$content> {
+                &self.0
+            }
+        }
+    };
+}
+pub(crate) use handle;
+
 #[inline]
 pub(crate) unsafe fn shared<'a, H: Handle + 'a>(handle: *const H) -> Result<RwLockReadGuard<'a, H::Content>> {
     input(handle, H::NAME)?.content().read(H::NAME)

@@ -3,8 +3,9 @@
 use swb_shard::{Graph, GraphError, GraphOptions, Query, Request, RouteEnd, World};
 
 use crate::{
-    SwbStatus,
-    call::{Failure, Guarded, Handle, Result, call, create, exclusive, free, input, invalid, output, shared},
+    call::{
+        Failure, Guarded, Result, SwbStatus, call, create, exclusive, free, handle, input, invalid, output, shared,
+    },
     query::{SwbQuery, ask},
     search::{SwbRequest, SwbRoute, SwbSearch},
     values::{SwbMover, SwbPosition},
@@ -20,14 +21,7 @@ impl From<GraphError> for Failure {
 /// Which positions of a world lead to which, for one sort of mover. Mobiles play no part in it.
 pub struct SwbGraph(Guarded<Graph>);
 
-impl Handle for SwbGraph {
-    type Content = Graph;
-    const NAME: &str = "graph";
-
-    fn content(&self) -> &Guarded<Graph> {
-        &self.0
-    }
-}
+handle!(SwbGraph, Graph, "graph");
 
 /// Builds the graph of a world and its scene. It uses at most so many threads, up to 1024; 0 is one for each core.
 #[unsafe(no_mangle)]
@@ -41,8 +35,7 @@ pub unsafe extern "C" fn swb_graph_new(
         if threads > 1024 {
             return Err(invalid(format_args!("{threads} threads is past the limit of 1024")));
         }
-        let mut options = GraphOptions::default();
-        options.threads = threads as usize;
+        let options = GraphOptions { threads: threads as usize, ..GraphOptions::default() };
         Ok(SwbGraph(Guarded::new(Graph::with_options(&shared(world)?.world, mover.checked()?, options)?)))
     })
 }

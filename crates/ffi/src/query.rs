@@ -3,8 +3,7 @@
 use swb_shard::{FallThrough, Landings, Lookup, Position, Query, World};
 
 use crate::{
-    SwbStatus,
-    call::{Guarded, Handle, Result, call, create, exclusive, free, invalid, output, shared},
+    call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, invalid, output, shared},
     values::{SwbDirection, SwbMover, SwbPosition, SwbSteps, cell, direction as checked_direction},
     world::SwbWorld,
 };
@@ -12,14 +11,7 @@ use crate::{
 /// A cache and scratch space. One query serves any number of worlds, and notices their changes by itself.
 pub struct SwbQuery(Guarded<Query>);
 
-impl Handle for SwbQuery {
-    type Content = Query;
-    const NAME: &str = "query";
-
-    fn content(&self) -> &Guarded<Query> {
-        &self.0
-    }
-}
+handle!(SwbQuery, Query, "query");
 
 /// A limit for a query's cache that suits a shard, in bytes.
 pub const SWB_DEFAULT_CACHE_LIMIT: usize = 40_000_000;
@@ -183,7 +175,7 @@ impl From<Lookup> for SwbLookup {
             Lookup::FallThrough(FallThrough::Damaged) => SwbLookupKind::SwbLookupDamaged,
             Lookup::FallThrough(FallThrough::NoStratum) => SwbLookupKind::SwbLookupNoStratum,
             Lookup::FallThrough(FallThrough::WrongHeight) => SwbLookupKind::SwbLookupWrongHeight,
-            Lookup::FallThrough(_) => SwbLookupKind::SwbLookupNotBaked,
+            Lookup::FallThrough(FallThrough::NotBaked) => SwbLookupKind::SwbLookupNotBaked,
         };
         Self { kind, z: 0, walk: SwbSteps::default(), swim: SwbSteps::default() }
     }

@@ -1,12 +1,11 @@
 //! Changing the multis, items and mobiles of a world, one at a time by serial.
 
-use std::sync::Arc;
-
-use swb_shard::{CustomDesign, Design, Item, ItemId, Mobile, Multi, MultiId, Part, Scene, SceneError, Serial};
+use swb_shard::{
+    CustomDesign, Design, Item, ItemId, Mobile, Multi, MultiDesign, MultiId, Part, Scene, SceneError, Serial,
+};
 
 use crate::{
-    SwbStatus,
-    call::{Failure, Guarded, Handle, Result, array, call, create, exclusive, free, input, shared},
+    call::{Failure, Guarded, Result, SwbStatus, array, call, create, exclusive, free, handle, input, shared},
     values::{SWB_DEAD, SWB_HIDDEN, SWB_STAFF, SwbMobileState, SwbPosition, bits},
     world::SwbWorld,
 };
@@ -83,24 +82,17 @@ pub struct SwbPart {
 
 /// The parts of a customised house. Keep one for as long as the house keeps its design: a sector's list counts as
 /// unchanged only if it names the same handle.
-pub struct SwbDesign(Guarded<(Arc<Design>, CustomDesign)>);
+pub struct SwbDesign(Guarded<CustomDesign>);
 
-impl Handle for SwbDesign {
-    type Content = (Arc<Design>, CustomDesign);
-    const NAME: &str = "design";
-
-    fn content(&self) -> &Guarded<Self::Content> {
-        &self.0
-    }
-}
+handle!(SwbDesign, CustomDesign, "design");
 
 /// Makes a design. Parts on one cell count in the order given.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_design_new(parts: *const SwbPart, count: usize, design: *mut *mut SwbDesign) -> SwbStatus {
     create(design, || {
         let part = |&SwbPart { id, dx, dy, dz }: &SwbPart| Part { id: ItemId(id), dx, dy, dz };
-        let design = Arc::new(Design::new(array(parts, count, "parts")?.iter().map(part).collect()));
-        Ok(SwbDesign(Guarded::new((design.clone(), CustomDesign::new(design)))))
+        let design = Design::new(array(parts, count, "parts")?.iter().map(part).collect());
+        Ok(SwbDesign(Guarded::new(CustomDesign::new(design))))
     })
 }
 
@@ -127,12 +119,8 @@ impl SwbMulti {
         Ok(if self.design.is_null() {
             Multi::known(MultiId::new(self.id), at)
         } else {
-            Multi::custom(&shared(self.design)?.1, at)
+            Multi::custom(&*shared(self.design)?, at)
         })
-    }
-
-    unsafe fn own_parts(&self) -> Result<Option<Design>> {
-        (!self.design.is_null()).then(|| Ok(Design::clone(&shared(self.design)?.0))).transpose()
     }
 }
 
@@ -144,12 +132,8 @@ unsafe fn change(world: *mut SwbWorld, change: impl FnOnce(&mut Scene) -> Result
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_world_add_multi(world: *mut SwbWorld, serial: u32, multi: *const SwbMulti) -> SwbStatus {
     change(world, |scene| {
-        let multi = input(multi, "multi")?;
-        let at = multi.position.checked()?;
-        Ok(match multi.own_parts()? {
-            Some(design) => scene.place_custom_multi(Serial(serial), design, at),
-            None => scene.place_multi(Serial(serial), MultiId::new(multi.id), at),
-        }?)
+        let Multi { design, position } = input(multi, "multi")?.checked()?;
+        Ok(scene.place_multi(Serial(serial), design, position)?)
     })
 }
 
@@ -172,7 +156,7 @@ pub unsafe extern "C" fn swb_world_redesign_multi(
     serial: u32,
     design: *const SwbDesign,
 ) -> SwbStatus {
-    change(world, |scene| Ok(scene.redesign_multi(Serial(serial), Design::clone(&shared(design)?.0))?))
+    change(world, |scene| Ok(scene.redesign_multi(Serial(serial), MultiDesign::Custom(shared(design)?.clone()))?))
 }
 
 /// Takes a multi away.

@@ -5,8 +5,7 @@ use std::{ffi::c_void, mem};
 use swb_shard::{Goal, Groups, Outcome, Request, Route, Search, SearchProgress, Serial};
 
 use crate::{
-    SwbStatus,
-    call::{Guarded, Handle, Result, call, create, exclusive, free, input, invalid, output, shared},
+    call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, input, invalid, output, shared},
     query::SwbQuery,
     sector::{SwbSector, SwbSectorContents},
     values::{SwbArea, SwbDirection, SwbMover, SwbPosition, bits},
@@ -115,14 +114,7 @@ pub(crate) struct Searcher {
     has_groups: bool,
 }
 
-impl Handle for SwbSearch {
-    type Content = Searcher;
-    const NAME: &str = "search";
-
-    fn content(&self) -> &Guarded<Searcher> {
-        &self.0
-    }
-}
+handle!(SwbSearch, Searcher, "search");
 
 impl Searcher {
     pub fn report(&mut self, progress: &SearchProgress) -> SwbRoute {

@@ -1,15 +1,12 @@
 //! Changing a world a sector at a time: its multis, items and mobiles, its barriers, and its land and statics.
 
-use swb_shard::{
-    Barrier, BarrierKind, Cell, Directions, Item, ItemId, Land, LandBlock, LandId, Mobile, Multi, Scene, Serial, Static,
-};
+use swb_shard::{Barrier, BarrierKind, Cell, Directions, ItemId, Land, LandBlock, LandId, Scene, Serial, Static};
 
 use crate::{
-    SwbStatus,
-    call::{Result, array, call, exclusive, input, invalid},
+    call::{Result, SwbStatus, array, call, exclusive, input, invalid},
     scene::{SwbItem, SwbMobile, SwbMulti},
     values::{SWB_ALL_GROUPS, SwbArea, SwbMobileState, bits, cell, groups},
-    world::SwbWorld,
+    world::{Lists, SwbWorld},
 };
 
 /// All that a sector of 16 x 16 cells holds. Things on one cell count in the order given.
@@ -139,17 +136,8 @@ pub struct SwbSector {
     pub block_count: usize,
 }
 
-/// A sector's lists as Rust values. It is kept between calls, so that converting them allocates nothing.
-#[derive(Default)]
-pub(crate) struct Lists {
-    multis: Vec<Multi>,
-    items: Vec<(Serial, Item)>,
-    mobiles: Vec<(Serial, Mobile)>,
-    barriers: Vec<Barrier>,
-}
-
 impl Lists {
-    pub unsafe fn set_sector(
+    pub(crate) unsafe fn set_sector(
         &mut self,
         scene: &mut Scene,
         cell: Cell,

@@ -13,12 +13,9 @@ use swb_shard::{
     ShardError, ShardOptions,
 };
 
-use crate::{
-    SwbStatus,
-    call::{
-        Failure, Guarded, Handle, Result, array, call, create, exclusive, fill, free, input, invalid, optional_text,
-        output, to_c_text,
-    },
+use crate::call::{
+    Failure, Guarded, Result, SwbStatus, array, call, create, exclusive, fill, free, handle, input, invalid,
+    optional_text, output, to_c_text,
 };
 
 impl From<ShardError> for Failure {
@@ -89,14 +86,7 @@ pub(crate) struct OpenShard {
     lent_text: CString,
 }
 
-impl Handle for SwbShard {
-    type Content = OpenShard;
-    const NAME: &str = "shard";
-
-    fn content(&self) -> &Guarded<OpenShard> {
-        &self.0
-    }
-}
+handle!(SwbShard, OpenShard, "shard");
 
 impl OpenShard {
     pub fn map(&self, number: u32) -> Result<MapDefinition> {

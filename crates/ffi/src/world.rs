@@ -1,11 +1,9 @@
 //! One map, ready for questions.
 
-use swb_shard::{DecorationChoice, World, WorldOptions};
+use swb_shard::{Barrier, DecorationChoice, Item, Mobile, Multi, Serial, World, WorldOptions};
 
 use crate::{
-    SwbStatus,
-    call::{Guarded, Handle, Result, call, create, exclusive, free, output, shared},
-    sector::Lists,
+    call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, output, shared},
     shard::{OpenShard, SwbShard},
 };
 
@@ -18,14 +16,16 @@ pub(crate) struct OpenWorld {
     info: SwbWorldInfo,
 }
 
-impl Handle for SwbWorld {
-    type Content = OpenWorld;
-    const NAME: &str = "world";
-
-    fn content(&self) -> &Guarded<OpenWorld> {
-        &self.0
-    }
+/// A sector's lists as Rust values. It is kept between calls, so that converting them allocates nothing.
+#[derive(Default)]
+pub(crate) struct Lists {
+    pub multis: Vec<Multi>,
+    pub items: Vec<(Serial, Item)>,
+    pub mobiles: Vec<(Serial, Mobile)>,
+    pub barriers: Vec<Barrier>,
 }
+
+handle!(SwbWorld, OpenWorld, "world");
 
 /// What a world was made from.
 #[repr(C)]
@@ -86,9 +86,7 @@ pub unsafe extern "C" fn swb_world_reload(world: *mut SwbWorld, shard: *mut SwbS
     call(|| {
         let old = &mut *exclusive(world)?;
         let mut new = read(&*exclusive(shard)?, old.info.map, DecorationChoice::Bare)?;
-        std::mem::swap(new.world.scene_mut(), old.world.scene_mut());
-        // Asking for the scene makes the new world take it in now, and not during a later query.
-        new.world.scene_mut();
+        new.world.copy_scene_from(&old.world);
         (old.world, old.info) = (new.world, new.info);
         Ok(())
     })

@@ -27,7 +27,6 @@ pub enum Error {
 
 /// A part of a file, with the offset at which it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Place {
     Header,

@@ -23,7 +23,6 @@ impl BakeTime {
 
 /// What a file says of itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Header {
     /// The map that was baked.
     pub map: MapId,

@@ -11,7 +11,6 @@ const WIDE_INDEX_ENTRY_BYTES: u64 = 20;
 
 /// Counts of chunks, and the size of the file after each stage of the encoding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub struct Stats {
     /// All chunks.
     pub chunks: u64,

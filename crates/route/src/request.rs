@@ -54,7 +54,6 @@ impl Goal {
 
 /// One search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Request {
     /// Where the mover is.
     pub start: Position,

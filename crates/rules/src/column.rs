@@ -1,6 +1,6 @@
 //! All that is on one cell, as the rules see it.
 
-use crate::{Abilities, BODY_HEIGHT, Cell, ItemId, LandId, MapId, MapSize, Position, Traits};
+use crate::{Abilities, BODY_HEIGHT, ItemId, LandId, Traits};
 
 /// A cell's land.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -151,19 +151,4 @@ pub struct Column<'a> {
     pub ground: Ground,
     /// Statics in file order, then the parts of multis, then items, both in order of placement.
     pub tiles: &'a [Tile],
-}
-
-/// A map as the live rule and line of sight ask about it.
-pub trait Surroundings {
-    /// Which map this is.
-    fn map(&self) -> MapId;
-
-    /// Its size.
-    fn size(&self) -> MapSize;
-
-    /// What is on a cell, which may be off the map.
-    fn column(&mut self, cell: Cell) -> Column<'_>;
-
-    /// Whether a living mobile, other than hidden staff, is on that cell and less than 15 from that height.
-    fn is_occupied(&self, at: Position) -> bool;
 }

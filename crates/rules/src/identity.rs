@@ -20,7 +20,6 @@ impl fmt::Display for Fingerprint {
 /// The part that an input plays in a map. The numbers are those that a bake's stamp stores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(u8)]
-#[non_exhaustive]
 pub enum Input {
     /// `tiledata.mul`.
     TileTable = 0,
@@ -82,7 +81,6 @@ impl fmt::Display for Input {
 
 /// Everything that decides the content of a map's bake. Equal identities give equal chunks.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Identity {
     /// The map.
     pub map: MapId,
@@ -123,7 +121,6 @@ impl Identity {
 
 /// One reason why a bake no longer fits its map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Difference {
     /// An input has other content.

@@ -44,6 +44,7 @@ mod identity;
 mod lfs;
 mod mover;
 mod multi;
+mod server;
 mod terrain;
 mod tiles;
 
@@ -52,13 +53,14 @@ pub mod sight;
 pub mod spawn;
 pub mod step;
 
-pub use column::{Column, Ground, Origin, Surroundings, Tile};
+pub use column::{Column, Ground, Origin, Tile};
 pub use direction::{Direction, Directions, Steps};
 pub use geometry::{Area, BlockPos, Cell, MapId, MapSize, Position};
 pub use identity::{Difference, Fingerprint, Identity, Input};
 pub use lfs::is_git_lfs_pointer;
 pub use mover::{Abilities, Groups, Mover, MoverKind};
 pub use multi::{Design, MultiId, Part};
+pub use server::{ServerRules, Surroundings};
 pub use terrain::{Land, LandBlock, Static, Terrain, TerrainView};
 pub use tiles::{ItemId, LandId, TileFlags, TileInfo, TileTable, Traits};
 

@@ -59,7 +59,6 @@ pub enum MoverKind {
 /// assert_eq!("creature,swim,no-walk".parse(), Ok(serpent));
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Mover {
     /// Its sort.
     pub kind: MoverKind,

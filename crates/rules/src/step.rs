@@ -19,7 +19,6 @@ pub enum Rule {
 
 /// What a mover stands on as it starts a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Footing {
     /// The bottom of what it stands on.
     pub base: i32,
@@ -35,7 +34,6 @@ pub struct Footing {
 
 /// A height at which a mover might land on a cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Offer {
     /// The tile that makes it, or `None` for the ground.
     pub tile: Option<Tile>,
@@ -63,7 +61,6 @@ pub enum Refusal {
 
 /// Where a step ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Landing {
     /// The height.
     pub z: i16,

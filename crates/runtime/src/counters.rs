@@ -2,7 +2,6 @@
 
 /// Totals since a query was made, or since they were last reset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Counters {
     pub lookups: LookupCounters,
@@ -12,7 +11,6 @@ pub struct Counters {
 
 /// Lookups, by their answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct LookupCounters {
     pub hit: u64,
@@ -26,7 +24,6 @@ pub struct LookupCounters {
 
 /// Requests for a position's steps, by where the answer came from. Each is counted once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub struct StepCounters {
     /// From the bake.
     pub baked: u64,
@@ -51,7 +48,6 @@ impl StepCounters {
 
 /// The cache, which holds pages of 16 x 16 cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub struct CacheCounters {
     /// Times that a page was there.
     pub hits: u64,

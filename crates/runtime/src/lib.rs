@@ -48,6 +48,8 @@ mod world;
 pub use bake::{Bake, BakeError, BakeProblem, BakeUse};
 pub use counters::{CacheCounters, Counters, LookupCounters, StepCounters};
 pub use query::{FallThrough, Lookup, Query};
-pub use scene::{Barrier, BarrierKind, CustomDesign, Item, Mobile, Multi, Revision, Scene, SceneError, Serial};
+pub use scene::{
+    Barrier, BarrierKind, Change, CustomDesign, Item, Mobile, Multi, MultiDesign, Revision, Scene, SceneError, Serial,
+};
 pub use swb_format::{Entry, Landings};
 pub use world::World;

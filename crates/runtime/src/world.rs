@@ -1,12 +1,10 @@
 //! One map as it is now.
 
-use std::{
-    fmt,
-    path::Path,
-    sync::{Arc, OnceLock},
-};
+use std::{fmt, path::Path, sync::Arc};
 
-use swb_rules::{Cell, Column, Identity, MapId, MapSize, Position, Surroundings, Terrain, TerrainView, TileTable};
+use swb_rules::{
+    Cell, Column, Identity, MapId, MapSize, Position, ServerRules, Surroundings, Terrain, TerrainView, TileTable,
+};
 
 use crate::{Bake, BakeError, BakeUse, Scene, owner::Owner};
 
@@ -16,19 +14,16 @@ pub struct World {
     pub(crate) terrain: Arc<dyn Terrain>,
     identity: Identity,
     bake: Option<(Bake, BakeUse)>,
-    scene: Scene,
-    /// Stands in for `scene` while that is indexed for another world or terrain. A caller can swap scenes through
-    /// `&mut` without the world's knowing, and the next reader has only `&`.
-    scene_copy: OnceLock<Box<Scene>>,
+    rules: ServerRules,
+    scene: Scene<[(); 0]>,
 }
 
 impl World {
     /// A world with no bake and an empty scene. The identity is what bakes are checked against.
     pub fn new(terrain: Arc<dyn Terrain>, mut identity: Identity) -> Self {
         identity.size = terrain.size();
-        let owner = Owner::new();
-        let scene = Scene::new(owner, terrain.clone());
-        Self { owner, terrain, identity, bake: None, scene, scene_copy: OnceLock::new() }
+        let scene = Scene::new(terrain.clone());
+        Self { owner: Owner::new(), terrain, identity, bake: None, rules: ServerRules::default(), scene }
     }
 
     /// Replaces the terrain and keeps the scene, as when a map is reloaded. The new map may be of another size.
@@ -37,8 +32,22 @@ impl World {
     /// otherwise it is taken out and returned.
     pub fn replace_terrain(&mut self, terrain: Arc<dyn Terrain>, identity: Identity) -> Option<Bake> {
         let old = std::mem::replace(self, Self::new(terrain, identity));
-        self.scene = old.scene.copy_for(self.owner, self.terrain.clone());
+        self.rules = old.rules;
+        self.copy_scene_from(&old);
         old.bake.map(|(bake, _)| bake).filter(|bake| self.set_bake(bake.clone()).is_err())
+    }
+
+    /// Replaces the scene with a copy of another world's, which may be of another size. That takes about as long as
+    /// filling the scene did.
+    pub fn copy_scene_from(&mut self, other: &Self) {
+        self.scene = Scene::new(self.terrain.clone());
+        self.scene_mut().fill_from(other.scene());
+    }
+
+    /// Whose rules decide a step here.
+    #[inline(always)]
+    pub fn rules(&self) -> ServerRules {
+        self.rules
     }
 
     /// The land and the statics.
@@ -66,26 +75,12 @@ impl World {
     /// The multis, items and mobiles.
     #[inline(always)]
     pub fn scene(&self) -> &Scene {
-        if self.scene.world == self.owner { &self.scene } else { self.scene_copy() }
-    }
-
-    #[cold]
-    fn scene_copy(&self) -> &Scene {
-        self.scene_copy.get_or_init(|| Box::new(self.scene.copy_for(self.owner, self.terrain.clone())))
-    }
-
-    #[cold]
-    fn adopt_scene(&mut self) {
-        self.scene =
-            self.scene_copy.take().map_or_else(|| self.scene.copy_for(self.owner, self.terrain.clone()), |copy| *copy);
+        &self.scene
     }
 
     /// The scene, to change it. Queries notice by themselves.
     #[inline]
     pub fn scene_mut(&mut self) -> &mut Scene {
-        if self.scene.world != self.owner {
-            self.adopt_scene();
-        }
         &mut self.scene
     }
 
@@ -136,6 +131,10 @@ struct Plain<'a> {
 impl Surroundings for Plain<'_> {
     fn map(&self) -> MapId {
         self.world.map()
+    }
+
+    fn rules(&self) -> ServerRules {
+        self.world.rules()
     }
 
     fn size(&self) -> MapSize {

@@ -110,10 +110,11 @@ pub use swb_route::{
 };
 pub use swb_rules::{
     Abilities, Area, Cell, Column, Design, Difference, Direction, Directions, Fingerprint, Ground, Groups, Identity,
-    Input, ItemId, Land, LandBlock, LandId, MapId, MapSize, Mover, MoverKind, MultiId, Origin, Part, Position, Static,
-    Steps, Terrain, Tile, TileFlags, TileInfo, TileTable, sight::eyes,
+    Input, ItemId, Land, LandBlock, LandId, MapId, MapSize, Mover, MoverKind, MultiId, Origin, Part, Position,
+    ServerRules, Static, Steps, Terrain, Tile, TileFlags, TileInfo, TileTable, sight::eyes,
 };
 pub use swb_runtime::{
-    Bake, BakeError, BakeProblem, BakeUse, Barrier, BarrierKind, Counters as QueryCounters, CustomDesign, Entry,
-    FallThrough, Item, Landings, Lookup, Mobile, Multi, Query, Revision, Scene, SceneError, Serial, World,
+    Bake, BakeError, BakeProblem, BakeUse, Barrier, BarrierKind, Change, Counters as QueryCounters, CustomDesign,
+    Entry, FallThrough, Item, Landings, Lookup, Mobile, Multi, MultiDesign, Query, Revision, Scene, SceneError, Serial,
+    World,
 };

@@ -95,7 +95,7 @@ impl Entry for MultiEntry {
             return scene.place_multi(serial, MultiId::new(id), position);
         }
         let part = |PartEntry { id, dx, dy, dz }| Part { id: ItemId(id.0), dx: dx.0, dy: dy.0, dz: dz.0 };
-        scene.place_custom_multi(serial, Design::new(self.parts.into_iter().flatten().map(part).collect()), position)
+        scene.place_multi(serial, Design::new(self.parts.into_iter().flatten().map(part).collect()), position)
     }
 }
 

@@ -3,7 +3,7 @@
 use swb_rules::{Mover, Position};
 use swb_runtime::Serial;
 
-use crate::{motion, records::Goal, turn::Turn, values::Outcome};
+use crate::{motion, records::Goal, turn::Turn, values::Approach};
 
 /// On open ground, a familiar that is further behind than this teleports.
 const WALKING_RANGE: u32 = 10;
@@ -13,8 +13,8 @@ const WALKING_RANGE: u32 = 10;
 pub(super) fn keep_up(turn: &mut Turn, caster: Serial, place: Position) {
     motion::approach(turn, Goal::Mobile(caster), 1);
     let is_left_behind = match turn.me.pursuit.verdict {
-        Some(Outcome::Direct) => turn.range_to(place) > WALKING_RANGE,
-        verdict => verdict == Some(Outcome::GaveUp),
+        Some(Approach::Direct) => turn.range_to(place) > WALKING_RANGE,
+        verdict => verdict == Some(Approach::GaveUp),
     };
     if is_left_behind && let Some(landing) = landing_beside(turn, place) {
         turn.teleport(landing);

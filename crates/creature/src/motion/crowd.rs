@@ -10,7 +10,7 @@ use super::step::{Attempt, step, step_straight};
 use crate::{
     records::{Goal, Intent},
     turn::Turn,
-    values::{Distance, Outcome, direction_toward},
+    values::{Approach, Distance, direction_toward},
 };
 
 /// Only allies within this range count.
@@ -60,25 +60,25 @@ pub(super) fn crowd_at(turn: &Turn, intent: Intent, place: Position) -> Option<C
 }
 
 /// Reserves the best cell beside the target and steps toward it. Returns `None` if a route is needed.
-pub(super) fn steer_through(turn: &mut Turn, crowd: &Crowd, target: Position) -> Option<Outcome> {
+pub(super) fn steer_through(turn: &mut Turn, crowd: &Crowd, target: Position) -> Option<Approach> {
     turn.me.pursuit.reserved = best_cell(turn, crowd, target);
     let Some(cell) = turn.me.pursuit.reserved else { return fan_out(turn, target) };
     let swerve = if turn.shared.dice.one_in(3) { turn.shared.dice.among(-1..=1) } else { 0 };
     match step(turn, direction_toward(turn.cell(), cell).turned(swerve)) {
-        Attempt::Clean => Some(Outcome::Direct),
-        Attempt::NotNow => Some(Outcome::Waiting),
+        Attempt::Clean => Some(Approach::Direct),
+        Attempt::NotNow => Some(Approach::Waiting),
         Attempt::Sidestep | Attempt::Blocked => None,
     }
 }
 
 /// With no cell to reserve, tries straight at the target and then ever wider angles. Returns `None` if a route is
 /// needed.
-fn fan_out(turn: &mut Turn, target: Position) -> Option<Outcome> {
+fn fan_out(turn: &mut Turn, target: Position) -> Option<Approach> {
     let (before, straight) = (turn.distance_to(target), direction_toward(turn.cell(), target.cell()));
     let mut attempts = FAN.into_iter().map(|eighths| step_straight(turn, straight.turned(eighths)));
     match attempts.find(|&attempt| attempt != Attempt::Blocked)? {
-        Attempt::NotNow => Some(Outcome::Waiting),
-        _ => (turn.distance_to(target) < before).then_some(Outcome::Direct),
+        Attempt::NotNow => Some(Approach::Waiting),
+        _ => (turn.distance_to(target) < before).then_some(Approach::Direct),
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     records::{Admission, Follower, Intent, Plan},
     turn::Turn,
-    values::{Hindrance, Millis, Outcome, Quirks},
+    values::{Approach, Hindrance, Millis, Quirks},
 };
 
 /// After a door would not open, searches leave out all doors for this long. A search cannot tell a locked door from the
@@ -19,7 +19,7 @@ const DOORS_SHUNNED: Millis = Millis::seconds(10);
 
 /// Makes one attempt along the route to `goal`, after searching for one if need be. With no route, it steps straight at
 /// the goal.
-pub(super) fn follow_route(turn: &mut Turn, follower: &mut Follower, intent: Intent, goal: Position) -> Outcome {
+pub(super) fn follow_route(turn: &mut Turn, follower: &mut Follower, intent: Intent, goal: Position) -> Approach {
     let range = intent.range;
     follower.keep_track(turn.me.position);
     // Beyond the search range, a new search would only lose the route that has led there.
@@ -32,31 +32,31 @@ pub(super) fn follow_route(turn: &mut Turn, follower: &mut Follower, intent: Int
                 follower.adopt(Some(plan));
                 is_fresh = true;
             }
-            None if follower.next().is_none() => return Outcome::Waiting,
+            None if follower.next().is_none() => return Approach::Waiting,
             None => {}
         }
     }
     if follower.next().is_none() && is_on_wrong_floor(turn, intent, goal) {
         // With no way up or down, stepping at the goal would only shuffle to and fro beneath it.
-        return Outcome::Blocked;
+        return Approach::Blocked;
     }
     // It may have taken this turn's step already, in trying to go straight.
     if turn.has_moved {
-        return Outcome::Routing;
+        return Approach::Routing;
     }
     let mut attempt = step_along(turn, follower, goal);
     if attempt == Attempt::Blocked && follower.next().is_some() && !is_fresh {
         follower.adopt(search(turn, follower, goal, range));
         if follower.plan.is_none() {
-            return Outcome::Waiting;
+            return Approach::Waiting;
         }
         attempt = step_along(turn, follower, goal);
     }
     follower.keep_track(turn.me.position);
     match attempt {
-        Attempt::NotNow => Outcome::Waiting,
-        Attempt::Blocked if follower.next().is_none() => Outcome::Blocked,
-        _ => Outcome::Routing,
+        Attempt::NotNow => Approach::Waiting,
+        Attempt::Blocked if follower.next().is_none() => Approach::Blocked,
+        _ => Approach::Routing,
     }
 }
 

@@ -7,11 +7,11 @@ use super::approach::act_on;
 use crate::{
     records::{Goal, Intent},
     turn::Turn,
-    values::{Distance, Outcome},
+    values::{Approach, Distance},
 };
 
 /// Makes one attempt to get within `range` of a master or leader, on the same floor.
-pub(crate) fn heel(turn: &mut Turn, leader: Serial, range: u32) -> Outcome {
+pub(crate) fn heel(turn: &mut Turn, leader: Serial, range: u32) -> Approach {
     act_on(turn, Intent { goal: Goal::Mobile(leader), range, is_to_heel: true })
 }
 

@@ -6,7 +6,7 @@ use super::approach::approach;
 use crate::{
     records::Goal,
     turn::Turn,
-    values::{Distance, EventKind, Outcome},
+    values::{Approach, Distance, EventKind},
 };
 
 /// A creature forgets a herding point that is further away than this, in a straight line.
@@ -22,7 +22,7 @@ pub fn is_within_herding_reach(creature: Cell, point: Cell) -> bool {
 pub(crate) fn go_where_herded(turn: &mut Turn) -> bool {
     drop_far_herding_point(turn);
     let Some(point) = turn.me.ties().herding_point else { return false };
-    let has_given_up = turn.cell() != point.cell() && approach(turn, Goal::Point(point), 0) == Outcome::GaveUp;
+    let has_given_up = turn.cell() != point.cell() && approach(turn, Goal::Point(point), 0) == Approach::GaveUp;
     if turn.cell() == point.cell() {
         stop_herding(turn);
         turn.emit(EventKind::HerdingFinished);

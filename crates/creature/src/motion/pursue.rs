@@ -7,7 +7,7 @@ use super::{
 use crate::{
     records::Goal,
     turn::{Seen, Turn},
-    values::{Distance, Hindrance, Impasse, Millis, Outcome, Style},
+    values::{Approach, Distance, EventKind, Hindrance, Impasse, Millis, Style},
 };
 
 /// A chase ends after so long without a hostile act either way.
@@ -23,20 +23,21 @@ pub(crate) fn fails_to_pursue(turn: &mut Turn, target: Seen) -> bool {
         Style::Caster if !turn.sees(target) => Some(approach(turn, goal, 1)),
         _ => Some(approach(turn, goal, fight_range)),
     };
-    if outcome == Some(Outcome::Arrived) {
+    if outcome == Some(Approach::Arrived) {
         face_when_still(turn, target.position);
     }
-    let has_failed = outcome.is_some_and(Outcome::is_failure);
+    let has_failed = outcome.is_some_and(Approach::is_failure);
     if has_failed {
         let hindrance = turn.me.pursuit.hindrance().unwrap_or(Hindrance::Immobile);
-        turn.report_stuck(target.serial, Impasse { at: turn.me.position, goal: target.position, hindrance });
+        let impasse = Impasse { at: turn.me.position, goal: target.position, hindrance };
+        turn.emit(EventKind::Stuck(target.serial, impasse));
     }
     has_failed
 }
 
 /// Keeps the creature between two distances from another mobile. Returns `None` if it was too near and has tried a step
 /// back, since that is not an approach.
-fn keep_band(turn: &mut Turn, other: Seen, nearest: u32, furthest: u32) -> Option<Outcome> {
+fn keep_band(turn: &mut Turn, other: Seen, nearest: u32, furthest: u32) -> Option<Approach> {
     let distance = turn.distance_to(other.position).whole();
     if distance > furthest {
         Some(approach(turn, Goal::Mobile(other.serial), furthest))
@@ -45,7 +46,7 @@ fn keep_band(turn: &mut Turn, other: Seen, nearest: u32, furthest: u32) -> Optio
         step_away_from(turn, other.position);
         None
     } else {
-        Some(conclude(turn, Outcome::Arrived))
+        Some(conclude(turn, Approach::Arrived))
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     turn::Turn,
-    values::{Clearance, Condition, EventKind, Millis, Mode, Quirks, Region, direction_toward},
+    values::{Clearance, Condition, EventKind, Millis, Mode, Quirks, Territory, direction_toward},
 };
 
 /// A creature turns on the spot only this long after a step. Any sooner, clients show it as a jerk.
@@ -52,7 +52,7 @@ pub(super) fn step(turn: &mut Turn, direction: Direction) -> Attempt {
 }
 
 /// Like [`step`], but if a region is given, neither the step nor a sidestep may leave it.
-pub(super) fn step_within(turn: &mut Turn, direction: Direction, region: Option<&Region>) -> Attempt {
+pub(super) fn step_within(turn: &mut Turn, direction: Direction, region: Option<&Territory>) -> Attempt {
     let cell = turn.cell();
     let stays_inside = |direction| region.is_none_or(|region| region.contains(cell.neighbour(direction)));
     if !stays_inside(direction) {

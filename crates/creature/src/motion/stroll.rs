@@ -5,7 +5,7 @@ use swb_rules::Position;
 use super::step::{is_step_due, step_toward, step_within};
 use crate::{
     turn::Turn,
-    values::{EventKind, Region},
+    values::{EventKind, Territory},
 };
 
 /// The chance that a creature starts a rest when it could stroll.
@@ -48,7 +48,7 @@ fn stroll_round(turn: &mut Turn, home: Position) {
 
 /// Takes a step one time in four. One such step in `turns_one_in` goes in a random direction, and the rest go straight
 /// on.
-pub(crate) fn move_at_random(turn: &mut Turn, turns_one_in: u32, region: Option<&Region>) {
+pub(crate) fn move_at_random(turn: &mut Turn, turns_one_in: u32, region: Option<&Territory>) {
     let dice = &mut turn.shared.dice;
     if dice.one_in(4) {
         let direction = if dice.one_in(turns_one_in) { dice.direction() } else { turn.me.facing };

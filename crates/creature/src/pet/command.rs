@@ -12,7 +12,7 @@ use super::{
 use crate::{
     records::Role,
     turn::Turn,
-    values::{Command, Condition, Error, EventKind, Order, Refusal},
+    values::{Command, Condition, Error, EventKind, Objection, Order},
 };
 
 /// A pet hears commands from within this range.
@@ -24,7 +24,7 @@ pub(crate) fn command(turn: &mut Turn, command: Command, issuer: Option<Serial>)
     let refused = |reason| Error::Refused(serial, reason);
     match turn.me.role {
         Role::Wild(_) => return Err(Error::NotAPet(serial)),
-        Role::Familiar(_) => return Err(refused(Refusal::Familiar)),
+        Role::Familiar(_) => return Err(refused(Objection::Familiar)),
         Role::Pet(_) => {}
     }
     issuer.map_or(Ok(()), |issuer| check_issuer(turn, issuer, command)).map_err(refused)?;
@@ -41,22 +41,22 @@ pub(crate) fn command(turn: &mut Turn, command: Command, issuer: Option<Serial>)
             if let Command::Transfer(_) = command { resume(turn) } else { hand_back(turn) }
         }
     }
-    turn.prod();
+    turn.think_now();
     verdict.map_err(refused)
 }
 
 /// Whether this mobile may give this command, and is near enough to be heard.
-fn check_issuer(turn: &Turn, issuer: Serial, command: Command) -> Result<(), Refusal> {
+fn check_issuer(turn: &Turn, issuer: Serial, command: Command) -> Result<(), Objection> {
     let is_for_friends = matches!(command, Command::Follow(_) | Command::Stay | Command::Stop);
     if turn.me.master() != Some(issuer) && !(is_for_friends && is_friend(turn, issuer)) {
-        return Err(Refusal::NotAllowed);
+        return Err(Objection::NotAllowed);
     }
     let is_heard = turn.locate(issuer).is_some_and(|mobile| !mobile.dead && turn.range_to(mobile.position) <= EARSHOT);
-    if is_heard { Ok(()) } else { Err(Refusal::OutOfEarshot) }
+    if is_heard { Ok(()) } else { Err(Objection::OutOfEarshot) }
 }
 
 /// Whether the pet can obey. The host is asked last, since it may roll for obedience.
-fn check_command(turn: &mut Turn, command: Command, issuer: Option<Serial>) -> Result<(), Refusal> {
+fn check_command(turn: &mut Turn, command: Command, issuer: Option<Serial>) -> Result<(), Objection> {
     let me = turn.me.serial;
     let names_a_fit_mobile = match command {
         Command::Follow(leader) => leader != me && !turn.is_deleted(leader),
@@ -68,10 +68,10 @@ fn check_command(turn: &mut Turn, command: Command, issuer: Option<Serial>) -> R
     };
     match command {
         Command::Release => Ok(()),
-        _ if !names_a_fit_mobile => Err(Refusal::InvalidMobile),
-        Command::Drop if turn.is_dead => Err(Refusal::Dead),
-        Command::Transfer(_) if has_just_fought(turn) => Err(Refusal::InCombat),
-        _ if !turn.host.permits(me, command, issuer) => Err(Refusal::Vetoed),
+        _ if !names_a_fit_mobile => Err(Objection::InvalidMobile),
+        Command::Drop if turn.is_dead => Err(Objection::Dead),
+        Command::Transfer(_) if has_just_fought(turn) => Err(Objection::InCombat),
+        _ if !turn.host.permits(me, command, issuer) => Err(Objection::Vetoed),
         _ => Ok(()),
     }
 }

@@ -18,7 +18,6 @@ const LOGIN_DISTANCE: Distance = Distance::of(12);
 
 /// What a host stores so that a pet keeps its orders.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SavedPet {
     /// Its master.
     pub master: Serial,

@@ -82,7 +82,7 @@ pub(super) fn enter(turn: &mut Turn, order: Order, source: Source) {
     turn.me.mode = if matches!(order, Order::Idle | Order::Stay) { Mode::Passive } else { Mode::Active };
     turn.me.next_stroll = Moment::LONG_AGO;
     turn.me.pursuit.clear();
-    turn.prod();
+    turn.think_now();
 }
 
 /// Takes the victim of an Attack order as the target, and tells the host to start the fight.

@@ -10,7 +10,7 @@ use super::{
     pursuit::Pursuit,
     role::{Mood, Pet, Role, Sighting},
 };
-use crate::values::{Mode, Moment, Profile, Region, Speeds};
+use crate::values::{Mode, Moment, Profile, Speeds, Territory};
 
 /// One creature.
 pub(crate) struct Creature {
@@ -53,7 +53,7 @@ pub(crate) struct Ties {
     pub focus: Option<Serial>,
     pub summoner: Option<Serial>,
     pub patrol: Option<Patrol>,
-    pub region: Option<Arc<Region>>,
+    pub region: Option<Arc<Territory>>,
 }
 
 static NO_TIES: Ties = Ties { herding_point: None, focus: None, summoner: None, patrol: None, region: None };

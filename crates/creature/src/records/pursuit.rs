@@ -4,7 +4,7 @@ use swb_rules::{Cell, Position};
 use swb_runtime::Serial;
 
 use super::{follower::Follower, stall::Stall};
-use crate::values::{Hindrance, Outcome};
+use crate::values::{Approach, Hindrance};
 
 /// What a creature approaches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,9 +28,9 @@ pub(crate) struct Intent {
 pub(crate) struct Pursuit {
     pub intent: Option<Intent>,
     /// How its latest attempt ended.
-    pub latest: Option<Outcome>,
+    pub latest: Option<Approach>,
     /// The latest outcome other than waiting.
-    pub verdict: Option<Outcome>,
+    pub verdict: Option<Approach>,
     /// The cell beside its target that it is heading for, which others of its pack then avoid.
     pub reserved: Option<Cell>,
     pub detour: Option<Box<Detour>>,

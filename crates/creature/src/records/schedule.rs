@@ -20,8 +20,8 @@ pub(crate) struct Schedule {
     /// The time between thinks that `next_think` was worked out from. If the creature's period is now shorter than
     /// this, its next think is brought forward.
     pub period: Millis,
-    /// `Turn::prod` has asked for a think at once. It takes place even if the creature would otherwise be asleep.
-    pub is_prodded: bool,
+    /// `Turn::think_now` has asked for a think at once. It takes place even if the creature would otherwise be asleep.
+    pub must_think: bool,
     /// A player is near enough to keep its sector awake.
     pub is_watched: bool,
 }
@@ -33,7 +33,7 @@ impl Schedule {
         next_think: Moment::NEVER,
         lull_ends: Moment::LONG_AGO,
         period: Millis::ZERO,
-        is_prodded: false,
+        must_think: false,
         is_watched: false,
     };
 
@@ -42,7 +42,7 @@ impl Schedule {
     }
 
     pub fn stop(&mut self) {
-        (self.booked, self.next_think, self.is_prodded) = (Moment::NEVER, Moment::NEVER, false);
+        (self.booked, self.next_think, self.must_think) = (Moment::NEVER, Moment::NEVER, false);
         self.end_lull();
     }
 

@@ -9,14 +9,14 @@ use super::Creatures;
 use crate::{
     familiar, pet,
     records::{Patrol, Role},
-    values::{Command, Condition, Error, Host, Mode, Refusal, Region, Speeds, Waypoints},
+    values::{Command, Condition, Error, Host, Mode, Objection, Speeds, Territory, Waypoints},
     wild,
 };
 
 impl Creatures {
     /// Makes a think due at once, even for a creature that sleeps.
-    pub fn prod(&mut self, host: &mut dyn Host, creature: Serial) -> Result<(), Error> {
-        self.act(host, creature, |turn| turn.prod())
+    pub fn think_now(&mut self, host: &mut dyn Host, creature: Serial) -> Result<(), Error> {
+        self.act(host, creature, |turn| turn.think_now())
     }
 
     /// Replaces a creature's speeds. Read them from its [`state`](Self::state) to change a part.
@@ -56,7 +56,7 @@ impl Creatures {
         &mut self,
         host: &mut dyn Host,
         creature: Serial,
-        region: Option<Arc<Region>>,
+        region: Option<Arc<Territory>>,
     ) -> Result<(), Error> {
         self.act(host, creature, |turn| turn.me.ties_mut().region = region)
     }
@@ -94,16 +94,16 @@ impl Creatures {
     /// have chosen it.
     pub fn engage(&mut self, host: &mut dyn Host, creature: Serial, target: Serial) -> Result<(), Error> {
         self.act(host, creature, |turn| {
-            let refusal = match turn.me.role {
+            let objection = match turn.me.role {
                 Role::Pet(_) => return pet::command(turn, Command::Attack(target), None),
                 Role::Familiar(bond)
                     if !bond.kind.fights() || familiar::is_hidden(turn.host, bond.caster) == Some(true) =>
                 {
-                    Refusal::Familiar
+                    Objection::Familiar
                 }
-                _ if turn.is_dead => Refusal::Dead,
-                _ if turn.status.is(Condition::PACIFIED) => Refusal::Pacified,
-                _ if turn.quarry(target).is_none() => Refusal::InvalidMobile,
+                _ if turn.is_dead => Objection::Dead,
+                _ if turn.status.is(Condition::PACIFIED) => Objection::Pacified,
+                _ if turn.quarry(target).is_none() => Objection::InvalidMobile,
                 Role::Familiar(_) => {
                     turn.take_target(target);
                     return Ok(());
@@ -113,7 +113,7 @@ impl Creatures {
                     return Ok(());
                 }
             };
-            Err(Error::Refused(creature, refusal))
+            Err(Error::Refused(creature, objection))
         })?
     }
 

@@ -9,7 +9,7 @@ use super::Creatures;
 use crate::{
     familiar,
     records::{Bond, Creature},
-    values::{Error, Familiar, Host, Profile, Refusal, Spawner},
+    values::{Error, Familiar, Host, Objection, Profile, Spawner},
 };
 
 impl Creatures {
@@ -48,7 +48,7 @@ impl Creatures {
         caster: Serial,
     ) -> Result<(), Error> {
         if caster == creature {
-            return Err(Error::Refused(creature, Refusal::InvalidMobile));
+            return Err(Error::Refused(creature, Objection::InvalidMobile));
         }
         self.act(host, creature, |turn| familiar::become_familiar(turn, Bond { kind, caster }))
     }

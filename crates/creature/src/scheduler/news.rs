@@ -85,7 +85,7 @@ impl Creatures {
         });
         for serial in startled.drain(..) {
             if let Some(slot) = self.roster.slot(serial) {
-                self.take_turn(host, slot, |turn| turn.prod());
+                self.take_turn(host, slot, |turn| turn.think_now());
             }
         }
         self.bystanders = startled;

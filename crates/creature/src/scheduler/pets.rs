@@ -7,7 +7,7 @@ use crate::{
     pet::{self, SavedPet},
     records::Role,
     turn::Turn,
-    values::{Command, Error, Host, Order, Refusal},
+    values::{Command, Error, Host, Objection, Order},
 };
 
 /// Pets within this range go along when their master travels.
@@ -103,10 +103,10 @@ impl Creatures {
         change: impl FnOnce(&mut Turn),
     ) -> Result<(), Error> {
         if master == creature {
-            return Err(Error::Refused(creature, Refusal::InvalidMobile));
+            return Err(Error::Refused(creature, Objection::InvalidMobile));
         }
         if self.roster.get(creature).is_some_and(|creature| creature.is_familiar()) {
-            return Err(Error::Refused(creature, Refusal::Familiar));
+            return Err(Error::Refused(creature, Objection::Familiar));
         }
         self.act(host, creature, change)
     }

@@ -5,12 +5,11 @@ use swb_runtime::Serial;
 
 use crate::{
     records::{Creature, Mood, Role, Schedule},
-    values::{Clock, Mode, Moment, Order, Outcome, Speeds, Time},
+    values::{Approach, Clock, Mode, Moment, Order, Speeds, Time},
 };
 
 /// What a creature is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Activity {
     /// Wild and at peace.
     Wandering,
@@ -30,7 +29,6 @@ pub enum Activity {
 
 /// A creature as of the last call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct State {
     /// What it is doing.
     pub activity: Activity,
@@ -53,7 +51,7 @@ pub struct State {
     /// Where it is being herded to.
     pub herding_point: Option<Position>,
     /// How its latest approach went.
-    pub outcome: Option<Outcome>,
+    pub approach: Option<Approach>,
     /// It is on its way to a goal, and so wakes between thinks to take steps.
     pub has_intent: bool,
     /// When it last thought.
@@ -84,7 +82,7 @@ impl State {
             home: creature.home,
             home_range: creature.home_range,
             herding_point: creature.ties().herding_point,
-            outcome: creature.pursuit.latest,
+            approach: creature.pursuit.latest,
             has_intent: creature.pursuit.intent.is_some(),
             last_think: time_if(schedule.last_think != Moment::LONG_AGO, schedule.last_think),
             next_wake: time_if(schedule.is_running(), schedule.booked),

@@ -4,7 +4,7 @@ use crate::{
     familiar, motion, pet,
     records::{Goal, Role, jittered},
     turn::Turn,
-    values::{Millis, Mode, Moment, Outcome, Quirks},
+    values::{Approach, Millis, Mode, Moment, Quirks},
     wild,
 };
 
@@ -31,14 +31,14 @@ pub(super) fn run_wake(turn: &mut Turn) {
 /// Lets a creature decide what to do, and sets the time of its next think.
 fn think(turn: &mut Turn) {
     turn.shared.counters.thinks += 1;
-    turn.schedule.is_prodded = false;
+    turn.schedule.must_think = false;
     familiar::mirror_caster(turn);
     decide(turn);
     familiar::mirror_caster(turn);
 
     // A pet that changed its own order in this think has asked for another at once. It gets only one such think in a
     // millisecond, so that a tick always ends.
-    let thinks_again = turn.schedule.is_prodded && turn.schedule.last_think != turn.now;
+    let thinks_again = turn.schedule.must_think && turn.schedule.last_think != turn.now;
     let period = turn.me.speeds.think_millis(turn.me.mode);
     let wait = match turn.me.mode {
         _ if thinks_again => Millis::ZERO,
@@ -47,7 +47,7 @@ fn think(turn: &mut Turn) {
     };
     let schedule = &mut *turn.schedule;
     (schedule.last_think, schedule.next_think) = (turn.now, turn.now + wait);
-    (schedule.period, schedule.is_prodded) = (period, thinks_again);
+    (schedule.period, schedule.must_think) = (period, thinks_again);
 }
 
 /// Hands a think to the behaviour that suits the creature. Any approach under way ends unless the think renews it.
@@ -69,7 +69,7 @@ pub(super) fn carry_on(turn: &mut Turn) {
     match intent.goal {
         // The target has hidden, died or left since the last think, so the creature must not step after it.
         Goal::Mobile(serial) if turn.me.target == Some(serial) && turn.quarry(serial).is_none() => {
-            motion::conclude(turn, Outcome::Invalid);
+            motion::conclude(turn, Approach::Invalid);
         }
         Goal::Point(point) if turn.me.ties().herding_point == Some(point) => _ = motion::go_where_herded(turn),
         _ => _ = motion::act_on(turn, intent),
@@ -105,7 +105,7 @@ pub(super) fn settle(turn: &mut Turn) -> Moment {
         schedule.next_think = schedule.next_think.min((schedule.last_think + period).max(turn.now));
     }
     schedule.period = period;
-    schedule.lull_ends = if schedule.is_prodded { Moment::LONG_AGO } else { wild::end_of_lull(turn.me, turn.now) };
+    schedule.lull_ends = if schedule.must_think { Moment::LONG_AGO } else { wild::end_of_lull(turn.me, turn.now) };
 
     // It also wakes for the next step of an approach. But a step that was due and could not be taken waits for the next
     // think, or a frozen creature would wake in every tick.
@@ -120,7 +120,7 @@ pub(super) fn settle(turn: &mut Turn) -> Moment {
 /// Only wild creatures sleep, and only with no player near and no waypoints to walk.
 fn should_sleep(turn: &Turn) -> bool {
     let me = &*turn.me;
-    !(turn.schedule.is_watched || turn.schedule.is_prodded)
+    !(turn.schedule.is_watched || turn.schedule.must_think)
         && me.is_wild()
         && !me.profile.has(Quirks::ALWAYS_AWAKE)
         && me.ties().patrol.is_none()

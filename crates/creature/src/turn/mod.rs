@@ -10,18 +10,18 @@ mod stance;
 
 pub(crate) use seen::Seen;
 use swb_rules::{Cell, MapId, Position};
-use swb_runtime::{Query, Serial, World};
+use swb_runtime::{Query, World};
 
 use crate::{
     records::{Creature, Others, Schedule, Sector, Shared},
-    values::{Event, EventKind, Host, Impasse, Moment, Status, mobile_on},
+    values::{Event, EventKind, Host, Moment, Status, mobile_on},
 };
 
 /// One creature being acted on at one moment.
 pub(crate) struct Turn<'a> {
     /// The creature whose turn it is, and the only one that the turn may change.
     pub me: &'a mut Creature,
-    /// Its times. They are the scheduler's to change; behaviours only call [`Turn::prod`].
+    /// Its times. They are the scheduler's to change; behaviours only call [`Turn::think_now`].
     pub schedule: &'a mut Schedule,
     /// All other creatures, read-only.
     pub others: Others<'a>,
@@ -76,17 +76,8 @@ impl<'a> Turn<'a> {
 
     /// Reports an event to the host.
     pub fn emit(&mut self, kind: EventKind) {
-        self.push_event(kind, None);
-    }
-
-    /// Reports that the creature cannot get to its target.
-    pub fn report_stuck(&mut self, target: Serial, impasse: Impasse) {
-        self.push_event(EventKind::Stuck(target), Some(impasse));
-    }
-
-    fn push_event(&mut self, kind: EventKind, impasse: Option<Impasse>) {
         let time = self.shared.clock.time_of(self.now);
-        self.shared.events.push(Event { time, creature: self.me.serial, kind, impasse });
+        self.shared.events.push(Event { time, creature: self.me.serial, kind });
     }
 
     pub fn cell(&self) -> Cell {
@@ -137,9 +128,9 @@ impl<'a> Turn<'a> {
     }
 
     /// Makes a think due at once, even if the creature is asleep.
-    pub fn prod(&mut self) {
+    pub fn think_now(&mut self) {
         self.schedule.next_think = self.schedule.next_think.min(self.now);
-        self.schedule.is_prodded = true;
+        self.schedule.must_think = true;
     }
 
     /// Notes whether a player is near enough to keep the creature's sector awake.

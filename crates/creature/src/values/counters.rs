@@ -2,7 +2,6 @@
 
 /// Totals since the scheduler was made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub struct Counters {
     /// Thinks: the times that a creature decided what to do.
     pub thinks: u64,

@@ -21,14 +21,13 @@ pub enum Error {
     #[error("creature {0} is not wild; only wild creatures can do that")]
     NotWild(Serial),
     #[error("creature {0} refuses: {1}")]
-    Refused(Serial, Refusal),
+    Refused(Serial, Objection),
 }
 
 /// Why a creature does not do as it is told.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Refusal {
+pub enum Objection {
     #[error("the issuer is dead, on another map or too far away")]
     OutOfEarshot,
     #[error("the issuer may not give that command")]

@@ -7,7 +7,7 @@ use swb_runtime::Serial;
 
 use super::{
     clock::Time,
-    error::Refusal,
+    error::Objection,
     impasse::Impasse,
     order::{Command, Order},
 };
@@ -22,8 +22,6 @@ pub struct Event {
     pub creature: Serial,
     /// What it did.
     pub kind: EventKind,
-    /// Where and why it is stuck. Every [`EventKind::Stuck`] has this, and no other event does.
-    pub impasse: Option<Impasse>,
 }
 
 /// What a creature did. Steps, teleports and hiding are in the scene already; the rest is for the host to act on.
@@ -82,13 +80,13 @@ pub enum EventKind {
         /// Who gave it; nobody for the system.
         issuer: Option<Serial>,
         /// Why.
-        reason: Refusal,
+        reason: Objection,
     },
     /// It will not stroll for this long.
     RestStarted(Duration),
-    /// It cannot get to this target; [`Event::impasse`] says where and why. The event comes again at every think for
-    /// as long as that lasts. The host may answer it by having a caster teleport.
-    Stuck(Serial),
+    /// It cannot get to this target. The event comes again at every think for as long as that lasts.
+    /// The host may answer it by having a caster teleport.
+    Stuck(Serial, Impasse),
     /// It stands on its herding point.
     HerdingFinished,
     /// A pet has no master any more.

@@ -4,7 +4,6 @@ use super::speeds::Speeds;
 
 /// A kind of familiar.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Familiar {
     /// Fights.
     DarkWolf,

@@ -57,7 +57,6 @@ pub(crate) fn mobile_on(host: &dyn Host, map: Option<MapId>, mobile: Serial) -> 
 
 /// What a creature thinks of another mobile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Regard {
     /// No enemy.
     Neutral,
@@ -94,7 +93,6 @@ pub enum Hostility {
 
 /// An item of the scene that is in a creature's way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Obstacle {
     /// A door to open.
     Door(Serial),

@@ -6,7 +6,6 @@ use swb_rules::Position;
 
 /// The details of an [`EventKind::Stuck`](crate::EventKind::Stuck).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Impasse {
     /// Where the creature is.
     pub at: Position,
@@ -18,7 +17,6 @@ pub struct Impasse {
 
 /// What keeps a creature from its goal. It displays as a short clause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Hindrance {
     /// A search proved that there is no route. Other mobiles count as obstacles, so a crowd can cause this too.
     NoRoute,

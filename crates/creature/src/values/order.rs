@@ -34,7 +34,6 @@ pub enum StandingOrder {
 
 /// What a pet can be told: an [`Order`], or a momentary command that is over when the call returns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Command {
     /// See [`Order::Idle`].
     Idle,

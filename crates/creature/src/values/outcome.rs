@@ -2,8 +2,7 @@
 
 /// How one attempt to approach a goal ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
+pub enum Approach {
     /// It is within range.
     Arrived,
     /// It cannot step just now, or its search waits for a later tick.
@@ -20,7 +19,7 @@ pub enum Outcome {
     Invalid,
 }
 
-impl Outcome {
+impl Approach {
     /// Whether it is blocked, gave up or has no valid goal.
     pub const fn is_failure(self) -> bool {
         matches!(self, Self::Blocked | Self::GaveUp | Self::Invalid)

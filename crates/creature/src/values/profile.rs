@@ -11,7 +11,6 @@ use super::{
 
 /// A kind of creature. Share one `Arc` of it among all of that kind.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Profile {
     /// How it fights. Default: melee.
     pub style: Style,
@@ -99,7 +98,6 @@ impl Profile {
 
 /// How a creature fights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Style {
     /// Closes to its fight range.
     Melee,
@@ -120,7 +118,6 @@ pub enum Style {
 
 /// A kind of body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Body {
     Monster,
@@ -131,7 +128,6 @@ pub enum Body {
 
 /// Whom a scan picks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FightMode {
     /// It never scans.
     None,

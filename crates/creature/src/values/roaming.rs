@@ -4,12 +4,12 @@ use swb_rules::{Area, Cell};
 
 /// The ground that a creature with no home keeps to.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Region {
+pub struct Territory {
     areas: Vec<Area>,
     pub(crate) entry: Cell,
 }
 
-impl Region {
+impl Territory {
     /// A region made of some areas. A creature that is outside heads for the entry.
     pub fn new(areas: Vec<Area>, entry: Cell) -> Self {
         Self { areas, entry }
@@ -22,7 +22,6 @@ impl Region {
 
 /// Cells that a wild creature walks to in turn, each in a straight line.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Waypoints {
     /// After the last, it has no waypoints.
     Once(Vec<Cell>),

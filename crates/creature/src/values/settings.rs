@@ -4,7 +4,6 @@ use std::{ops::RangeInclusive, time::Duration};
 
 /// The expansions that change how creatures move, oldest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Era {
     /// Before Age of Shadows.
     Classic,
@@ -29,7 +28,6 @@ pub struct Gait {
 /// and its name there is given in brackets. Ranges are in cells, along x or y, whichever is further. A *tick* is one
 /// call of `Creatures::tick`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Settings {
     /// The shard's expansion. Default: Mondain's Legacy.
     pub era: Era,

@@ -39,7 +39,6 @@ impl Bounds {
 
 /// The part of a spawner that bears on movement. The host keeps it, and its timers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Spawner {
     /// Its map.
     pub map: MapId,

@@ -5,7 +5,6 @@ use swb_runtime::Serial;
 
 /// How a player or a creature is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Status {
     /// The map that it is on, if any.
     pub map: Option<MapId>,

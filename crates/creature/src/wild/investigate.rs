@@ -5,7 +5,7 @@ use crate::{
     motion,
     records::{Goal, Mood, Sighting},
     turn::{Seen, Turn},
-    values::{Millis, Moment, Outcome},
+    values::{Approach, Millis, Moment},
 };
 
 /// How long a creature stands in wait after a chase.
@@ -39,7 +39,7 @@ pub(super) fn investigate(turn: &mut Turn, until: Moment) {
     }
     let spot = turn.me.sighting.filter(|_| turn.now < until).map(|sighting| Goal::Point(sighting.position));
     let outcome = spot.map(|spot| motion::approach(turn, spot, turn.shared.settings.investigation_range));
-    if outcome.is_none_or(|outcome| outcome == Outcome::Arrived || outcome.is_failure()) {
+    if outcome.is_none_or(|outcome| outcome == Approach::Arrived || outcome.is_failure()) {
         start_watching(turn);
     }
 }

@@ -2,22 +2,22 @@
 
 use crate::sim::*;
 
-fn outcome(sim: &Sim, creature: Serial) -> Option<Outcome> {
-    sim.state(creature).outcome
+fn outcome(sim: &Sim, creature: Serial) -> Option<Approach> {
+    sim.state(creature).approach
 }
 
 /// Runs a chase to its end, and returns every outcome on the way.
-fn outcomes_until_arrival(sim: &mut Sim, creature: Serial) -> Vec<Outcome> {
+fn outcomes_until_arrival(sim: &mut Sim, creature: Serial) -> Vec<Approach> {
     let mut outcomes = Vec::new();
     sim.until(30_000, |sim| {
         outcomes.extend(outcome(sim, creature));
-        outcome(sim, creature) == Some(Outcome::Arrived)
+        outcome(sim, creature) == Some(Approach::Arrived)
     });
     outcomes
 }
 
 /// The outcomes of its next thinks.
-fn attempts(sim: &mut Sim, creature: Serial, count: usize) -> Vec<Outcome> {
+fn attempts(sim: &mut Sim, creature: Serial, count: usize) -> Vec<Approach> {
     let attempt = |_| {
         sim.think(creature, 1);
         outcome(sim, creature).unwrap()
@@ -33,15 +33,15 @@ fn walled_in() -> (Sim, Serial, Serial) {
 
 #[track_caller]
 fn assert_gives_up_on_attempt_41(sim: &mut Sim, creature: Serial) {
-    assert_eq!(attempts(sim, creature, 40), [Outcome::Blocked; 40]);
-    assert_eq!(attempts(sim, creature, 1), [Outcome::GaveUp]);
+    assert_eq!(attempts(sim, creature, 40), [Approach::Blocked; 40]);
+    assert_eq!(attempts(sim, creature, 1), [Approach::GaveUp]);
 }
 
 #[test]
 fn app_1_open_ground_needs_no_search() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(Profile::default(), at(110, 100));
-    assert!(!outcomes_until_arrival(&mut sim, orc).into_iter().any(Outcome::is_failure));
+    assert!(!outcomes_until_arrival(&mut sim, orc).into_iter().any(Approach::is_failure));
     assert_eq!((sim.steps(orc).len(), sim.searches(), sim.state(orc).has_intent), (9, 0, false));
 }
 
@@ -49,7 +49,7 @@ fn app_1_open_ground_needs_no_search() {
 fn app_2_a_concave_wall_is_left_by_its_mouth() {
     let mut sim = Sim::walled(&[line((98, 98), (101, 98)), line((101, 99), (101, 101)), line((98, 102), (101, 102))]);
     let (orc, _) = sim.chase(Profile::default(), at(104, 100));
-    assert_eq!(outcomes_until_arrival(&mut sim, orc)[0], Outcome::Routing);
+    assert_eq!(outcomes_until_arrival(&mut sim, orc)[0], Approach::Routing);
     assert!(sim.steps(orc).len() <= 30 && sim.steps(orc).iter().any(|step| step.to.x < 98));
 }
 
@@ -58,7 +58,7 @@ fn app_3_paralysis_is_waiting_and_a_deleted_goal_invalid() {
     let mut sim = Sim::open();
     let (orc, player) = sim.chase(Profile::default(), at(110, 100));
     sim.status(orc).condition = Condition::FROZEN;
-    assert_eq!(attempts(&mut sim, orc, 100), [Outcome::Waiting; 100]);
+    assert_eq!(attempts(&mut sim, orc, 100), [Approach::Waiting; 100]);
     assert_eq!(sim.creatures.counters().move_wakes, 0);
 
     // A think would end the chase without an approach, so the goal goes just before a move wake.
@@ -67,7 +67,7 @@ fn app_3_paralysis_is_waiting_and_a_deleted_goal_invalid() {
     sim.status(orc).condition = Condition::FROZEN;
     sim.delete(player);
     sim.run(200);
-    assert_eq!(outcome(&sim, orc), Some(Outcome::Invalid));
+    assert_eq!(outcome(&sim, orc), Some(Approach::Invalid));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn casting_waits_and_immobility_is_invalid() {
     sim.status(mage).condition = Condition::CASTING;
     let tree = sim.chaser(at(100, 105), profile(|it| it.quirks = Quirks::IMMOBILE), player);
     sim.run(1000);
-    assert_eq!([outcome(&sim, mage), outcome(&sim, tree)], [Some(Outcome::Waiting), Some(Outcome::Invalid)]);
+    assert_eq!([outcome(&sim, mage), outcome(&sim, tree)], [Some(Approach::Waiting), Some(Approach::Invalid)]);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn path_4_no_search_when_off_or_out_of_range() {
         let (orc, _) = sim.chase(profile(|it| it.leash = Some(50)), at(x, 100));
         sim.until(20_000, |sim| sim.steps(orc).len() == steps);
         assert!(sim.steps(orc).iter().all(|step| step.direction == Direction::East));
-        assert_eq!((sim.searches(), outcome(&sim, orc)), (0, Some(Outcome::Routing)));
+        assert_eq!((sim.searches(), outcome(&sim, orc)), (0, Some(Approach::Routing)));
     }
 }
 
@@ -147,7 +147,7 @@ fn stall_1_the_41st_attempt_gives_up() {
     let (mut sim, orc, _) = walled_in();
     assert_gives_up_on_attempt_41(&mut sim, orc);
     let searches = sim.searches();
-    assert_eq!(attempts(&mut sim, orc, 40), [Outcome::GaveUp; 40]);
+    assert_eq!(attempts(&mut sim, orc, 40), [Approach::GaveUp; 40]);
     assert_eq!((sim.searches(), sim.steps(orc).len()), (searches, 0));
 }
 
@@ -166,13 +166,13 @@ fn stall_2_a_moved_or_new_goal_starts_afresh() {
 fn stall_3_a_live_chase_or_a_long_detour_never_gives_up() {
     let (mut sim, orc, player) = walled_in();
     for round in 1..=20 {
-        assert_eq!(attempts(&mut sim, orc, 10), [Outcome::Blocked; 10]);
+        assert_eq!(attempts(&mut sim, orc, 10), [Approach::Blocked; 10]);
         sim.put(player, at(105 + round % 2, 100));
     }
 
     let mut sim = Sim::walled(&[line((88, 99), (101, 99)), vec![Cell::new(101, 100)], line((88, 101), (101, 101))]);
     let (orc, player) = sim.chase(Profile::default(), at(104, 100));
-    assert!(!attempts(&mut sim, orc, 200).into_iter().any(Outcome::is_failure));
+    assert!(!attempts(&mut sim, orc, 200).into_iter().any(Approach::is_failure));
     assert!(sim.steps(orc)[..12].iter().all(|step| step.direction == Direction::West));
     assert_eq!((sim.steps(orc)[12].to.x, sim.range(orc, player)), (87, 1));
 }

@@ -222,7 +222,7 @@ fn half_of_the_animals_back_off() {
     let shy = profile(|it| it.style = Style::Animal);
     let herd: Vec<_> = line((100, 100), (109, 109)).iter().map(|cell| sim.restored(cell.at(0), shy.clone())).collect();
     for &deer in &herd {
-        sim.prod(deer);
+        sim.think_now(deer);
     }
     sim.run(0);
     let count = |activity| herd.iter().filter(|&&deer| sim.is(deer, activity)).count();

@@ -268,7 +268,7 @@ fn wake_3_a_speed_up_brings_the_wake_forward() {
     let mut sim = Sim::open();
     let statue = sim.monster(at(100, 100), profile(|it| it.quirks = Quirks::IMMOBILE));
     sim.must(|creatures, shard| creatures.set_mode(shard, statue, Mode::Custom(ms(800))));
-    sim.prod(statue);
+    sim.think_now(statue);
     sim.run(100);
     assert_eq!(sim.state(statue).next_wake, Some(Time(800)));
     sim.must(|creatures, shard| creatures.set_mode(shard, statue, Mode::Custom(ms(200))));
@@ -278,10 +278,10 @@ fn wake_3_a_speed_up_brings_the_wake_forward() {
 
 #[test]
 fn wake_4_no_move_wakes_after_arrival_or_blockage() {
-    for (walls, outcome) in [(vec![], Outcome::Arrived), (ring(100, 100, 1), Outcome::Blocked)] {
+    for (walls, outcome) in [(vec![], Approach::Arrived), (ring(100, 100, 1), Approach::Blocked)] {
         let mut sim = Sim::walled(&[walls]);
         let (orc, _) = sim.chase(Profile::default(), at(104, 100));
-        sim.until(2000, |sim| sim.state(orc).outcome == Some(outcome));
+        sim.until(2000, |sim| sim.state(orc).approach == Some(outcome));
         let (end, move_wakes) = (sim.shard.now + 2000, sim.creatures.counters().move_wakes);
         sim.until(2250, |sim| {
             assert_eq!(sim.state(orc).next_wake.unwrap().0 % 250, 0);
@@ -324,7 +324,7 @@ fn jit_3_idlers_drift_apart() {
     let mut sim = Sim::open();
     let pair = [at(100, 100), at(110, 110)].map(|position| sim.monster(position, Profile::default()));
     for idler in pair {
-        sim.prod(idler);
+        sim.think_now(idler);
     }
     sim.run(60_000);
     let [one, other] = pair.map(|idler| sim.thinks(idler));

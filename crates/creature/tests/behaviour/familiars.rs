@@ -36,7 +36,7 @@ fn fam_1_keeps_to_heel_and_takes_no_orders() {
     let foe = sim.foe(at(110, 105));
     for (command, issuer) in [(Command::Stay, Some(caster)), (Command::Attack(foe), None)] {
         let result = sim.call(|creatures, shard| creatures.command(shard, wolf, command, issuer));
-        assert_eq!((result, sim.order(wolf)), (Err(Error::Refused(wolf, Refusal::Familiar)), Order::Come));
+        assert_eq!((result, sim.order(wolf)), (Err(Error::Refused(wolf, Objection::Familiar)), Order::Come));
     }
     assert_eq!((sim.state(wolf).home, sim.creatures.travellers(&sim.shard, caster)), (None, vec![wolf]));
 }
@@ -136,7 +136,7 @@ fn keep_3_lands_on_the_caster_s_floor() {
     let (wolf, caster) = summon(&mut sim, Position::new(106, 100, 20));
     sim.until(10_000, |sim| sim.teleports(wolf) == 1);
     assert_eq!((sim.range(wolf, caster), sim.position(wolf).z), (1, 20));
-    assert_eq!((sim.state(wolf).outcome, sim.state(wolf).has_intent), (Some(Outcome::GaveUp), false));
+    assert_eq!((sim.state(wolf).approach, sim.state(wolf).has_intent), (Some(Approach::GaveUp), false));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn with_nowhere_to_land_a_familiar_stays_put() {
     let mut sim = sealed_room(0);
     let (wolf, _) = summon(&mut sim, Position::new(106, 100, 20));
     sim.run(20_000);
-    assert_eq!((sim.state(wolf).outcome, sim.teleports(wolf)), (Some(Outcome::GaveUp), 0));
+    assert_eq!((sim.state(wolf).approach, sim.teleports(wolf)), (Some(Approach::GaveUp), 0));
 }
 
 #[test]

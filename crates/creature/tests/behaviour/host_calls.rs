@@ -14,12 +14,12 @@ fn mistaken_calls_are_errors() {
     assert_eq!(creatures.spawn(shard, orc, Arc::default()), Err(Error::SerialInUse(orc)));
     assert_eq!(creatures.spawn(shard, nobody, Arc::default()), Err(Error::UnknownMobile(nobody)));
     assert_eq!(creatures.spawn(shard, stranger, Arc::default()), Err(Error::NotInScene(stranger, MAP)));
-    assert_eq!(creatures.prod(shard, nobody), Err(Error::UnknownCreature(nobody)));
+    assert_eq!(creatures.think_now(shard, nobody), Err(Error::UnknownCreature(nobody)));
     assert_eq!(creatures.command(shard, orc, Command::Stay, None), Err(Error::NotAPet(orc)));
     assert_eq!(creatures.complete_transfer(shard, orc, OBSERVER), Err(Error::NotAPet(orc)));
     assert_eq!(creatures.flee(shard, dog, None), Err(Error::NotWild(dog)));
-    assert_eq!(creatures.control(shard, orc, orc), Err(Error::Refused(orc, Refusal::InvalidMobile)));
-    assert_eq!(creatures.engage(shard, orc, orc), Err(Error::Refused(orc, Refusal::InvalidMobile)));
+    assert_eq!(creatures.control(shard, orc, orc), Err(Error::Refused(orc, Objection::InvalidMobile)));
+    assert_eq!(creatures.engage(shard, orc, orc), Err(Error::Refused(orc, Objection::InvalidMobile)));
 }
 
 #[test]

@@ -27,8 +27,8 @@ pub fn silently(order: Order) -> EventKind {
 fn ord_1_a_momentary_order_is_over_at_once() {
     for (command, result) in [
         (Command::Rename, Ok(())),
-        (Command::Friend(MASTER), Err(Refusal::InvalidMobile)),
-        (Command::Drop, Err(Refusal::Dead)),
+        (Command::Friend(MASTER), Err(Objection::InvalidMobile)),
+        (Command::Drop, Err(Objection::Dead)),
     ] {
         let (mut sim, dog) = household(at(105, 100), Command::Stay);
         sim.change(dog, |mobile| mobile.dead = command == Command::Drop);
@@ -50,16 +50,16 @@ fn ord_2_friends_may_give_three_orders_and_nobody_shouts_far() {
     let (friend, foe) = (befriend(&mut sim, dog), sim.foe(at(100, 105)));
     sim.log.clear();
     for command in [Command::Come, Command::Guard, Command::Attack(foe), Command::Drop] {
-        assert_eq!(sim.command(dog, command, friend), Err(Refusal::NotAllowed));
+        assert_eq!(sim.command(dog, command, friend), Err(Objection::NotAllowed));
     }
-    assert_eq!(sim.command(dog, Command::Stop, foe), Err(Refusal::NotAllowed));
+    assert_eq!(sim.command(dog, Command::Stop, foe), Err(Objection::NotAllowed));
     sim.put(MASTER, at(115, 100));
-    assert_eq!(sim.command(dog, Command::Come, MASTER), Err(Refusal::OutOfEarshot));
+    assert_eq!(sim.command(dog, Command::Come, MASTER), Err(Objection::OutOfEarshot));
     assert_eq!((sim.order(dog), sim.events(dog)), (Order::Stay, vec![]));
 
     sim.kill(MASTER);
     sim.put(MASTER, at(101, 100));
-    assert_eq!(sim.command(dog, Command::Come, MASTER), Err(Refusal::OutOfEarshot));
+    assert_eq!(sim.command(dog, Command::Come, MASTER), Err(Objection::OutOfEarshot));
     assert_eq!(sim.command(dog, Command::Follow(friend), friend), Ok(()));
     let order = Order::Follow(friend);
     assert_eq!(sim.events(dog), [EventKind::OrderChanged { order, issuer: Some(friend), silent: false }]);
@@ -100,7 +100,7 @@ fn a_new_pet_starts_on_come_with_no_home_or_waypoints() {
 fn the_host_may_veto_all_but_a_release() {
     let (mut sim, dog) = household(at(105, 100), Command::Stay);
     sim.shard.vetoes_commands = true;
-    assert_eq!((sim.command(dog, Command::Come, MASTER), sim.order(dog)), (Err(Refusal::Vetoed), Order::Stay));
+    assert_eq!((sim.command(dog, Command::Come, MASTER), sim.order(dog)), (Err(Objection::Vetoed), Order::Stay));
     assert_eq!(sim.command(dog, Command::Release, MASTER), Ok(()));
 }
 

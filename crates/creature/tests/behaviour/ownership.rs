@@ -11,7 +11,7 @@ use crate::{
 fn own_1_a_transfer_is_refused_or_leaves_nothing_behind() {
     let (mut sim, dog) = household(at(102, 100), Command::Guard);
     let (friend, buyer, foe) = (befriend(&mut sim, dog), sim.player(at(100, 108)), sim.foe(at(90, 90)));
-    assert_eq!(sim.command(dog, Command::Transfer(foe), MASTER), Err(Refusal::InvalidMobile));
+    assert_eq!(sim.command(dog, Command::Transfer(foe), MASTER), Err(Objection::InvalidMobile));
     assert_eq!(sim.order_changes(dog).last(), Some(&silently(Order::Guard)));
 
     sim.tell(dog, Command::Transfer(buyer));
@@ -19,7 +19,7 @@ fn own_1_a_transfer_is_refused_or_leaves_nothing_behind() {
     sim.must(|creatures, shard| creatures.complete_transfer(shard, dog, buyer));
     sim.run(1000);
     assert_eq!((sim.order(dog), sim.range(dog, buyer), sim.state(dog).home), (Order::Follow(buyer), 2, None));
-    assert_eq!([friend, MASTER].map(|old| sim.command(dog, Command::Stay, old)), [Err(Refusal::NotAllowed); 2]);
+    assert_eq!([friend, MASTER].map(|old| sim.command(dog, Command::Stay, old)), [Err(Objection::NotAllowed); 2]);
     assert_eq!(sim.creatures.travellers(&sim.shard, buyer), [dog]);
 }
 
@@ -28,10 +28,10 @@ fn a_pet_fresh_from_a_fight_cannot_be_transferred() {
     let (mut sim, dog) = household(at(102, 100), Command::Guard);
     let buyer = sim.player(at(100, 108));
     sim.status(dog).condition = Condition::SWING_PENDING;
-    assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Refusal::InCombat));
+    assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Objection::InCombat));
     sim.status(dog).condition = Condition::empty();
     sim.shard.aggression.push(Aggression { attacker: dog, victim: OBSERVER });
-    assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Refusal::InCombat));
+    assert_eq!(sim.command(dog, Command::Transfer(buyer), MASTER), Err(Objection::InCombat));
     assert_eq!((sim.order(dog), sim.state(dog).master), (Order::Guard, Some(MASTER)));
 
     sim.shard.aggression.clear();

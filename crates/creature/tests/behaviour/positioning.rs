@@ -33,7 +33,7 @@ fn ring_1_a_pack_routes_round_a_corner() {
         let player = sim.player(at(112, 100));
         let pack = [99, 100, 101].map(|y| sim.chaser(at(100, y), Profile::default(), player));
         sim.run(0);
-        assert_eq!(pack.map(|wolf| sim.state(wolf).outcome), [Some(Outcome::Routing); 3]);
+        assert_eq!(pack.map(|wolf| sim.state(wolf).approach), [Some(Approach::Routing); 3]);
         sim.run(30_000);
         assert!(pack.iter().all(|&wolf| sim.range(wolf, player) <= 2), "seed {seed}");
     }
@@ -150,6 +150,6 @@ fn herding_outranks_stay_and_ends_on_giving_up() {
     let dog = sim.pet(at(100, 100), OBSERVER, Command::Stay);
     sim.herd(dog, at(106, 100));
     sim.until(60_000, |sim| sim.state(dog).herding_point.is_none());
-    assert_eq!((sim.state(dog).outcome, finishes(&sim, dog)), (Some(Outcome::GaveUp), 0));
+    assert_eq!((sim.state(dog).approach, finishes(&sim, dog)), (Some(Approach::GaveUp), 0));
     assert_ne!(sim.position(dog), at(100, 100));
 }

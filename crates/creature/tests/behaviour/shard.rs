@@ -76,7 +76,7 @@ impl Host for Shard {
     }
 
     fn clear_way(&mut self, _: Serial, map: MapId, obstacle: Obstacle) -> Clearance {
-        let (Obstacle::Door(item) | Obstacle::Clutter(item)) = obstacle else { panic!("{obstacle:?}") };
+        let (Obstacle::Door(item) | Obstacle::Clutter(item)) = obstacle;
         if self.locked.contains(&item) {
             Clearance::Refused
         } else if self.clears_later {

@@ -191,11 +191,11 @@ impl Sim {
 
     pub fn engage(&mut self, creature: Serial, target: Serial) {
         self.must(|creatures, shard| creatures.engage(shard, creature, target));
-        self.prod(creature);
+        self.think_now(creature);
     }
 
-    pub fn prod(&mut self, creature: Serial) {
-        self.must(|creatures, shard| creatures.prod(shard, creature));
+    pub fn think_now(&mut self, creature: Serial) {
+        self.must(|creatures, shard| creatures.think_now(shard, creature));
     }
 
     /// A creature on the players' side.
@@ -228,7 +228,7 @@ impl Sim {
         serial
     }
 
-    pub fn command(&mut self, pet: Serial, command: Command, issuer: Serial) -> Result<(), Refusal> {
+    pub fn command(&mut self, pet: Serial, command: Command, issuer: Serial) -> Result<(), Objection> {
         self.call(|creatures, shard| creatures.command(shard, pet, command, Some(issuer))).map_err(
             |error| match error {
                 Error::Refused(_, reason) => reason,
@@ -410,7 +410,7 @@ impl Sim {
     }
 
     pub fn times_stuck(&self, creature: Serial) -> usize {
-        self.count(creature, |kind| matches!(kind, EventKind::Stuck(_)))
+        self.count(creature, |kind| matches!(kind, EventKind::Stuck(..)))
     }
 
     pub fn teleports(&self, creature: Serial) -> usize {

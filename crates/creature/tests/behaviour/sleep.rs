@@ -54,7 +54,7 @@ fn sec_3_a_pet_that_can_do_nothing_still_thinks() {
             sim.kill(dog);
             sim.tell(dog, Command::Attack(foe));
         } else {
-            assert_eq!(sim.command(dog, Command::Transfer(foe), master), Err(Refusal::InvalidMobile));
+            assert_eq!(sim.command(dog, Command::Transfer(foe), master), Err(Objection::InvalidMobile));
         }
         sim.run(5000);
         assert!(sim.thinks(dog).last().is_some_and(|&last| last > 4400));
@@ -92,10 +92,10 @@ fn a_sector_stays_awake_until_its_last_player_is_gone() {
 }
 
 #[test]
-fn a_prod_wakes_a_sleeper_for_one_think() {
+fn think_now_wakes_a_sleeper_for_one_think() {
     let mut sim = Sim::open();
     let orc = sim.monster(at(200, 100), Profile::default());
-    sim.prod(orc);
+    sim.think_now(orc);
     sim.run(5000);
     assert_eq!(sim.thinks(orc), [0]);
 }

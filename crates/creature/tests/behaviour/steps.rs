@@ -43,7 +43,7 @@ fn a_door_above_a_blocked_creature_is_left_alone() {
         corridor(Era::Ml, Profile::default(), Item::fixed(tiles::DOOR, Position::new(101, 100, 16)));
     sim.item(Item::fixed(tiles::FENCE, at(101, 100)));
     sim.run(2000);
-    assert_eq!((door_requests(&sim, orc), sim.state(orc).outcome), (0, Some(Outcome::Blocked)));
+    assert_eq!((door_requests(&sim, orc), sim.state(orc).approach), (0, Some(Approach::Blocked)));
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_door_that_opens_later_is_waited_for() {
     sim.shard.clears_later = true;
     sim.run(0);
     assert_eq!(sim.events(orc).last_chunk(), Some(&[EventKind::OpenedDoor(door), EventKind::Turned(Direction::East)]));
-    assert_eq!(sim.state(orc).outcome, Some(Outcome::Waiting));
+    assert_eq!(sim.state(orc).approach, Some(Approach::Waiting));
     sim.scene().remove_item(door).unwrap();
     sim.run(250);
     assert_eq!((sim.step_times(orc), door_requests(&sim, orc)), (vec![250], 1));
@@ -90,7 +90,7 @@ fn step_3_a_pillar_is_sidestepped() {
         let mut sim = Sim::walled(&[vec![Cell::new(101, 100)]]).seeded(seed);
         let orc = sim.monster(at(100, 100), Profile::default());
         sim.must(|creatures, shard| creatures.set_waypoints(shard, orc, Waypoints::Once(vec![Cell::new(110, 100)])));
-        sim.prod(orc);
+        sim.think_now(orc);
         sim.run(0);
         assert_eq!((sim.steps(orc).len(), sim.state(orc).next_step), (1, Some(Time(1050))));
         sim.steps(orc)[0].direction

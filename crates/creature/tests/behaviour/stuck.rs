@@ -7,8 +7,10 @@ use crate::sim::*;
 fn hindrance(mut sim: Sim, profile: Profile) -> Hindrance {
     let (orc, player) = sim.chase(profile, at(105, 100));
     sim.run(50_000);
-    assert!(sim.log.iter().all(|event| event.impasse.is_some() == (event.kind == EventKind::Stuck(player))));
-    let impasse = sim.log.iter().rev().find_map(|event| event.impasse).unwrap();
+    let stuck =
+        |event: &Event| if let EventKind::Stuck(target, impasse) = event.kind { Some((target, impasse)) } else { None };
+    assert!(sim.log.iter().filter_map(stuck).all(|(target, _)| target == player));
+    let (_, impasse) = sim.log.iter().rev().find_map(stuck).unwrap();
     assert_eq!((impasse.at, impasse.goal), (sim.position(orc), at(105, 100)));
     impasse.hindrance
 }

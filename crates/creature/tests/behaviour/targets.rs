@@ -19,7 +19,7 @@ fn pick(sim: &mut Sim, mode: FightMode) -> Option<Serial> {
 fn after_empty_scan(profile: Profile) -> (Sim, Serial) {
     let mut sim = Sim::open();
     let orc = sim.restored(at(100, 100), profile);
-    sim.prod(orc);
+    sim.think_now(orc);
     sim.run(0);
     assert_eq!(sim.state(orc).next_scan, Some(Time(10_000)));
     (sim, orc)

@@ -82,7 +82,7 @@ fn a_homeless_creature_finds_its_region_and_stays_in_it() {
     let mut sim = Sim::walled(&[vec![Cell::new(100, 99), Cell::new(99, 101)]]);
     let pen = area((98, 98), (102, 102));
     let deer = sim.monster(at(112, 100), Profile::default());
-    let region = Arc::new(Region::new(vec![pen], HOME.cell()));
+    let region = Arc::new(Territory::new(vec![pen], HOME.cell()));
     sim.must(|creatures, shard| creatures.set_region(shard, deer, Some(region)));
     sim.until(600_000, |sim| pen.contains(sim.position(deer).cell()));
     sim.log.clear();

@@ -11,7 +11,7 @@ mod fine;
 mod frontier;
 
 use swb_rules::Area;
-use swb_runtime::{Query, Revision, World};
+use swb_runtime::{Change, Query, Revision, World};
 
 use self::{coarse::Coarse, fine::Fine};
 use crate::{Graph, Outcome, Request, Route};
@@ -79,7 +79,7 @@ impl Fast {
     pub fn advance(&mut self, context: &mut Context<'_>, allowance: &mut u32) -> FastProgress {
         let scene = context.world.scene();
         // Another world, or other terrain, has nothing in common with the work done so far.
-        if self.began.is_none_or(|then| scene.tile_changes_since(then).is_none()) {
+        if self.began.is_none_or(|then| scene.changes_since(then, &[Change::Tiles]).is_none()) {
             self.start_again();
         }
         loop {

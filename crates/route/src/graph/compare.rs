@@ -14,7 +14,6 @@ use super::{Graph, Region};
 
 /// An area that has left a region, or has become part of one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RegionChange {
     /// Which of the two.
     pub kind: RegionChangeKind,
@@ -30,7 +29,6 @@ pub struct RegionChange {
 
 /// What has happened to an area.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum RegionChangeKind {
     /// A mover can no longer go between it and the greater part of its old region, both ways.
     CutOff,

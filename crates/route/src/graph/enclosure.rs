@@ -21,7 +21,6 @@ pub enum RouteEnd {
 
 /// Why a goal is out of reach.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Enclosure {
     /// The end that has less room; of two with the same, the start.
     pub end: RouteEnd,

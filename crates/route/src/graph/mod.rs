@@ -35,7 +35,7 @@ use std::fmt;
 
 use swb_format::{ChunkPos, Reader};
 use swb_rules::{MapId, MapSize, Mover};
-use swb_runtime::{Revision, World};
+use swb_runtime::{Change, Revision, World};
 
 use self::{baked::BakeSurveyor, level::Level, survey::WorldSurveyor};
 pub use self::{
@@ -58,7 +58,7 @@ pub(crate) use self::{
 /// # use std::sync::Arc;
 /// # use swb_route::{Goal, Graph};
 /// # use swb_rules::{MapId, MapSize, Mover, Position};
-/// # use swb_runtime::{Item, Query, Serial, World};
+/// # use swb_runtime::{Change, Item, Query, Serial, World};
 /// # let terrain = swb_sample::World::flat(MapSize::new(64, 1));
 /// # let identity = terrain.identity(MapId(0));
 /// # let (mut world, mut query) = (World::new(Arc::new(terrain), identity), Query::new());
@@ -86,7 +86,6 @@ pub struct Graph {
 
 /// How a [`Graph`] is built.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GraphOptions {
     /// The most threads to use; 0, the default, is one for each core. They end before the call returns.
     pub threads: usize,
@@ -161,7 +160,7 @@ impl Graph {
     /// Catches up with a world, by reading again the sectors where a multi or an item has changed. It costs next to
     /// nothing if none has.
     ///
-    /// The whole graph is built again if the scene cannot [tell what has changed](swb_runtime::Scene::tile_changes_since).
+    /// The whole graph is built again if the scene cannot [tell what has changed](swb_runtime::Scene::changes_since).
     /// After an error the graph is empty, until an update succeeds.
     pub fn update(&mut self, world: &World) -> Result<(), GraphError> {
         if self.is_current(world) {
@@ -183,7 +182,7 @@ impl Graph {
 
     /// Whether it is true of this world as it is now.
     pub fn is_current(&self, world: &World) -> bool {
-        let changes = self.revision.and_then(|then| world.scene().tile_changes_since(then));
+        let changes = self.revision.and_then(|then| world.scene().changes_since(then, &[Change::Tiles]));
         changes.is_some_and(|mut changes| changes.next().is_none())
     }
 
@@ -211,7 +210,7 @@ impl Graph {
     /// `None` if that is not known, or if so much has changed that it is quicker to start again.
     fn changed_sectors(&self, world: &World) -> Option<Vec<ChunkPos>> {
         let (mut changed, most) = (Vec::new(), self.sectors().len().max(1 << 18));
-        for area in world.scene().tile_changes_since(self.revision?)? {
+        for area in world.scene().changes_since(self.revision?, &[Change::Tiles])? {
             changed.extend(level::sectors_in(self.size, area));
             if changed.len() > most {
                 return None;

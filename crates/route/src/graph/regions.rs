@@ -13,7 +13,6 @@ use super::{Graph, NodeId, Square, level::sectors_in};
 /// Two regions of one graph are equal only if they are the same. They are true of the world as it was when the graph
 /// was last updated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Region {
     /// One of its positions. The same world always gives the same one.
     pub place: Position,

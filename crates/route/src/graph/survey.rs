@@ -5,8 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use swb_format::{ChunkPos, SIDE};
 use swb_rules::{
-    Abilities, Cell, Column, Direction, Directions, Ground, Mover, STEP_HEIGHT, Steps, Tile, Traits,
-    step::{Footing, Rule},
+    Abilities, Cell, Column, Direction, Directions, Ground, Mover, STEP_HEIGHT, Steps, Tile, Traits, step::Footing,
 };
 use swb_runtime::{Query, World};
 
@@ -222,7 +221,7 @@ impl<'a> WorldSurveyor<'a> {
     }
 
     fn steps_by_rule(&mut self, cell: usize, z: i16) -> Steps {
-        let footing = Footing::new(Rule::Live, self.column(cell), self.abilities, z);
+        let footing = self.world.rules().footing(self.column(cell), self.abilities, z);
         let landings = Steps::from_fn(|direction| {
             let next = Survey::neighbour(cell, direction);
             match self.edges[next] {

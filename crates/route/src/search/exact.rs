@@ -4,7 +4,7 @@
 //! takes turns with it. Whichever of the two first knows the outcome ends the search.
 
 use swb_rules::Area;
-use swb_runtime::{Query, Revision, World};
+use swb_runtime::{Change, Query, Revision, World};
 
 use super::{MAX_POSITIONS, Method, Outcome, Search, revision};
 use crate::{
@@ -144,7 +144,8 @@ impl Search {
 
     /// Brings a paused search up to date, unless too much has changed.
     fn mend(&mut self, world: &World, query: &mut Query, request: &Request, target: Area, then: Revision) -> bool {
-        let Some(changes) = world.scene().changes_since(then) else { return false };
+        // An arrival can only close a step, and the route is checked at the end.
+        let Some(changes) = world.scene().changes_since(then, &[Change::Tiles, Change::Opening]) else { return false };
         let mut cells_left = MAX_REPAIR_CELLS;
         for change in changes.filter_map(|change| change.overlap(world.size().area().widened(1))) {
             let ahead = Some(change).filter(|&change| self.forward.may_have_expanded(request.start, change));

@@ -95,7 +95,7 @@ impl Search {
     pub fn run(&mut self, world: &World, query: &mut Query, request: Request) -> Outcome {
         self.start(request);
         loop {
-            if let Some(outcome) = self.advance(world, query, u32::MAX) {
+            if let SearchProgress::Done(outcome) = self.poll(world, query, u32::MAX) {
                 return outcome;
             }
         }
@@ -224,14 +224,6 @@ impl Search {
         mut host: impl FnMut(&mut Scene, ChunkPos),
     ) -> SearchProgress {
         self.poll_hosted(world, query, expansions, &mut host)
-    }
-
-    /// [`Search::poll`], with `None` both for a search that is unfinished and for one that is idle.
-    pub fn advance(&mut self, world: &World, query: &mut Query, expansions: u32) -> Option<Outcome> {
-        match self.poll(world, query, expansions) {
-            SearchProgress::Done(outcome) => Some(outcome),
-            SearchProgress::Idle | SearchProgress::Unfinished => None,
-        }
     }
 
     fn poll_hosted(

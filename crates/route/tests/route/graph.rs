@@ -3,7 +3,6 @@
 use std::{
     collections::{HashMap, HashSet},
     io::Cursor,
-    mem,
 };
 
 use pathfinding::prelude::{bfs_reach, strongly_connected_components};
@@ -156,8 +155,8 @@ fn a_graph_refuses_what_it_might_answer_wrongly() {
     graph.update(&world).unwrap();
     assert!(matches!(run(&graph, &world, Mover::PET), Ok(Outcome::Unreachable)));
 
-    let mut other = unbaked(&meadow(20));
-    mem::swap(world.scene_mut(), other.scene_mut());
+    let other = unbaked(&meadow(20));
+    world.copy_scene_from(&other);
     assert!(!graph.is_current(&world) && !graph.is_current(&other));
     graph.update(&other).unwrap();
     assert_eq!(graph.region_at(OUTSIDE).unwrap().size, 400);

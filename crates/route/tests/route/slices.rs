@@ -1,6 +1,6 @@
 //! Searches that are advanced a little at a time, in a world that goes on changing.
 
-use swb_route::{Goal, Outcome, Request, Search};
+use swb_route::{Goal, Outcome, Request, Search, SearchProgress};
 use swb_rules::{Area, Cell, Land, Mover, Position};
 use swb_runtime::{Item, Mobile, Query, Serial, World};
 use swb_sample::tiles;
@@ -16,9 +16,9 @@ pub fn finish(world: &mut World, search: &mut Search, slice: u32, mut between: i
     let mut query = Query::new();
     for number in 0..100_000 {
         let before = search.expanded();
-        let outcome = search.advance(world, &mut query, slice);
+        let outcome = search.poll(world, &mut query, slice);
         assert!(search.expanded() - before <= slice);
-        if let Some(outcome) = outcome {
+        if let SearchProgress::Done(outcome) = outcome {
             assert!(!search.is_running());
             return outcome;
         }
@@ -112,9 +112,9 @@ fn bustle_in_the_explored_area_costs_no_new_start() {
 fn another_world_or_a_flood_of_changes_starts_it_again() {
     let ((mut world, request), mut search, mut query) = (walled(), Search::new(), Query::new());
     search.start(request);
-    assert_eq!(search.advance(&unbaked(&meadow(40)), &mut query, 0), Some(Outcome::Unreachable));
+    assert_eq!(search.poll(&unbaked(&meadow(40)), &mut query, 0), SearchProgress::Done(Outcome::Unreachable));
     search.start(request);
-    assert_eq!(search.advance(&unbaked(&meadow(64)), &mut query, 20), None);
+    assert_eq!(search.poll(&unbaked(&meadow(64)), &mut query, 20), SearchProgress::Unfinished);
     world.scene_mut().add_item(Serial(1), Item::fixed(tiles::DOOR, GATE)).unwrap();
     let outcome = finish(&mut world, &mut search, 100, |world, number| {
         for y in (0..40_000).filter(|_| number == 3) {
@@ -153,13 +153,13 @@ fn a_slice_does_no_work_for_what_has_stood_still_or_is_far_away() {
         world.scene_mut().add_mobile(Serial(serial), Mobile::new(cell.at(0))).unwrap();
     }
     search.start(request);
-    assert_eq!(search.advance(&world, &mut query, 500), None);
+    assert_eq!(search.poll(&world, &mut query, 500), SearchProgress::Unfinished);
     let explored = search.explored().count();
     for y in 0..10_000 {
         world.scene_mut().move_item(Serial(2), Position::new(1, 62 + y % 2, 0)).unwrap();
     }
     query.reset_counters();
-    assert_eq!(search.advance(&world, &mut query, 1), None);
+    assert_eq!(search.poll(&world, &mut query, 1), SearchProgress::Unfinished);
     assert!(query.counters().steps.total() <= 8 && search.explored().count() >= explored);
 }
 

@@ -4,10 +4,7 @@
 //! design's placements, or the live rule.
 
 use swb_format::{CellIndex, ChunkPos};
-use swb_rules::{
-    Abilities, Area, Cell, Mover, Position, Steps,
-    step::{Footing, Rule},
-};
+use swb_rules::{Abilities, Area, Cell, Mover, Position, Steps};
 
 use crate::{
     Query, World,
@@ -150,7 +147,7 @@ impl Query {
     }
 
     fn landings_by_rule(&mut self, world: &World, from: Position, abilities: Abilities) -> Steps {
-        let footing = Footing::new(Rule::Live, self.column(world, from.cell()), abilities, from.z);
+        let footing = world.rules().footing(self.column(world, from.cell()), abilities, from.z);
         Steps::from_fn(|direction| {
             let next = Some(from.cell().neighbour(direction)).filter(|&next| world.size().contains(next))?;
             footing.landing(self.column(world, next)).map(|landing| landing.z)

@@ -21,7 +21,6 @@ pub enum Lookup {
 
 /// Why a bake has no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FallThrough {
     /// The cell is not on the map.
     OffMap,

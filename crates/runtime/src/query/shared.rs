@@ -16,10 +16,7 @@
 //! answer's `floor`.
 
 use swb_format::CellIndex;
-use swb_rules::{
-    Abilities, Area, BODY_HEIGHT, Cell, Column, Position, Steps, Tile, Traits,
-    step::{Footing, Rule},
-};
+use swb_rules::{Abilities, Area, BODY_HEIGHT, Cell, Column, Position, Steps, Tile, Traits};
 
 use super::columns::{NO_GROUND, as_ground};
 use crate::{
@@ -88,7 +85,7 @@ impl Query {
             }
         };
         load(from.cell(), &mut self.tiles);
-        let footing = Footing::new(Rule::Live, Column { ground: NO_GROUND, tiles: &self.tiles }, abilities, from.z);
+        let footing = world.rules().footing(Column { ground: NO_GROUND, tiles: &self.tiles }, abilities, from.z);
         // Whether the second and third conditions at the top of this file hold.
         let mut holds = footing.is_borne;
         let steps = Steps::from_fn(|direction| {

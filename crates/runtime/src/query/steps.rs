@@ -1,9 +1,6 @@
 //! The whole live rule: landings, then barriers and mobiles, then corners.
 
-use swb_rules::{
-    Cell, Direction, Directions, Groups, Mover, Position, Steps,
-    step::{Footing, Rule},
-};
+use swb_rules::{Cell, Direction, Directions, Groups, Mover, Position, Steps};
 
 use super::landings::Next;
 use crate::{Query, Serial, World, scene::Barred};
@@ -86,7 +83,7 @@ impl Query {
         if all.is_empty() || !mover.is_stopped_by_mobiles() {
             return InTheWay { all, minded: Directions::NONE };
         }
-        let footing = Footing::new(Rule::Live, self.column(world, cell), mover.abilities_on(world.map()), from.z);
+        let footing = world.rules().footing(self.column(world, cell), mover.abilities_on(world.map()), from.z);
         let minds = |&way: &Direction| {
             footing.landing(self.column(world, cell.neighbour(way))).is_some_and(|landing| landing.minds_mobiles)
         };

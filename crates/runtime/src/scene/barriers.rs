@@ -6,7 +6,7 @@
 use swb_format::ChunkPos;
 use swb_rules::{Area, Cell, Directions, Groups, Position, Steps};
 
-use super::{Scene, SceneError, Serial, sectors_of};
+use super::{Change, Scene, SceneError, Serial, sectors_of};
 
 /// A box of positions that is closed to the movers of some groups.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl Scene {
             return Ok(());
         }
         self.barriers.insert(sector, clipped.collect());
-        self.openings.add(sector.area().widened(1));
+        self.note(Change::Opening, sector.area().widened(1));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use swb_rules::{Area, Cell, Position};
 
-use super::{Item, Scene, SceneError, Serial, mask::Mask, sectors_of, vacant};
+use super::{Change, Item, Scene, SceneError, Serial, mask::Mask, sectors_of, vacant};
 
 #[derive(Clone, Copy)]
 pub(super) struct PlacedItem {
@@ -84,7 +84,7 @@ impl Scene {
     /// Tells each sector within one cell that a pile has grown or shrunk.
     fn record_pile(&mut self, cell: Cell, growth: isize) {
         let (area, has_items, home) = (Area::around(cell, 1), self.piles.contains_key(&cell), self.sector_of(cell));
-        let version = self.tile_changes.add(area);
+        let version = self.note(Change::Tiles, area);
         for sector in sectors_of(self.fixtures.size(), area).filter(|_| home.is_some()) {
             self.fixtures.edit(sector, |fixtures| {
                 fixtures.item_cells.set(sector, cell, has_items);

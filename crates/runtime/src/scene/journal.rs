@@ -14,9 +14,23 @@ const KEPT: usize = 1 << 16;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Revision {
     scene: Owner,
-    tiles: Version,
-    openings: Version,
-    arrivals: Version,
+    versions: [Version; 3],
+}
+
+/// A kind of change to a scene, for [`Scene::changes_since`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    /// A multi, an item or a block has changed.
+    Tiles,
+    /// A mobile has left or barriers have changed, which can open steps.
+    Opening,
+    /// A mobile has arrived, which can only close steps.
+    Arrival,
+}
+
+impl Change {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Tiles, Self::Opening, Self::Arrival];
 }
 
 /// The number of changes so far.
@@ -40,6 +54,7 @@ impl Journal {
         self.now
     }
 
+    #[inline]
     fn since(&self, then: Version) -> Option<impl Iterator<Item = Area>> {
         let count = usize::try_from(self.now.0.checked_sub(then.0)?).ok()?;
         Some(self.areas.range(self.areas.len().checked_sub(count)?..).copied())
@@ -47,33 +62,20 @@ impl Journal {
 }
 
 impl Scene {
-    /// The present, for [`Scene::all_changes_since`] and its like.
+    /// The present, for [`Scene::changes_since`].
     #[inline]
     pub fn revision(&self) -> Revision {
-        Revision {
-            scene: self.owner,
-            tiles: self.tile_changes.now,
-            openings: self.openings.now,
-            arrivals: self.arrivals.now,
-        }
+        Revision { scene: self.owner, versions: self.journals.each_ref().map(|journal| journal.now) }
     }
 
-    /// Areas that hold every cell whose steps have changed since then, for any reason.
+    /// Areas that hold every cell whose steps have been changed since then in one of these ways.
     ///
-    /// `None` means that anything may have changed. A scene remembers 65,536 changes to multis and items, and as many
-    /// moves of mobiles. It remembers nothing of another scene, or from before its world or its terrain was replaced.
-    pub fn all_changes_since(&self, then: Revision) -> Option<impl Iterator<Item = Area>> {
-        Some(self.changes_since(then)?.chain(self.arrivals.since(then.arrivals)?))
-    }
-
-    /// Like [`Scene::all_changes_since`], but **without the cells where a mobile has arrived**. An arrival can only
-    /// close a step, so this suits a search that checks its route at the end.
-    pub fn changes_since(&self, then: Revision) -> Option<impl Iterator<Item = Area>> {
-        Some(self.tile_changes_since(then)?.chain(self.openings.since(then.openings)?))
-    }
-
-    /// Like [`Scene::all_changes_since`], for multis and items alone.
-    pub fn tile_changes_since(&self, then: Revision) -> Option<impl Iterator<Item = Area>> {
-        self.tile_changes.since(then.tiles).filter(|_| then.scene == self.owner)
+    /// `None` means that anything may have changed. A scene remembers 65,536 changes of each kind. It remembers nothing
+    /// of another scene, or from before its terrain was replaced.
+    #[inline]
+    pub fn changes_since(&self, then: Revision, kinds: &[Change]) -> Option<impl Iterator<Item = Area>> {
+        let since = move |&kind: &Change| self.journals[kind as usize].since(then.versions[kind as usize]);
+        let is_known = then.scene == self.owner && kinds.iter().all(|kind| since(kind).is_some());
+        is_known.then(|| kinds.iter().filter_map(since).flatten())
     }
 }

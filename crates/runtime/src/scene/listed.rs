@@ -6,9 +6,7 @@
 use swb_format::ChunkPos;
 use swb_rules::{Cell, Position};
 
-use super::{
-    CustomDesign, Item, Mobile, Multi, PlacedItem, Scene, SceneError, Serial, mask::Mask, things::MultiDesign,
-};
+use super::{CustomDesign, Item, Mobile, Multi, PlacedItem, Scene, SceneError, Serial, mask::Mask};
 
 impl Scene {
     /// Makes these the items of the sector of 16 x 16 cells that `cell` is in. Those on one cell count in the list's
@@ -91,10 +89,7 @@ impl Scene {
         if self.fixtures(cell).listed_multis.iter().map(|(multi, _)| multi).eq(multis) {
             return Ok(());
         }
-        let with_parts = |multi: &Multi| match &multi.design {
-            MultiDesign::Known(id) => Ok((multi.clone(), self.shape(*id)?.design)),
-            MultiDesign::Custom(design) => Ok((multi.clone(), design.clone())),
-        };
+        let with_parts = |multi: &Multi| Ok((multi.clone(), self.shape(multi.design.clone())?.design));
         let listed = multis.iter().map(with_parts).collect::<Result<Vec<_>, _>>()?;
         if listed.iter().map(|(_, design)| design.tallest_stack()).sum::<usize>() > Self::MAX_STACK {
             return Err(SceneError::TooManyParts(sector.origin()));

@@ -2,7 +2,7 @@
 
 use swb_rules::{Area, Cell, Directions, Position};
 
-use super::{Mobile, Scene, SceneError, Serial, vacant};
+use super::{Change, Mobile, Scene, SceneError, Serial, vacant};
 
 impl Scene {
     /// Adds a mobile.
@@ -73,9 +73,9 @@ impl Scene {
 
     fn record_mobile(&mut self, old: Option<Mobile>, new: Option<Mobile>) {
         let [left, entered] = [old, new].map(|mobile| mobile.filter(|it| it.is_obstacle()).map(|it| it.position));
-        for (journal, position) in [(&mut self.openings, left), (&mut self.arrivals, entered)] {
+        for (kind, position) in [(Change::Opening, left), (Change::Arrival, entered)] {
             if let Some(position) = position.filter(|_| left != entered) {
-                journal.add(Area::around(position.cell(), 1));
+                self.note(kind, Area::around(position.cell(), 1));
             }
         }
     }

@@ -33,9 +33,9 @@ pub(crate) use self::{
 };
 pub use self::{
     barriers::{Barrier, BarrierKind},
-    journal::Revision,
+    journal::{Change, Revision},
     shape::CustomDesign,
-    things::{Item, Mobile, Multi, SceneError, Serial},
+    things::{Item, Mobile, Multi, MultiDesign, SceneError, Serial},
 };
 use self::{
     crowd::Crowd, edits::EditedTerrain, grid::Grid, items::PlacedItem, journal::Journal, mask::RingedMask, shape::Shape,
@@ -47,22 +47,22 @@ use crate::owner::Owner;
 /// Whatever lies off the map is kept, and has no effect until it is moved onto it. An item keeps its place in the
 /// order of placement when it moves or changes.
 ///
-/// Two worlds can exchange their scenes with [`std::mem::swap`], whatever their sizes. Each scene is then indexed
-/// anew when it is next used, which takes about as long as filling it did.
-pub struct Scene {
+/// A scene is indexed for one terrain, so it cannot be moved out of its world. The type parameter only leaves it
+/// unsized, which makes the compiler refuse that. Use [`World::copy_scene_from`](crate::World::copy_scene_from).
+///
+/// ```compile_fail,E0277
+/// fn exchange(a: &mut swb_runtime::World, b: &mut swb_runtime::World) {
+///     std::mem::swap(a.scene_mut(), b.scene_mut());
+/// }
+/// ```
+pub struct Scene<Immovable: ?Sized = [()]> {
     pub(crate) owner: Owner,
-    /// The world, with its terrain, for which the indexes were made and answers were cached.
-    pub(crate) world: Owner,
     fixtures: Grid<Fixtures>,
     crowd: Crowd,
     pub(crate) terrain: EditedTerrain,
     barriers: FxHashMap<ChunkPos, Vec<Barrier>>,
-    /// Where multis, items, land and statics have changed.
-    tile_changes: Journal,
-    /// Where a mobile has left or barriers have changed, which can open steps.
-    openings: Journal,
-    /// Where a mobile has arrived, which can only close them.
-    arrivals: Journal,
+    /// One for each kind of [`Change`].
+    journals: [Journal; 3],
     /// How many multis and items have been placed, which gives each its place in the order.
     placed: u64,
     designs: FxHashMap<MultiId, Shape>,
@@ -74,6 +74,29 @@ pub struct Scene {
     piles: FxHashMap<Cell, Vec<PlacedItem>>,
     /// Scratch space for checking a host's list.
     serials: Vec<Serial>,
+    _immovable: Immovable,
+}
+
+impl Scene<[(); 0]> {
+    pub(crate) fn new(terrain: Arc<dyn Terrain>) -> Self {
+        let size = terrain.size();
+        Self {
+            owner: Owner::new(),
+            fixtures: Grid::new(size),
+            crowd: Crowd::new(size),
+            terrain: EditedTerrain { original: terrain, blocks: FxHashMap::default() },
+            barriers: FxHashMap::default(),
+            journals: Default::default(),
+            placed: 0,
+            designs: FxHashMap::default(),
+            multis: FxHashMap::default(),
+            multi_sectors: 0,
+            items: FxHashMap::default(),
+            piles: FxHashMap::default(),
+            serials: Vec::new(),
+            _immovable: [],
+        }
+    }
 }
 
 impl Scene {
@@ -85,54 +108,29 @@ impl Scene {
     /// reaches into about four.
     pub const MAX_MULTI_SECTORS: usize = 1_000_000;
 
-    pub(crate) fn new(world: Owner, terrain: Arc<dyn Terrain>) -> Self {
-        let size = terrain.size();
-        Self {
-            owner: Owner::new(),
-            world,
-            fixtures: Grid::new(size),
-            crowd: Crowd::new(size),
-            terrain: EditedTerrain { original: terrain, blocks: FxHashMap::default() },
-            barriers: FxHashMap::default(),
-            tile_changes: Journal::default(),
-            openings: Journal::default(),
-            arrivals: Journal::default(),
-            placed: 0,
-            designs: FxHashMap::default(),
-            multis: FxHashMap::default(),
-            multi_sectors: 0,
-            items: FxHashMap::default(),
-            piles: FxHashMap::default(),
-            serials: Vec::new(),
+    /// Gives an empty scene all that another holds. The designs get new ids, so no answer that was cached for the other
+    /// terrain or tile table is ever found again.
+    pub(crate) fn fill_from(&mut self, other: &Self) {
+        (self.placed, self.barriers) = (other.placed, other.barriers.clone());
+        for (block, (land, statics)) in &other.terrain.blocks {
+            // The other scene took the block, so it is within the limits.
+            _ = self.set_block(block.origin(), land, statics);
         }
-    }
-
-    /// The same things, indexed for another world. The copy and its designs have new owners, so no answer that was
-    /// cached for the old terrain or tile table is ever found again.
-    #[cold]
-    pub(crate) fn copy_for(&self, world: Owner, terrain: Arc<dyn Terrain>) -> Self {
-        let size = terrain.size();
-        let mut copy = Self { placed: self.placed, barriers: self.barriers.clone(), ..Self::new(world, terrain) };
-        for (block, (land, statics)) in &self.terrain.blocks {
-            // This scene took the block, so it is within the limits.
-            _ = copy.set_block(block.origin(), land, statics);
-        }
-        let mut owners = FxHashMap::default();
+        let mut ids = FxHashMap::default();
         let mut renamed =
-            |shape: &Shape| Shape { owner: *owners.entry(shape.owner).or_insert_with(Owner::new), ..shape.clone() };
-        copy.designs = self.designs.iter().map(|(&id, shape)| (id, renamed(shape))).collect();
-        for (&serial, placement) in &self.multis {
-            copy.lay_multi(serial, Placement { shape: renamed(&placement.shape), ..*placement });
+            |shape: &Shape| Shape { owner: *ids.entry(shape.owner).or_insert_with(Owner::new), ..shape.clone() };
+        self.designs = other.designs.iter().map(|(&id, shape)| (id, renamed(shape))).collect();
+        for (&serial, placement) in &other.multis {
+            self.lay_multi(serial, Placement { shape: renamed(&placement.shape), ..*placement });
         }
-        for sector in sectors_of(self.fixtures.size(), size.area()) {
-            let listed = &self.fixtures(sector.origin()).listed_multis;
+        for sector in sectors_of(other.fixtures.size(), self.fixtures.size().area()) {
+            let listed = &other.fixtures(sector.origin()).listed_multis;
             if !listed.is_empty() {
-                copy.lay_listed_multis(sector, listed.clone());
+                self.lay_listed_multis(sector, listed.clone());
             }
         }
-        self.piles.values().flatten().for_each(|&placed| copy.lay_item(placed));
-        self.crowd.all().for_each(|(serial, mobile)| _ = copy.crowd.put(serial, mobile));
-        copy
+        other.piles.values().flatten().for_each(|&placed| self.lay_item(placed));
+        other.crowd.all().for_each(|(serial, mobile)| _ = self.crowd.put(serial, mobile));
     }
 
     /// The multis and items in and beside a cell's sector.
@@ -172,7 +170,7 @@ impl Scene {
         set: fn(&mut Fixtures) -> &mut RingedMask,
     ) {
         let Some(bounds) = cells.clone().map(|(cell, _)| Area::around(cell, 1)).reduce(Area::joined) else { return };
-        let version = self.tile_changes.add(bounds);
+        let version = self.note(Change::Tiles, bounds);
         for near in sectors_of(self.fixtures.size(), bounds) {
             self.fixtures.edit(near, |fixtures| {
                 let mut changed = RingedMask::default();
@@ -183,6 +181,10 @@ impl Scene {
                 fixtures.record(changed.widened(), version)
             });
         }
+    }
+
+    fn note(&mut self, kind: Change, area: Area) -> Version {
+        self.journals[kind as usize].add(area)
     }
 
     fn next_in_order(&mut self) -> u64 {

@@ -5,22 +5,30 @@ use std::sync::Arc;
 use swb_format::ChunkPos;
 use swb_rules::{Area, Design, MultiId, Position};
 
-use super::{Fixtures, Placement, Scene, SceneError, Serial, Shape, mask::Mask, sectors_of, vacant};
+use super::{
+    Change, CustomDesign, Fixtures, MultiDesign, Placement, Scene, SceneError, Serial, Shape, mask::Mask, sectors_of,
+    vacant,
+};
 
 impl Scene {
     /// Makes designs known by their ids. Multis that are already placed keep the design that they have.
     pub fn set_designs(&mut self, designs: impl IntoIterator<Item = (MultiId, Arc<Design>)>) {
-        self.designs.extend(designs.into_iter().map(|(id, design)| (id, Shape::new(design))));
+        self.designs.extend(designs.into_iter().map(|(id, design)| (id, Shape::new(CustomDesign::new(design)))));
     }
 
-    /// Places a house or a boat of a known design.
-    pub fn place_multi(&mut self, serial: Serial, design: MultiId, position: Position) -> Result<(), SceneError> {
-        self.place(serial, self.shape(design)?, position)
-    }
-
-    /// Places a multi that brings its own parts.
-    pub fn place_custom_multi(&mut self, serial: Serial, design: Design, position: Position) -> Result<(), SceneError> {
-        self.place(serial, Shape::new(design), position)
+    /// Places a house or a boat.
+    pub fn place_multi(
+        &mut self,
+        serial: Serial,
+        design: impl Into<MultiDesign>,
+        at: Position,
+    ) -> Result<(), SceneError> {
+        let shape = self.shape(design.into())?;
+        vacant(self.multis.contains_key(&serial), serial)?;
+        let placement = Placement { shape, position: at, order: self.next_in_order() };
+        self.check_room_for_multi(&placement, None)?;
+        self.lay_multi(serial, placement);
+        Ok(())
     }
 
     /// Moves a multi. What stands on it is the host's to move.
@@ -40,13 +48,14 @@ impl Scene {
     /// Gives a multi another known design, which is how a boat changes its heading. As in the server, it goes to
     /// the end of the order of placement.
     pub fn turn_multi(&mut self, serial: Serial, design: MultiId) -> Result<(), SceneError> {
-        let (shape, order) = (self.shape(design)?, self.next_in_order());
+        let (shape, order) = (self.shape(design.into())?, self.next_in_order());
         self.change_multi(serial, |placement| (placement.shape, placement.order) = (shape, order))
     }
 
-    /// Gives a multi parts of its own.
-    pub fn redesign_multi(&mut self, serial: Serial, design: Design) -> Result<(), SceneError> {
-        self.change_multi(serial, |placement| placement.shape = Shape::new(design))
+    /// Gives a multi another design, as when a house is customised. It keeps its place in the order.
+    pub fn redesign_multi(&mut self, serial: Serial, design: impl Into<MultiDesign>) -> Result<(), SceneError> {
+        let shape = self.shape(design.into())?;
+        self.change_multi(serial, |placement| placement.shape = shape)
     }
 
     /// Takes a multi away.
@@ -57,16 +66,11 @@ impl Scene {
         Ok(())
     }
 
-    pub(super) fn shape(&self, design: MultiId) -> Result<Shape, SceneError> {
-        self.designs.get(&design).cloned().ok_or(SceneError::UnknownDesign(design))
-    }
-
-    fn place(&mut self, serial: Serial, shape: Shape, position: Position) -> Result<(), SceneError> {
-        vacant(self.multis.contains_key(&serial), serial)?;
-        let placement = Placement { shape, position, order: self.next_in_order() };
-        self.check_room_for_multi(&placement, None)?;
-        self.lay_multi(serial, placement);
-        Ok(())
+    pub(super) fn shape(&self, design: MultiDesign) -> Result<Shape, SceneError> {
+        match design {
+            MultiDesign::Known(id) => self.designs.get(&id).cloned().ok_or(SceneError::UnknownDesign(id)),
+            MultiDesign::Custom(design) => Ok(Shape::new(design)),
+        }
     }
 
     fn change_multi(&mut self, serial: Serial, change: impl FnOnce(&mut Placement)) -> Result<(), SceneError> {
@@ -120,7 +124,7 @@ impl Scene {
 
     fn edit_near(&mut self, placement: &Placement, edit: impl Fn(ChunkPos, &mut Fixtures)) {
         let changed = placement.footprint().widened(1);
-        let version = self.tile_changes.add(changed);
+        let version = self.note(Change::Tiles, changed);
         for sector in self.sectors_near(placement) {
             self.fixtures.edit(sector, |fixtures| {
                 edit(sector, fixtures);

@@ -32,8 +32,8 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(design: impl Into<Arc<Design>>) -> Self {
-        Self { owner: Owner::new(), design: CustomDesign::new(design) }
+    pub(super) fn new(design: CustomDesign) -> Self {
+        Self { owner: Owner::new(), design }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use swb_rules::{Cell, ItemId, MultiId, Origin, Position, Tile, TileTable};
+use swb_rules::{Cell, Design, ItemId, MultiId, Origin, Position, Tile, TileTable};
 
 use super::{CustomDesign, Scene};
 
@@ -18,7 +18,6 @@ impl fmt::Display for Serial {
 
 /// Something that the shard places at run time: a door, a crate, a spell field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Item {
     /// Its kind.
     pub id: ItemId,
@@ -51,14 +50,31 @@ impl Item {
 /// A house or a boat, in a list for [`Scene::set_sector_multis`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Multi {
-    pub(super) design: MultiDesign,
-    pub(super) position: Position,
+    /// What it is built of.
+    pub design: MultiDesign,
+    /// Where it is.
+    pub position: Position,
 }
 
+/// What a multi is built of. A [`MultiId`] and a [`Design`] each convert into one.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum MultiDesign {
+pub enum MultiDesign {
+    /// A design that was given to [`Scene::set_designs`].
     Known(MultiId),
+    /// Parts of its own.
     Custom(CustomDesign),
+}
+
+impl From<MultiId> for MultiDesign {
+    fn from(id: MultiId) -> Self {
+        Self::Known(id)
+    }
+}
+
+impl From<Design> for MultiDesign {
+    fn from(design: Design) -> Self {
+        Self::Custom(CustomDesign::new(design))
+    }
 }
 
 impl Multi {
@@ -77,7 +93,6 @@ impl Multi {
 
 /// A player or a creature, as others meet it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Mobile {
     /// Where it is.
     pub position: Position,

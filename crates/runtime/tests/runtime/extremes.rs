@@ -31,10 +31,7 @@ fn extreme_positions_sizes_and_designs() {
             let mut query = Query::with_cache_limit(limit);
             for _ in 0..150 {
                 let (scene, serial, at) = (world.scene_mut(), Serial(rng.u32(..3)), position(&mut rng));
-                scene
-                    .place_custom_multi(serial, design(&mut rng), at)
-                    .or_else(|_| scene.move_multi(serial, at))
-                    .unwrap();
+                scene.place_multi(serial, design(&mut rng), at).or_else(|_| scene.move_multi(serial, at)).unwrap();
                 let at = position(&mut rng);
                 scene.add_item(serial, Item::fixed(tiles::DECK, at)).or_else(|_| scene.move_item(serial, at)).unwrap();
                 scene.add_mobile(serial, Mobile::new(at)).or_else(|_| scene.move_mobile(serial, at)).unwrap();

@@ -33,14 +33,14 @@ fn a_cell_takes_a_limited_number_of_items_however_they_come() {
 fn a_sector_takes_a_limited_stack_of_parts() {
     let mut world = unbaked(&meadow(64));
     let (scene, full) = (world.scene_mut(), Err(SceneError::TooManyParts(Cell::new(16, 16))));
-    scene.place_custom_multi(Serial(1), tower(Scene::MAX_STACK), HERE).unwrap();
+    scene.place_multi(Serial(1), tower(Scene::MAX_STACK), HERE).unwrap();
     assert_eq!(scene.move_multi(Serial(1), Position::new(21, 20, 0)), Ok(()));
-    assert_eq!(scene.place_custom_multi(SPARE, tower(1), HERE), full);
+    assert_eq!(scene.place_multi(SPARE, tower(1), HERE), full);
     assert_eq!(scene.redesign_multi(Serial(1), tower(Scene::MAX_STACK + 1)), full);
     let too_tall = Multi::custom(&CustomDesign::new(tower(Scene::MAX_STACK + 1)), HERE);
     assert_eq!(scene.set_sector_multis(HERE.cell(), &[too_tall]), full);
     scene.remove_multi(Serial(1)).unwrap();
-    assert_eq!(scene.place_custom_multi(SPARE, tower(1), HERE), Ok(()));
+    assert_eq!(scene.place_multi(SPARE, tower(1), HERE), Ok(()));
 }
 
 #[test]
@@ -48,8 +48,7 @@ fn sparse_designs_are_refused_once_they_reach_into_too_many_sectors() {
     let mut world = unbaked(&meadow(1600));
     let part = |number: i16| Part { id: tiles::FLOOR, dx: number % 100 * 16, dy: number / 100 * 16, dz: 0 };
     let design = Design::new((0..10_000).map(part).collect());
-    let mut place =
-        |serial| world.scene_mut().place_custom_multi(Serial(serial), design.clone(), Position::new(8, 8, 0));
+    let mut place = |serial| world.scene_mut().place_multi(Serial(serial), design.clone(), Position::new(8, 8, 0));
     assert_eq!(
         (0..1000).find_map(|serial| Some((serial, place(serial).err()?))),
         Some((100, SceneError::TooManyMultis))

@@ -2,7 +2,7 @@
 
 use allocation_counter::measure;
 use swb_rules::{Area, Cell, MultiId, Position};
-use swb_runtime::{Item, Mobile, Multi, SceneError, Serial};
+use swb_runtime::{Change, Item, Mobile, Multi, SceneError, Serial};
 use swb_sample::tiles;
 
 use crate::{meadow, unbaked};
@@ -37,7 +37,10 @@ fn a_changed_list_outdates_only_the_cells_that_differ() {
     scene.set_sector_items(HERE.cell(), &[crate_at(1, 18), crate_at(2, 25)]).unwrap();
     let then = scene.revision();
     scene.set_sector_items(HERE.cell(), &[crate_at(3, 29), crate_at(2, 25), crate_at(1, 18)]).unwrap();
-    assert_eq!(scene.all_changes_since(then).unwrap().collect::<Vec<_>>(), [Area::around(Cell::new(29, 20), 1)]);
+    assert_eq!(
+        scene.changes_since(then, Change::ALL).unwrap().collect::<Vec<_>>(),
+        [Area::around(Cell::new(29, 20), 1)]
+    );
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Scenes that change worlds, terrain that changes under a scene, and the record of changes.
 
-use std::{mem, sync::Arc};
+use std::sync::Arc;
 
 use swb_rules::{Area, Cell, Direction, Land, Mover, MultiId, Position};
-use swb_runtime::{Item, Mobile, Multi, Query, Serial, World};
+use swb_runtime::{Change, Item, Mobile, Multi, Query, Serial, World};
 use swb_sample::tiles;
 
 use crate::{MAP, baked, meadow, plain_steps, unbaked};
@@ -22,17 +22,21 @@ fn can_enter(world: &World, query: &mut Query, cell: Cell) -> bool {
 }
 
 #[test]
-fn swapped_scenes_are_judged_on_their_new_terrain() {
+fn a_copied_scene_is_judged_on_its_new_terrain() {
     let mut walled = meadow(32);
     walled.add_static(Cell::new(20, 21), tiles::WALL, 0);
     let (mut open, mut walled, mut query) = (baked(&meadow(32)), baked(&walled), Query::new());
     open.scene_mut().add_item(Serial(1), Item::fixed(tiles::CRATE, HERE)).unwrap();
     assert!(can_enter(&open, &mut query, Cell::new(20, 21)));
     let then = open.scene().revision();
-    mem::swap(open.scene_mut(), walled.scene_mut());
+    walled.copy_scene_from(&open);
+    open.copy_scene_from(&unbaked(&meadow(32)));
     assert!(!can_enter(&walled, &mut query, Cell::new(20, 21)) && !can_enter(&walled, &mut query, HERE.cell()));
     assert!(can_enter(&open, &mut query, HERE.cell()));
-    assert!(open.scene().changes_since(then).is_none() && walled.scene().changes_since(then).is_none());
+    assert!(
+        open.scene().changes_since(then, Change::ALL).is_none()
+            && walled.scene().changes_since(then, Change::ALL).is_none()
+    );
 }
 
 #[test]
@@ -45,12 +49,12 @@ fn things_beyond_a_small_map_take_effect_on_a_larger_one_and_come_back() {
     scene.set_sector_multis(Cell::new(8, 8), &[Multi::known(MultiId::new(100), Position::new(8, 8, 0))]).unwrap();
     let tiles_of = |world: &World, query: &mut Query, cell| query.column(world, cell).tiles.len();
     let parts = tiles_of(&small, &mut query, Cell::new(8, 8));
-    mem::swap(small.scene_mut(), large.scene_mut());
+    large.copy_scene_from(&small);
     assert!(!can_enter(&large, &mut query, FAR.cell()) && !can_enter(&large, &mut query, Cell::new(40, 5)));
     assert!(parts > 0 && tiles_of(&large, &mut query, Cell::new(8, 8)) == parts);
     assert!(tiles_of(&large, &mut query, Cell::new(32, 32)) > 0);
     assert_exact(&large, &mut query);
-    mem::swap(small.scene_mut(), large.scene_mut());
+    small.copy_scene_from(&large);
     assert_eq!(small.scene().mobiles_within(FAR.cell(), 100).count(), 0);
     assert_eq!(small.scene_mut().remove_item(Serial(1)).unwrap().position, FAR);
     assert_exact(&small, &mut query);
@@ -72,7 +76,7 @@ fn terrain_is_replaced_under_a_live_scene() {
     identity.fingerprint.0 ^= 1;
     assert!(world.replace_terrain(Arc::new(sample), identity).is_some() && world.bake().is_none());
     assert!(!can_enter(&world, &mut query, Cell::new(5, 5)) && world.scene().item(Serial(1)).is_some());
-    assert!(world.scene().changes_since(then).is_none());
+    assert!(world.scene().changes_since(then, Change::ALL).is_none());
     assert_exact(&world, &mut query);
 }
 
@@ -84,7 +88,7 @@ fn each_record_of_changes_has_its_own_kinds() {
     let (then, door) = (scene.revision(), Position::new(5, 5, 0));
     scene.add_item(Serial(1), Item::fixed(tiles::DOOR, door)).unwrap();
     scene.move_mobile(Serial(1), FAR).unwrap();
-    assert!(scene.tile_changes_since(then).unwrap().eq([door].map(around)));
-    assert!(scene.changes_since(then).unwrap().eq([door, HERE].map(around)));
-    assert!(scene.all_changes_since(then).unwrap().eq([door, HERE, FAR].map(around)));
+    assert!(scene.changes_since(then, &[Change::Tiles]).unwrap().eq([door].map(around)));
+    assert!(scene.changes_since(then, &[Change::Tiles, Change::Opening]).unwrap().eq([door, HERE].map(around)));
+    assert!(scene.changes_since(then, Change::ALL).unwrap().eq([door, HERE, FAR].map(around)));
 }

@@ -35,7 +35,7 @@ fn refused_changes_say_why_and_change_nothing() {
     scene.add_mobile(ONE, Mobile::new(HERE)).unwrap();
     let revision = scene.revision();
     assert_eq!(scene.turn_multi(ONE, unknown), Err(SceneError::UnknownDesign(unknown)));
-    assert_eq!(scene.place_custom_multi(ONE, Design::default(), HERE), Err(SceneError::SerialInUse(ONE)));
+    assert_eq!(scene.place_multi(ONE, Design::default(), HERE), Err(SceneError::SerialInUse(ONE)));
     assert_eq!(scene.add_mobile(ONE, Mobile::new(HERE)), Err(SceneError::SerialInUse(ONE)));
     assert_eq!(scene.revision(), revision);
     assert_eq!(scene.remove_multi(ONE), Ok(()));
@@ -44,7 +44,7 @@ fn refused_changes_say_why_and_change_nothing() {
 #[test]
 fn only_cells_that_a_multi_covers_or_touches_fall_through_and_every_floor_is_cached() {
     let (mut world, mut query, area) = (baked(&meadow(64)), Query::new(), Area::around(HERE.cell(), 10));
-    world.scene_mut().place_custom_multi(ONE, platform(&[2, 22]), HERE).unwrap();
+    world.scene_mut().place_multi(ONE, platform(&[2, 22]), HERE).unwrap();
     assert_eq!(ask(&world, &mut query, area, 0).baked, 21 * 21 - 9 * 9);
     for z in [2, 22] {
         ask(&world, &mut query, area, z);
@@ -106,7 +106,7 @@ fn mobiles_are_found_by_range() {
 #[test]
 fn the_columns_of_an_area_are_those_of_its_cells() {
     let (mut world, mut query) = (baked(&swb_sample::awkward(3)), Query::new());
-    world.scene_mut().place_custom_multi(ONE, platform(&[2]), Position::new(15, 15, 0)).unwrap();
+    world.scene_mut().place_multi(ONE, platform(&[2]), Position::new(15, 15, 0)).unwrap();
     for area in [world.size().area().widened(20), Area::around(Cell::new(i32::MAX, i32::MIN), 3)] {
         let (mut plain, mut cells) = (world.plain(), area.cells());
         query.for_each_column(&world, area, |cell, column| {
@@ -121,7 +121,7 @@ fn the_columns_of_an_area_are_those_of_its_cells() {
 fn a_part_that_rises_past_127_wraps_round() {
     let (mut world, mut query) = (baked(&meadow(32)), Query::new());
     let tower = Design::new(vec![Part { id: tiles::WALL, dx: 0, dy: 0, dz: 30 }]);
-    world.scene_mut().place_custom_multi(Serial(1), tower, Position::new(9, 9, 100)).unwrap();
+    world.scene_mut().place_multi(Serial(1), tower, Position::new(9, 9, 100)).unwrap();
     assert_eq!(query.column(&world, Cell::new(9, 9)).tiles[0].z, -126);
 }
 
@@ -130,8 +130,8 @@ fn a_multi_hides_a_later_one_where_its_rectangle_has_no_part() {
     let (mut world, mut query) = (baked(&meadow(64)), Query::new());
     let wall = |dx, dy| Design::new(vec![Part { id: tiles::WALL, dx, dy, dz: 0 }]);
     let mut can_pass = |world: &_| query.step(world, Position::new(19, 40, 0), Direction::East, Mover::PET).is_some();
-    world.scene_mut().place_custom_multi(Serial(1), wall(40, 40), Position::new(5, 5, 0)).unwrap();
-    world.scene_mut().place_custom_multi(Serial(2), wall(0, 0), Position::new(20, 40, 0)).unwrap();
+    world.scene_mut().place_multi(Serial(1), wall(40, 40), Position::new(5, 5, 0)).unwrap();
+    world.scene_mut().place_multi(Serial(2), wall(0, 0), Position::new(20, 40, 0)).unwrap();
     assert!(can_pass(&world));
     world.scene_mut().move_multi(Serial(1), Position::new(6, 5, 0)).unwrap();
     assert!(can_pass(&world));
