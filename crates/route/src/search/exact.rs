@@ -3,7 +3,7 @@
 //! It tries the straight walk, and then runs A* from the start. While A* gets no nearer the goal, the flood from the goal
 //! takes turns with it. Whichever of the two first knows the outcome ends the search.
 
-use swb_rules::Area;
+use swb_rules::{Area, Groups};
 use swb_runtime::{Change, Query, Revision, World};
 
 use super::{MAX_POSITIONS, Method, Outcome, Search, revision};
@@ -93,7 +93,9 @@ impl Search {
         target: Area,
         end: u32,
     ) -> Stop {
-        while self.flood.finding == Finding::NotYet && self.flood.work() < self.flood_allowance() && self.expanded < end
+        while self.flood.finding == Finding::NotYet
+            && self.flood.work() < self.flood_allowance(request)
+            && self.expanded < end
         {
             if S::HAS_HOST
                 && let Some(cell) = self.flood.next_cell(target)
@@ -133,8 +135,13 @@ impl Search {
     }
 
     /// How much work the flood may have done by now.
-    fn flood_allowance(&self) -> u32 {
-        self.stalled.saturating_sub(TURN) / FLOOD_SHARE
+    fn flood_allowance(&self, request: &Request) -> u32 {
+        // Barriers are there to shut places, so a search that they hold up most often has no route at all.
+        if request.mover.groups == Groups::NONE {
+            self.stalled.saturating_sub(TURN) / FLOOD_SHARE
+        } else {
+            self.stalled * 2
+        }
     }
 
     /// Whether the search has reached [`MAX_POSITIONS`]. A unit of the flood's work counts as four positions.

@@ -67,7 +67,7 @@ impl Scene {
             corners.filter_map(|corner| size.block_of(corner)).any(|block| self.terrain.blocks.contains_key(&block))
         };
         let cells: Vec<_> = changed.cells().map(|cell| (cell, is_edited(cell))).collect();
-        self.record_cells(cells.into_iter(), |fixtures| &mut fixtures.edited_cells);
+        self.record_cells(&cells, |fixtures| &mut fixtures.edited_cells);
         Ok(())
     }
 }

@@ -116,7 +116,8 @@ impl Scene {
             fixtures.listed_multis = new;
             fixtures.is_used()
         });
-        self.record_cells(changed.map(|cell| (cell, covered.contains(cell))), |fixtures| &mut fixtures.listed_cells);
+        let cells: Vec<_> = changed.map(|cell| (cell, covered.contains(cell))).collect();
+        self.record_cells(&cells, |fixtures| &mut fixtures.listed_cells);
     }
 
     /// Checks that everything in a list is in the sector, and is listed once. Leaves its serials sorted in `serials`.

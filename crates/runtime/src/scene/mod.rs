@@ -164,17 +164,13 @@ impl Scene {
     }
 
     /// Ends a change to some cells. Each comes with whether it now belongs in `set`, which every sector within one cell has.
-    fn record_cells(
-        &mut self,
-        cells: impl Iterator<Item = (Cell, bool)> + Clone,
-        set: fn(&mut Fixtures) -> &mut RingedMask,
-    ) {
-        let Some(bounds) = cells.clone().map(|(cell, _)| Area::around(cell, 1)).reduce(Area::joined) else { return };
+    fn record_cells(&mut self, cells: &[(Cell, bool)], set: fn(&mut Fixtures) -> &mut RingedMask) {
+        let Some(bounds) = cells.iter().map(|&(cell, _)| Area::around(cell, 1)).reduce(Area::joined) else { return };
         let version = self.note(Change::Tiles, bounds);
         for near in sectors_of(self.fixtures.size(), bounds) {
             self.fixtures.edit(near, |fixtures| {
                 let mut changed = RingedMask::default();
-                for (cell, belongs) in cells.clone() {
+                for &(cell, belongs) in cells {
                     set(fixtures).set(near, cell, belongs);
                     changed.set(near, cell, true);
                 }
