@@ -60,7 +60,6 @@ part_lint() {
 part_clippy() {
     step cargo fmt --all --check
     step cargo clippy --workspace --all-targets --all-features --locked -- --deny warnings
-    step cargo clippy --package swb-shard --no-default-features --locked -- --deny warnings
     RUSTDOCFLAGS='--deny warnings' step cargo doc --workspace --all-features --no-deps
 }
 

@@ -14,7 +14,7 @@ pub type BakeReader = Reader<FileBytes>;
 
 /// The outer error is a file that cannot be read; the inner one, a file that is no sound bake.
 #[allow(unsafe_code)]
-pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::Error>> {
+pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::FormatError>> {
     ensure!(!path.is_dir(), "{}: is a folder; name a .swb file", path.display());
     // SAFETY: a new bake takes the old one's name and leaves its bytes alone. If the server rewrites one in place, the
     // program ends with a message (see `signals`) or finds the file damaged.

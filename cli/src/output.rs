@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use swb_bake::Target;
+use swb_files::Target;
 
 /// A file may be replaced only if it begins as an earlier output of that kind does, which no input can.
 pub fn check_replaceable(path: &Path, is_own: impl Fn(&[u8]) -> bool, option: &str) -> Result<()> {

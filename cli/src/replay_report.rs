@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde::{Serialize, Serializer};
-use swb_shard::{Outcome, QueryCounters, RecordedSearch};
+use swb_shard::{Counters, Outcome, RecordedSearch};
 
 use crate::{console::Console, places::coordinates};
 
@@ -85,7 +85,7 @@ impl Tally {
         }
     }
 
-    pub fn report(self, counters: &QueryCounters) -> Report {
+    pub fn report(self, counters: &Counters) -> Report {
         let (searches, [found, unreachable, gave_up]) = (self.endings.iter().sum::<usize>(), self.endings);
         let [p50, p90, p99, max] = [50, 10, 1, 0].map(|percent_slower| {
             let mut slowest_first =
@@ -93,7 +93,7 @@ impl Tally {
             slowest_first.nth(searches * percent_slower / 100).map_or(0.0, microseconds)
         });
         let microseconds = Times { mean: microseconds(self.total_time) / searches.max(1) as f64, p50, p90, p99, max };
-        let QueryCounters { steps, cache, .. } = counters;
+        let Counters { steps, cache, .. } = counters;
         let counters = BTreeMap::from([
             ("steps_baked", steps.baked),
             ("steps_cached", steps.cached),

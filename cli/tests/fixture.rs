@@ -52,7 +52,7 @@ pub fn bodies_of(file: &[u8]) -> Bodies {
 /// What a world bakes to without passing through client files.
 pub fn bodies_for(world: &World) -> Bodies {
     let mut file = std::io::Cursor::new(Vec::new());
-    swb_bake::bake(world, &world.identity(swb_rules::MapId(0)), swb_bake::Options::default(), &mut file, &|_| ())
+    swb_bake::bake(world, &world.identity(swb_rules::MapId(0)), swb_bake::BakeOptions::default(), &mut file, &|_| ())
         .unwrap();
     bodies_of(file.get_ref())
 }

@@ -8,10 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
-use swb_bake::Target;
+use swb_files::Target;
 use swb_shard::{
-    BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel as Level, MapDefinition, MapFiles, Refreshed,
-    ShardError,
+    BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel, MapDefinition, MapFiles, Refreshed, ShardError,
 };
 
 use crate::{
@@ -52,7 +51,7 @@ pub struct Args {
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
     /// How hard to compress, from 1 to 12; the server's own level is 12, and far slower
-    #[arg(long, value_name = "N", default_value_t = Level::DEFAULT.get(), value_parser = clap::value_parser!(u8).range(1..=12))]
+    #[arg(long, value_name = "N", default_value_t = CompressionLevel::DEFAULT.get(), value_parser = clap::value_parser!(u8).range(1..=12))]
     level: u8,
     /// Print the report as JSON
     #[arg(long)]
@@ -148,7 +147,8 @@ impl Args {
     /// Sees to every map that is not done yet.
     fn bake_all(&self, plan: &Plan, last_good: &mut LastGood, console: &mut Console) -> Result<Status> {
         let mut options = BakeOptions::default();
-        (options.level, options.time) = (Level::new(self.level).unwrap_or(Level::DEFAULT), bake_time()?);
+        (options.level, options.time) =
+            (CompressionLevel::new(self.level).unwrap_or(CompressionLevel::DEFAULT), bake_time()?);
         if !self.check {
             Target::sweep(&plan.shard.choices().bake_folder);
         }

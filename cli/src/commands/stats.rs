@@ -73,7 +73,7 @@ impl Args {
     }
 }
 
-fn summarise(path: &Path) -> Result<Result<Summary, swb_format::Error>> {
+fn summarise(path: &Path) -> Result<Result<Summary, swb_format::FormatError>> {
     Ok(bake_file::try_open(path)?.and_then(|reader| {
         let stats = Stats::of(&reader)?;
         let Stats { written_out, uniform_elided, with_residuals, compressed, compact_index, .. } = stats;

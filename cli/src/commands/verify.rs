@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
-use swb_bake::VerifyError;
-use swb_format::Freshness;
-use swb_shard::{MapFiles, Shard};
+use swb_shard::{BakeState, FormatError, MapFiles, MapId, Shard};
 
 use crate::{
     Status,
@@ -34,24 +32,10 @@ pub struct Args {
     world: WorldArgs,
 }
 
-#[derive(Serialize, Clone, Copy, PartialEq)]
-#[serde(rename_all = "kebab-case")]
-enum Verdict {
-    Ok,
-    Missing,
-    OtherVersion,
-    Damaged,
-    WrongMap,
-    Stale,
-    Partial,
-    Different,
-    Error,
-}
-
 #[derive(Serialize)]
 struct Finding {
     path: String,
-    status: Verdict,
+    status: &'static str,
     message: String,
 }
 
@@ -70,22 +54,22 @@ impl Args {
             files.extend(plan.baked_maps().map(|map| plan.shard.bake_path(map)));
         }
         for path in files {
-            let (verdict, message) = match self.check(&path, plan.as_ref(), console) {
+            let (state, message) = match self.check(&path, plan.as_ref(), console) {
                 Ok(Some(found)) => found,
                 Ok(None) => continue,
                 Err(error) => {
                     status = console.error(&error);
-                    (Verdict::Error, describe(&error))
+                    (BakeState::Unreadable, describe(&error))
                 }
             };
-            if verdict != Verdict::Ok {
+            if state != BakeState::Fresh {
                 status = status.max(Status::No);
             }
-            if !self.json && verdict != Verdict::Error {
+            if !self.json && state != BakeState::Unreadable {
                 console.line(format_args!("{}: {message}", path.display()));
                 console.flush();
             }
-            findings.push(Finding { path: path.display().to_string(), status: verdict, message });
+            findings.push(Finding { path: path.display().to_string(), status: status_name(&state), message });
         }
         if self.json {
             console.json(&findings)?;
@@ -97,13 +81,13 @@ impl Args {
     }
 
     /// `None` for a file in a folder that belongs to a map that `--map` left out.
-    fn check(&self, path: &Path, plan: Option<&Plan>, console: &mut Console) -> Result<Option<(Verdict, String)>> {
+    fn check(&self, path: &Path, plan: Option<&Plan>, console: &mut Console) -> Result<Option<(BakeState, String)>> {
         if self.paths.is_empty() && !path.exists() {
-            return Ok(Some((Verdict::Missing, "missing; run `swb bake`".into())));
+            return Ok(Some((BakeState::Missing, "missing; run `swb bake`".into())));
         }
         let reader = match bake_file::try_open(path)? {
             Ok(reader) => reader,
-            Err(error) => return Ok(Some(judge(&error.into()))),
+            Err(error) => return Ok(Some(judge(error.into()))),
         };
         let Some(plan) = plan else { return Ok(Some(check_content(path, &reader, None))) };
         let id = reader.header().map;
@@ -118,13 +102,12 @@ impl Args {
             );
             let message = format!("wrong map: it is the bake of map {id}; check its name and --map, or bake again");
             let is_left_out = self.world.names_maps() && !is_misnamed && !self.paths.iter().any(|given| given == path);
-            return Ok((!is_left_out).then_some((Verdict::WrongMap, message)));
+            return Ok((!is_left_out)
+                .then_some((BakeState::WrongMap { expected: named.map_or(id, MapId), found: id }, message)));
         };
         let files = plan.open(map, console)?;
         let found = match reader.freshness(files.identity()) {
-            Freshness::Stale(differences) => {
-                (Verdict::Stale, format!("stale: {}; run `swb bake`", bake_file::list_differences(&differences)))
-            }
+            stale @ BakeState::Stale(_) => judge(stale),
             _ => check_content(path, &reader, Some(&files)),
         };
         files.check_unchanged()?;
@@ -132,24 +115,34 @@ impl Args {
     }
 }
 
-fn check_content(path: &Path, reader: &BakeReader, files: Option<&MapFiles>) -> (Verdict, String) {
+fn check_content(path: &Path, reader: &BakeReader, files: Option<&MapFiles>) -> (BakeState, String) {
     let (map, chunks) = (reader.header().map, reader.header().chunks);
     let progress = files.map(|_| Progress::start(&format!("verifying {}", path.display()), chunks.into()));
     let advance = |chunks| progress.iter().for_each(|progress| progress.advance(chunks));
     if let Err(error) = swb_bake::verify(reader, files.map(MapFiles::terrain).as_deref(), &advance) {
-        return judge(&error);
+        return judge(error);
     }
     let stamp = if reader.stamp().is_some() { "checksums match" } else { "no stamp" };
     let content = if files.is_some() { "fresh, whole and equal to the plain rule" } else { "every record is sound" };
-    (Verdict::Ok, format!("ok: map {map}, {chunks} chunks, {stamp}, {content}"))
+    (BakeState::Fresh, format!("ok: map {map}, {chunks} chunks, {stamp}, {content}"))
 }
 
-fn judge(error: &VerifyError) -> (Verdict, String) {
-    let verdict = match error {
-        VerifyError::Damaged(swb_format::Error::OtherVersion(_)) => Verdict::OtherVersion,
-        VerifyError::Damaged(_) => Verdict::Damaged,
-        VerifyError::Partial { .. } => Verdict::Partial,
-        _ => Verdict::Different,
-    };
-    (verdict, error.to_string())
+fn judge(state: BakeState) -> (BakeState, String) {
+    let message = state.explain();
+    (state, message)
+}
+
+/// The `status` of the JSON report.
+fn status_name(state: &BakeState) -> &'static str {
+    match state {
+        BakeState::Fresh | BakeState::Unstamped => "ok",
+        BakeState::Missing => "missing",
+        BakeState::Unreadable => "error",
+        BakeState::Unsound(FormatError::OtherVersion(_)) => "other-version",
+        BakeState::Unsound(_) => "damaged",
+        BakeState::WrongMap { .. } => "wrong-map",
+        BakeState::Stale(_) => "stale",
+        BakeState::Partial { .. } => "partial",
+        _ => "different",
+    }
 }

@@ -38,7 +38,7 @@ pub struct Survey {
 impl Survey {
     /// Of a cell's surfaces it shows the one nearest `height`, or else the highest. The outer error is an area that is too
     /// large; the inner one, a damaged bake.
-    pub fn new(reader: &BakeReader, area: Area, height: Option<i8>) -> Result<Result<Self, swb_format::Error>> {
+    pub fn new(reader: &BakeReader, area: Area, height: Option<i8>) -> Result<Result<Self, swb_format::FormatError>> {
         let cells = cell_count(area);
         ensure!(cells <= MAX_PIXELS, "{cells} cells are past a picture's limit of {MAX_PIXELS}; draw a smaller area");
         let (first, last) = (ChunkPos::of(area.first), ChunkPos::of(area.last));

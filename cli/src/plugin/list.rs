@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use swb_bake::Target;
+use swb_files::Target;
 
 pub struct AssemblyList {
     path: PathBuf,

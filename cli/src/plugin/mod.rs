@@ -16,7 +16,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use swb_bake::Target;
+use swb_files::Target;
 use swb_shard::Shard;
 
 use self::{list::AssemblyList, receipt::Receipt};

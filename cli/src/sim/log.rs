@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
-use swb_bake::{Draft, Target};
+use swb_files::{Draft, Target};
 
 use super::{Simulation, report::Report};
 use crate::{console::note, output::check_replaceable};

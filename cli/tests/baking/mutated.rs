@@ -70,7 +70,7 @@ fn bake(client: &Client) -> Result<(), swb_client::Error> {
     let (mut notices, mut file) = (Vec::new(), std::io::Cursor::new(Vec::new()));
     let map = client.map(&MapDefinition::new(MapId(0)).with_size(SIZE), &mut notices)?;
     assert!(notices.iter().all(|notice| !notice.to_string().is_empty()));
-    swb_bake::bake(&map, map.identity(), swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    swb_bake::bake(&map, map.identity(), swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     swb_bake::verify(&Reader::new(file.get_ref()).unwrap(), Some(&map), &|_| ()).unwrap();
     Ok(())
 }

@@ -66,7 +66,7 @@ impl Case {
 
 pub fn bake_bytes(terrain: &dyn Terrain, identity: &Identity) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
-    swb_bake::bake(terrain, identity, swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    swb_bake::bake(terrain, identity, swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     file.into_inner()
 }
 

@@ -27,5 +27,5 @@ pub enum AuditError {
     Read(#[from] swb_shard::ClientError),
     /// The audit file cannot be written.
     #[error(transparent)]
-    Write(#[from] swb_bake::TargetError),
+    Write(#[from] swb_files::WriteError),
 }

@@ -6,8 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use swb_bake::Target;
 use swb_client::config::decode_text;
+use swb_files::Target;
 
 use crate::AuditError;
 

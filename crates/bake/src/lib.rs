@@ -1,7 +1,6 @@
 //! Turns a [`Terrain`](swb_rules::Terrain) into a `.swb` file, on all threads of the current rayon pool.
 //!
-//! [`bake`] writes the bytes, a [`Target`] puts them in place without ever harming the previous file, and [`verify`]
-//! checks a file against the step rules.
+//! [`bake`] writes the bytes, and [`verify`] checks a file against the step rules.
 //!
 //! | File | Job |
 //! |---|---|
@@ -9,14 +8,11 @@
 //! | `fast/` | works out the same chunks with vector instructions; tests hold it equal to `plain.rs` |
 //! | `pipeline.rs` | shares the building and compressing among threads, and writes the results in order |
 //! | `verify.rs` | compares a file with what `plain.rs` gives |
-//! | `target/` | replaces a file safely: a bake, or any other output |
 
 mod fast;
 mod pipeline;
 mod plain;
-mod target;
 mod verify;
 
-pub use pipeline::{Options, Report, bake};
-pub use target::{Action, Draft, Target, TargetError};
-pub use verify::{VerifyError, verify};
+pub use pipeline::{BakeOptions, BakeReport, bake};
+pub use verify::verify;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use rayon::prelude::*;
-use swb_format::{BakeTime, ChunkPos, Level, Packer, Writer};
+use swb_format::{BakeTime, ChunkPos, CompressionLevel, Packer, Writer};
 use swb_rules::{Identity, Terrain};
 
 use crate::fast::{AREA_CHUNKS, Bodies, FastBuilder};
@@ -19,22 +19,22 @@ const AREAS_IN_BAND: u16 = 512;
 
 /// How to write a bake. Neither option changes its content.
 #[derive(Debug, Clone, Copy)]
-pub struct Options {
+pub struct BakeOptions {
     /// How hard to compress.
-    pub level: Level,
+    pub level: CompressionLevel,
     /// The time to put in the header.
     pub time: BakeTime,
 }
 
-impl Default for Options {
+impl Default for BakeOptions {
     fn default() -> Self {
-        Self { level: Level::DEFAULT, time: BakeTime::default() }
+        Self { level: CompressionLevel::DEFAULT, time: BakeTime::default() }
     }
 }
 
 /// What a bake wrote, and where its threads spent their time.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Report {
+pub struct BakeReport {
     /// Chunks written.
     pub chunks: u64,
     /// The file's length.
@@ -83,10 +83,10 @@ impl Worker<'_> {
 pub fn bake(
     terrain: &dyn Terrain,
     identity: &Identity,
-    options: Options,
+    options: BakeOptions,
     out: impl Write + Seek + Send,
     progress: &(dyn Fn(u64) + Sync),
-) -> io::Result<Report> {
+) -> io::Result<BakeReport> {
     let (columns, rows) = ChunkPos::grid(terrain.size());
     let areas_across = columns.div_ceil(AREA_CHUNKS).max(1);
     let band_rows = (AREAS_IN_BAND / areas_across).max(1) * AREA_CHUNKS;
@@ -108,7 +108,7 @@ pub fn bake(
     };
 
     let mut writer = Writer::new(out, identity.clone(), options.time)?;
-    let (mut report, mut band) = (Report::default(), Vec::new());
+    let (mut report, mut band) = (BakeReport::default(), Vec::new());
     for top in (0..rows).step_by(band_rows.into()) {
         let tops = (top..rows.min(top + band_rows)).step_by(AREA_CHUNKS.into());
         // Column by column, which is the order of the client's files.
@@ -124,7 +124,7 @@ pub fn bake(
         band = next;
     }
     write_band(&band, areas_across, &mut writer, &mut report)?;
-    Ok(Report { bytes: writer.finish()?, ..report })
+    Ok(BakeReport { bytes: writer.finish()?, ..report })
 }
 
 /// Writes a band's records row by row. Its areas come column by column.
@@ -132,7 +132,7 @@ fn write_band(
     band: &[Packed],
     areas_across: u16,
     writer: &mut Writer<impl Write + Seek>,
-    report: &mut Report,
+    report: &mut BakeReport,
 ) -> io::Result<()> {
     let areas_down = band.len() / usize::from(areas_across);
     for first in 0..areas_down {

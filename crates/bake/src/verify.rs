@@ -1,25 +1,10 @@
 //! Checks every record of a bake, and compares it with the plain rule.
 
 use rayon::prelude::*;
-use swb_format::{Chunk, ChunkPos, Reader, Unpacker};
+use swb_format::{BakeState, Chunk, ChunkPos, Reader, Unpacker};
 use swb_rules::{Cell, Terrain};
 
 use crate::plain::PlainBuilder;
-
-/// Why a bake is not what it should be.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum VerifyError {
-    #[error(transparent)]
-    Damaged(#[from] swb_format::Error),
-    #[error("not whole: it lacks {missing} of the map's chunks, the first being {first}; bake the map again")]
-    Partial { missing: usize, first: ChunkPos },
-    #[error("it holds {0}, which is outside the map; check the map's size, and bake it again")]
-    Outside(ChunkPos),
-    #[error("{chunks} chunk(s) differ from the rule, first at cell {first}; bake the map again")]
-    Different { chunks: usize, first: Cell },
-}
 
 /// Decodes every record and checks the checksums. Given a terrain, also checks that the file is whole and that each
 /// chunk is what the plain rule gives. `progress` is told of each chunk, from any thread.
@@ -27,7 +12,7 @@ pub fn verify<D: AsRef<[u8]> + Sync>(
     reader: &Reader<D>,
     terrain: Option<&dyn Terrain>,
     progress: &(dyn Fn(u64) + Sync),
-) -> Result<(), VerifyError> {
+) -> Result<(), BakeState> {
     let positions: Vec<ChunkPos> = reader.positions().collect();
     let check = |batch: &[ChunkPos]| {
         let (mut unpacker, mut stored, mut expected) = (Unpacker::default(), Chunk::default(), Chunk::default());
@@ -44,17 +29,17 @@ pub fn verify<D: AsRef<[u8]> + Sync>(
         progress(batch.len() as u64);
         Ok(different)
     };
-    let batches: Vec<Result<Vec<Cell>, swb_format::Error>> = positions.par_chunks(64).map(check).collect();
+    let batches: Vec<Result<Vec<Cell>, swb_format::FormatError>> = positions.par_chunks(64).map(check).collect();
     let different = batches.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
     reader.check_sums()?;
 
     let Some(size) = terrain.map(Terrain::size) else { return Ok(()) };
     if let Some(&outside) = positions.iter().find(|position| !size.contains(position.origin())) {
-        return Err(VerifyError::Outside(outside));
+        return Err(BakeState::Outside(outside));
     }
     let mut missing = ChunkPos::all(size).filter(|&position| !reader.contains(position));
     if let Some(first) = missing.next() {
-        return Err(VerifyError::Partial { missing: 1 + missing.count(), first });
+        return Err(BakeState::Partial { missing: 1 + missing.count(), first });
     }
-    different.first().map_or(Ok(()), |&first| Err(VerifyError::Different { chunks: different.len(), first }))
+    different.first().map_or(Ok(()), |&first| Err(BakeState::Different { chunks: different.len(), first }))
 }

@@ -101,7 +101,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn island() -> Result<World, Box<dyn Error>> {
     let terrain = swb_sample::island();
     let (identity, mut file) = (terrain.identity(MapId(0)), Cursor::new(Vec::new()));
-    swb_bake::bake(&terrain, &identity, swb_bake::Options::default(), &mut file, &|_| ())?;
+    swb_bake::bake(&terrain, &identity, swb_bake::BakeOptions::default(), &mut file, &|_| ())?;
     let mut world = World::new(Arc::new(terrain), identity);
     world.set_bake(Bake::from_bytes(file.into_inner())?)?;
     Ok(world)

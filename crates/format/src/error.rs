@@ -7,7 +7,7 @@ use crate::{ChunkPos, VERSION};
 /// Why bytes cannot be read as a bake. The caller knows the file's name, and adds it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
+pub enum FormatError {
     /// A bake, but not of version 9.
     #[error("the header, at byte 4, says version {0}, and the server opens only version {VERSION}; bake the map again")]
     OtherVersion(u32),
@@ -37,8 +37,8 @@ pub enum Place {
 }
 
 impl Place {
-    pub(crate) fn has(self, fault: Fault) -> Error {
-        Error::Damaged { place: self, fault }
+    pub(crate) fn has(self, fault: Fault) -> FormatError {
+        FormatError::Damaged { place: self, fault }
     }
 }
 

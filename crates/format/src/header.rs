@@ -2,7 +2,7 @@
 
 use swb_rules::{Fingerprint, MapId, is_git_lfs_pointer};
 
-use crate::{Error, Fault, Place, cursor::Cursor};
+use crate::{Fault, FormatError, Place, cursor::Cursor};
 
 /// The one version that the server opens.
 pub const VERSION: u32 = 9;
@@ -49,9 +49,9 @@ impl Header {
         .concat()
     }
 
-    pub(crate) fn parse(file: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn parse(file: &[u8]) -> Result<Self, FormatError> {
         if is_git_lfs_pointer(file) {
-            return Err(Error::GitLfsPointer);
+            return Err(FormatError::GitLfsPointer);
         }
         let cut = |_| Place::Header.has(Fault::Truncated { needed: HEADER_BYTES as u64, found: file.len() as u64 });
         let mut cursor = Cursor(file);
@@ -60,7 +60,7 @@ impl Header {
         }
         match cursor.u32().map_err(cut)? {
             VERSION => Self::parse_fields(cursor).map_err(cut),
-            other => Err(Error::OtherVersion(other)),
+            other => Err(FormatError::OtherVersion(other)),
         }
     }
 

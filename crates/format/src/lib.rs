@@ -11,6 +11,7 @@
 //! | `record/` | from a body to a record ([`Packer`]), and back ([`Unpacker`]) |
 //! | `writer.rs`, `reader.rs` | a whole file: [`Writer`] and [`Reader`] |
 //! | `header.rs`, `stamp.rs` | the start of a file, and the list of inputs and checksums at its end |
+//! | `state.rs` | whether a bake can be used, and if not, why |
 //! | `stats.rs` | counts and sizes for `swb stats` |
 //! | `error.rs`, `cursor.rs` | the kinds of damage, and reading numbers without running past the end |
 
@@ -22,6 +23,7 @@ mod header;
 mod reader;
 mod record;
 mod stamp;
+mod state;
 mod stats;
 mod writer;
 
@@ -29,9 +31,10 @@ pub use chunk::{
     CELLS, CellIndex, Chunk, ChunkPos, Entry, HEIGHT_TOLERANCE, Landings, Layer, MAX_SURFACES, NO_WATER, SIDE,
     SwimEntry,
 };
-pub use error::{Error, Fault, Place};
+pub use error::{Fault, FormatError, Place};
 pub use header::{BakeTime, Header, VERSION};
-pub use reader::{Freshness, Reader};
-pub use record::{Level, Packer, Unpacker};
+pub use reader::Reader;
+pub use record::{CompressionLevel, Packer, Unpacker};
+pub use state::BakeState;
 pub use stats::Stats;
 pub use writer::Writer;

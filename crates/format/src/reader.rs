@@ -2,11 +2,11 @@
 
 use std::{ops::Range, sync::OnceLock};
 
-use swb_rules::{Difference, Identity, MapId, MapSize};
+use swb_rules::{Difference, Identity, MapSize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    Chunk, ChunkPos, Error, Fault, Header, Place, SIDE, Unpacker,
+    BakeState, Chunk, ChunkPos, Fault, FormatError, Header, Place, SIDE, Unpacker,
     body::MAX_BODY_BYTES,
     header::HEADER_BYTES,
     record::is_bare,
@@ -18,19 +18,6 @@ const MAX_CHUNKS_A_SIDE: u64 = 4096;
 
 /// Room for a zlib stream that is longer than its body, which the server reads but never writes.
 const MAX_RECORD_BYTES: u64 = 2 * MAX_BODY_BYTES as u64;
-
-/// Whether a bake still matches its map.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Freshness {
-    /// It was baked from exactly these inputs.
-    Fresh,
-    /// The server would accept it, but it has no stamp to vouch for the size, the patches and the corrections.
-    Unstamped,
-    /// It was baked from other inputs.
-    Stale(Vec<Difference>),
-    /// It is the bake of this other map.
-    WrongMap(MapId),
-}
 
 /// A version 9 file, over anything that yields its bytes. Opening checks the header, the index and the stamp, and
 /// decodes no chunk.
@@ -50,7 +37,7 @@ pub struct Reader<D> {
 
 impl<D: AsRef<[u8]>> Reader<D> {
     /// Opens a file's bytes.
-    pub fn new(data: D) -> Result<Self, Error> {
+    pub fn new(data: D) -> Result<Self, FormatError> {
         let bytes = data.as_ref();
         let header = Header::parse(bytes)?;
         Fault::unless_within("the number of chunks", MAX_CHUNKS_A_SIDE.pow(2), header.chunks.into())
@@ -94,14 +81,14 @@ impl<D: AsRef<[u8]>> Reader<D> {
     }
 
     /// Compares the header and the stamp with a map as it is now.
-    pub fn freshness(&self, now: &Identity) -> Freshness {
+    pub fn freshness(&self, now: &Identity) -> BakeState {
         let was = self.header.fingerprint;
         match self.stamp().map(|stamp| stamp.differences(now)) {
-            _ if self.header.map != now.map => Freshness::WrongMap(self.header.map),
-            Some(differences) if differences.is_empty() => Freshness::Fresh,
-            Some(differences) => Freshness::Stale(differences),
-            None if was == now.fingerprint => Freshness::Unstamped,
-            None => Freshness::Stale(vec![Difference::Fingerprint { was, now: now.fingerprint }]),
+            _ if self.header.map != now.map => BakeState::WrongMap { expected: now.map, found: self.header.map },
+            Some(differences) if differences.is_empty() => BakeState::Fresh,
+            Some(differences) => BakeState::Stale(differences),
+            None if was == now.fingerprint => BakeState::Unstamped,
+            None => BakeState::Stale(vec![Difference::Fingerprint { was, now: now.fingerprint }]),
         }
     }
 
@@ -116,7 +103,7 @@ impl<D: AsRef<[u8]>> Reader<D> {
     }
 
     /// A chunk's body, inflated, or `None` if the file lacks the chunk.
-    pub fn body<'a>(&'a self, position: ChunkPos, unpacker: &'a mut Unpacker) -> Result<Option<&'a [u8]>, Error> {
+    pub fn body<'a>(&'a self, position: ChunkPos, unpacker: &'a mut Unpacker) -> Result<Option<&'a [u8]>, FormatError> {
         // Damage to the index can make a chunk look absent, so the index is checked before saying that it is.
         let Some(range) = self.find(position) else { return self.check_range(self.index_range()).map(|()| None) };
         let record = &self.data.as_ref()[range.clone()];
@@ -127,7 +114,7 @@ impl<D: AsRef<[u8]>> Reader<D> {
     }
 
     /// Decodes a chunk into `chunk`, and says whether the file has it.
-    pub fn read(&self, position: ChunkPos, unpacker: &mut Unpacker, chunk: &mut Chunk) -> Result<bool, Error> {
+    pub fn read(&self, position: ChunkPos, unpacker: &mut Unpacker, chunk: &mut Chunk) -> Result<bool, FormatError> {
         let Some(body) = self.body(position, unpacker)? else { return Ok(false) };
         match chunk.decode(body) {
             Ok(()) if chunk.position == position => Ok(true),
@@ -137,7 +124,7 @@ impl<D: AsRef<[u8]>> Reader<D> {
     }
 
     /// Compares every byte with the stamp's checksums, if there is a stamp.
-    pub fn check_sums(&self) -> Result<(), Error> {
+    pub fn check_sums(&self) -> Result<(), FormatError> {
         (0..self.sound_segments.len()).try_for_each(|number| self.check_segment(number))
     }
 
@@ -145,12 +132,12 @@ impl<D: AsRef<[u8]>> Reader<D> {
         self.header.index_offset - HEADER_BYTES as u64
     }
 
-    fn check_range(&self, range: Range<usize>) -> Result<(), Error> {
+    fn check_range(&self, range: Range<usize>) -> Result<(), FormatError> {
         let (start, end) = (range.start - HEADER_BYTES, range.end - HEADER_BYTES);
         (start / SEGMENT_BYTES..end.div_ceil(SEGMENT_BYTES)).try_for_each(|number| self.check_segment(number))
     }
 
-    fn check_segment(&self, number: usize) -> Result<(), Error> {
+    fn check_segment(&self, number: usize) -> Result<(), FormatError> {
         let Some(stamp) = &self.stamp else { return Ok(()) };
         let start = HEADER_BYTES + number * SEGMENT_BYTES;
         let end = (start + SEGMENT_BYTES).min(self.index_range().end);

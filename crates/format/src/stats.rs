@@ -1,7 +1,7 @@
 //! What a bake holds, and what each stage of the encoding saves.
 
 use crate::{
-    Chunk, Error, Reader, Unpacker,
+    Chunk, FormatError, Reader, Unpacker,
     body::{ALL_PLANES_BYTES, STRATA_HEAD_BYTES, SWIM_BYTES, UNIFORM_BYTES},
     header::HEADER_BYTES,
 };
@@ -34,7 +34,7 @@ pub struct Stats {
 
 impl Stats {
     /// Decodes every chunk of a file.
-    pub fn of(reader: &Reader<impl AsRef<[u8]>>) -> Result<Self, Error> {
+    pub fn of(reader: &Reader<impl AsRef<[u8]>>) -> Result<Self, FormatError> {
         let chunks = u64::from(reader.header().chunks);
         let frame = HEADER_BYTES as u64 + chunks * WIDE_INDEX_ENTRY_BYTES;
         let mut stats = Self {

@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use fastrand::Rng;
 use swb_format::{
-    BakeTime, CellIndex, Chunk, ChunkPos, Entry, Error, Fault, Freshness, Landings, Level, Packer, Place, Reader,
-    Stats, SwimEntry, Unpacker, Writer,
+    BakeState, BakeTime, CellIndex, Chunk, ChunkPos, CompressionLevel, Entry, Fault, FormatError, Landings, Packer,
+    Place, Reader, Stats, SwimEntry, Unpacker, Writer,
 };
 use swb_rules::{Difference, Directions, Fingerprint, Identity, Input, MapId, MapSize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -49,7 +49,7 @@ fn identity() -> Identity {
     identity
 }
 
-fn write(chunks: &[Chunk], level: Level) -> Vec<u8> {
+fn write(chunks: &[Chunk], level: CompressionLevel) -> Vec<u8> {
     let (mut file, mut packer, mut body) = (Cursor::new(Vec::new()), Packer::new(level), Vec::new());
     let mut writer = Writer::new(&mut file, identity(), BakeTime(5)).unwrap();
     for chunk in chunks {
@@ -77,7 +77,7 @@ fn small_file() -> Vec<u8> {
     }
     chunks[1].push_strata(CellIndex(9), &[noise; 2]);
     chunks[1].set_swim_entry(CellIndex(3), Some(SwimEntry { z: -5, swim: noise.swim }));
-    write(&chunks, Level::DEFAULT)
+    write(&chunks, CompressionLevel::DEFAULT)
 }
 
 fn index_offset(file: &[u8]) -> usize {
@@ -95,7 +95,7 @@ fn reseal(file: &mut [u8], stamp: usize) {
     file[end..].copy_from_slice(&seal.to_le_bytes());
 }
 
-fn scan(file: &[u8]) -> Result<Stats, Error> {
+fn scan(file: &[u8]) -> Result<Stats, FormatError> {
     Stats::of(&Reader::new(file)?)
 }
 
@@ -113,7 +113,7 @@ fn any_chunk_survives_a_file_in_any_order_at_any_level() {
             positions.sort();
         }
         let chunks: Vec<_> = positions.iter().map(|&position| chunk(&mut rng, position)).collect();
-        let reader = Reader::new(write(&chunks, Level::new(seed as u8 % 12 + 1).unwrap())).unwrap();
+        let reader = Reader::new(write(&chunks, CompressionLevel::new(seed as u8 % 12 + 1).unwrap())).unwrap();
         assert!(reader.positions().eq(positions));
         for chunk in &chunks {
             assert_eq!(reader.read(chunk.position, &mut unpacker, &mut read), Ok(true));
@@ -131,7 +131,7 @@ fn any_chunk_survives_a_file_in_any_order_at_any_level() {
 
 #[test]
 fn a_file_with_no_chunks_is_sound() {
-    let reader = Reader::new(write(&[], Level::DEFAULT)).unwrap();
+    let reader = Reader::new(write(&[], CompressionLevel::DEFAULT)).unwrap();
     assert_eq!((Stats::of(&reader).unwrap().chunks, reader.extent()), (0, MapSize::new(0, 0)));
 }
 
@@ -152,14 +152,14 @@ fn a_flipped_byte_in_a_bare_record_is_noticed_on_reading_it() {
     assert_eq!(file[40..53], [28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2]);
     file[60] ^= 1;
     let error = Reader::new(file).unwrap().read(ChunkPos::new(0, 0), &mut Unpacker::default(), &mut Chunk::default());
-    assert!(matches!(error, Err(Error::Damaged { fault: Fault::Checksum, .. })), "{error:?}");
+    assert!(matches!(error, Err(FormatError::Damaged { fault: Fault::Checksum, .. })), "{error:?}");
 }
 
 #[test]
 fn checksums_cover_every_segment_of_a_large_file() {
     let mut rng = Rng::with_seed(2);
     let chunks: Vec<_> = ChunkPos::all(MapSize::new(256, 256)).map(|position| chunk(&mut rng, position)).collect();
-    let mut file = write(&chunks, Level::DEFAULT);
+    let mut file = write(&chunks, CompressionLevel::DEFAULT);
     let ends: Vec<_> = (40..index_offset(&file)).step_by(256 * 1024).skip(1).collect();
     assert!(ends.len() > 1 && Reader::new(&file).unwrap().check_sums().is_ok());
     for at in ends.into_iter().flat_map(|end| [end - 1, end]) {
@@ -184,7 +184,7 @@ fn every_cut_is_damage_but_the_one_that_takes_just_the_stamp() {
 fn another_version_is_not_damage() {
     let mut file = small_file();
     file[4] = 8;
-    assert_eq!(scan(&file[..8]), Err(Error::OtherVersion(8)));
+    assert_eq!(scan(&file[..8]), Err(FormatError::OtherVersion(8)));
 }
 
 #[test]
@@ -192,10 +192,13 @@ fn a_git_lfs_pointer_is_named() {
     for line_end in ["\n", "\r\n"] {
         let lines = ["version https://git-lfs.github.com/spec/v1", "oid sha256:0123", "size 17637962", ""];
         let error = scan(lines.join(line_end).as_bytes()).unwrap_err();
-        assert_eq!(error, Error::GitLfsPointer);
+        assert_eq!(error, FormatError::GitLfsPointer);
         assert!(error.to_string().starts_with("it is a Git LFS pointer"), "{error}");
     }
-    assert_eq!(scan(b"version 9 of a text"), Err(Error::Damaged { place: Place::Header, fault: Fault::NotABake }));
+    assert_eq!(
+        scan(b"version 9 of a text"),
+        Err(FormatError::Damaged { place: Place::Header, fault: Fault::NotABake })
+    );
 }
 
 #[test]
@@ -204,7 +207,7 @@ fn a_stamp_of_a_later_version_counts_as_none() {
     let stamp = stamp_offset(&file);
     file[stamp + 8] = 2;
     reseal(&mut file, stamp);
-    assert_eq!(Reader::new(file).unwrap().freshness(&identity()), Freshness::Unstamped);
+    assert_eq!(Reader::new(file).unwrap().freshness(&identity()), BakeState::Unstamped);
 }
 
 #[test]
@@ -212,14 +215,14 @@ fn freshness_tells_its_four_cases_apart() {
     let file = small_file();
     let [stamped, unstamped] = [&file[..], &file[..stamp_offset(&file)]].map(|file| Reader::new(file).unwrap());
     let mut now = identity();
-    assert_eq!([stamped.freshness(&now), unstamped.freshness(&now)], [Freshness::Fresh, Freshness::Unstamped]);
+    assert_eq!([stamped.freshness(&now), unstamped.freshness(&now)], [BakeState::Fresh, BakeState::Unstamped]);
     now.inputs.insert(Input::Land, 9);
     now.fingerprint = Fingerprint(8);
-    assert_eq!(stamped.freshness(&now), Freshness::Stale(vec![Difference::Changed(Input::Land)]));
+    assert_eq!(stamped.freshness(&now), BakeState::Stale(vec![Difference::Changed(Input::Land)]));
     let difference = Difference::Fingerprint { was: Fingerprint(7), now: Fingerprint(8) };
-    assert_eq!(unstamped.freshness(&now), Freshness::Stale(vec![difference]));
+    assert_eq!(unstamped.freshness(&now), BakeState::Stale(vec![difference]));
     now.map = MapId(4);
-    assert_eq!(stamped.freshness(&now), Freshness::WrongMap(MapId(3)));
+    assert_eq!(stamped.freshness(&now), BakeState::WrongMap { expected: now.map, found: MapId(3) });
 }
 
 #[test]
@@ -229,10 +232,10 @@ fn an_index_that_repeats_or_misnames_a_chunk_is_damage() {
     let offset = index_offset(&file);
     file[offset + 2] = 1;
     let (place, fault) = (Place::Index { offset: offset as u64 }, Fault::Repeated(ChunkPos::new(1, 0)));
-    assert_eq!(scan(&file), Err(Error::Damaged { place, fault }));
+    assert_eq!(scan(&file), Err(FormatError::Damaged { place, fault }));
     file[offset + 2] = 7;
     let place = Place::Record { chunk: ChunkPos::new(7, 0), offset: 40 };
-    assert_eq!(scan(&file), Err(Error::Damaged { place, fault: Fault::OtherChunk(ChunkPos::new(0, 0)) }));
+    assert_eq!(scan(&file), Err(FormatError::Damaged { place, fault: Fault::OtherChunk(ChunkPos::new(0, 0)) }));
 }
 
 #[test]

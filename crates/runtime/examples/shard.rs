@@ -54,6 +54,12 @@ fn prepare(folder: &Path) -> Result<(), Box<dyn Error>> {
     swb_sample::island().write_client(folder, 0)?;
     let client = Client::open(&[folder.into()], Options::default(), &mut Vec::new())?;
     let map = client.map(&MapDefinition::new(MapId(0)).with_size(SIZE), &mut Vec::new())?;
-    swb_bake::bake(&map, map.identity(), swb_bake::Options::default(), File::create(folder.join("0.swb"))?, &|_| ())?;
+    swb_bake::bake(
+        &map,
+        map.identity(),
+        swb_bake::BakeOptions::default(),
+        File::create(folder.join("0.swb"))?,
+        &|_| (),
+    )?;
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! An open `.swb` file.
 
 use std::{
+    error::Error,
     fmt, fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use swb_format::{Chunk, ChunkPos, Freshness, Reader, Unpacker};
-use swb_rules::{Cell, Difference, Identity, MapId, MapSize};
+use swb_format::{BakeState, Chunk, ChunkPos, Reader, Unpacker};
+use swb_rules::{Cell, Identity, MapId, MapSize};
 
 use crate::owner::Owner;
 
@@ -32,52 +33,35 @@ impl AsRef<[u8]> for Bytes {
     }
 }
 
-/// What a world can use a bake for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum BakeUse {
-    /// Its stamp shows that it was made from exactly this world.
-    LookupsAndSteps,
-    /// It has the right fingerprint and no stamp, like the server's own files. It may have been made with other
-    /// patches, corrections or size, so exact answers cannot rest on it.
-    LookupsOnly,
-}
-
 /// Why a bake cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.as_deref().unwrap_or(Path::new("the bake")).display())]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct BakeError {
     /// The file, unless the bake was given as bytes.
     pub path: Option<PathBuf>,
     /// What is wrong with it.
-    #[source]
-    pub problem: BakeProblem,
+    pub problem: BakeState,
+    /// Why the system cannot read it.
+    cause: Option<io::Error>,
 }
 
-/// What is wrong with a bake.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum BakeProblem {
-    #[error("there is no such file; check the name, or run `swb bake`")]
-    Missing,
-    #[error("cannot be read ({0}); check that it is a file, and that this user may read it")]
-    Unreadable(#[source] io::Error),
-    #[error("{}", swb_format::Error::OtherVersion(*.0))]
-    OtherVersion(u32),
-    #[error("{0}")]
-    Damaged(#[source] swb_format::Error),
-    #[error("it is the bake of map {found}, not of map {expected}; use {expected}.swb")]
-    WrongMap { expected: MapId, found: MapId },
-    #[error("stale: {}; run `swb bake`", .0.iter().map(Difference::to_string).collect::<Vec<_>>().join(", "))]
-    Stale(Vec<Difference>),
+impl fmt::Display for BakeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.path.as_deref().unwrap_or(Path::new("the bake")).display())?;
+        match &self.cause {
+            Some(cause) => {
+                write!(f, "cannot be read ({cause}); check that it is a file, and that this user may read it")
+            }
+            None => f.write_str(&self.problem.explain()),
+        }
+    }
 }
 
-impl From<swb_format::Error> for BakeProblem {
-    fn from(error: swb_format::Error) -> Self {
-        match error {
-            swb_format::Error::OtherVersion(version) => Self::OtherVersion(version),
-            damage => Self::Damaged(damage),
+impl Error for BakeError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        match &self.problem {
+            BakeState::Unsound(error) => Some(error),
+            _ => Some(self.cause.as_ref()?),
         }
     }
 }
@@ -90,12 +74,9 @@ impl Bake {
         let is_file = fs::metadata(path).map(|metadata| metadata.is_file());
         let bytes =
             is_file.and_then(|is_file| if is_file { fs::read(path) } else { Err(io::Error::other("not a file")) });
-        let bytes = bytes.map_err(|error| BakeError {
-            path: Some(path.into()),
-            problem: match error.kind() {
-                io::ErrorKind::NotFound => BakeProblem::Missing,
-                _ => BakeProblem::Unreadable(error),
-            },
+        let bytes = bytes.map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => BakeError { path: Some(path.into()), problem: BakeState::Missing, cause: None },
+            _ => BakeError { path: Some(path.into()), problem: BakeState::Unreadable, cause: Some(cause) },
         })?;
         Self::from_file_bytes(bytes, path)
     }
@@ -117,7 +98,7 @@ impl Bake {
     fn new(bytes: Bytes, path: Option<PathBuf>) -> Result<Self, BakeError> {
         match Reader::new(bytes) {
             Ok(reader) => Ok(Self { owner: Owner::new(), file: Arc::new(File { reader, path }) }),
-            Err(error) => Err(BakeError { path, problem: error.into() }),
+            Err(error) => Err(BakeError { path, problem: error.into(), cause: None }),
         }
     }
 
@@ -141,17 +122,15 @@ impl Bake {
         &self.file.reader
     }
 
-    pub(crate) fn use_for(&self, world: &Identity) -> Result<BakeUse, BakeError> {
+    pub(crate) fn use_for(&self, world: &Identity) -> Result<BakeState, BakeError> {
         match self.reader().freshness(world) {
-            Freshness::Fresh => Ok(BakeUse::LookupsAndSteps),
-            Freshness::Unstamped => Ok(BakeUse::LookupsOnly),
-            Freshness::Stale(differences) => Err(self.error(BakeProblem::Stale(differences))),
-            Freshness::WrongMap(found) => Err(self.error(BakeProblem::WrongMap { expected: world.map, found })),
+            usable @ (BakeState::Fresh | BakeState::Unstamped) => Ok(usable),
+            problem => Err(self.error(problem)),
         }
     }
 
-    fn error(&self, problem: BakeProblem) -> BakeError {
-        BakeError { path: self.file.path.clone(), problem }
+    fn error(&self, problem: BakeState) -> BakeError {
+        BakeError { path: self.file.path.clone(), problem, cause: None }
     }
 }
 

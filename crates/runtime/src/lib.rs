@@ -45,11 +45,11 @@ mod query;
 mod scene;
 mod world;
 
-pub use bake::{Bake, BakeError, BakeProblem, BakeUse};
+pub use bake::{Bake, BakeError};
 pub use counters::{CacheCounters, Counters, LookupCounters, StepCounters};
 pub use query::{FallThrough, Lookup, Query};
 pub use scene::{
     Barrier, BarrierKind, Change, CustomDesign, Item, Mobile, Multi, MultiDesign, Revision, Scene, SceneError, Serial,
 };
-pub use swb_format::{Entry, Landings};
+pub use swb_format::{BakeState, Entry, Landings};
 pub use world::World;

@@ -6,14 +6,14 @@ use swb_rules::{
     Cell, Column, Identity, MapId, MapSize, Position, ServerRules, Surroundings, Terrain, TerrainView, TileTable,
 };
 
-use crate::{Bake, BakeError, BakeUse, Scene, owner::Owner};
+use crate::{Bake, BakeError, BakeState, Scene, owner::Owner};
 
 /// A map's terrain, its bake if it has one, and its scene. Any number of threads can query it between changes.
 pub struct World {
     pub(crate) owner: Owner,
     pub(crate) terrain: Arc<dyn Terrain>,
     identity: Identity,
-    bake: Option<(Bake, BakeUse)>,
+    bake: Option<(Bake, BakeState)>,
     rules: ServerRules,
     scene: Scene<[(); 0]>,
 }
@@ -91,14 +91,16 @@ impl World {
     }
 
     /// Checks a bake against this world and swaps it in. After an error the previous one stays.
-    pub fn set_bake(&mut self, bake: Bake) -> Result<BakeUse, BakeError> {
-        let usage = bake.use_for(&self.identity)?;
-        self.bake = Some((bake, usage));
-        Ok(usage)
+    ///
+    /// One that is accepted is [`BakeState::Fresh`], or else [`BakeState::Unstamped`].
+    pub fn set_bake(&mut self, bake: Bake) -> Result<BakeState, BakeError> {
+        let state = bake.use_for(&self.identity)?;
+        self.bake = Some((bake, state.clone()));
+        Ok(state)
     }
 
     /// [`Bake::read`], then [`World::set_bake`].
-    pub fn open_bake(&mut self, path: impl AsRef<Path>) -> Result<BakeUse, BakeError> {
+    pub fn open_bake(&mut self, path: impl AsRef<Path>) -> Result<BakeState, BakeError> {
         self.set_bake(Bake::read(path)?)
     }
 
@@ -113,7 +115,7 @@ impl World {
     }
 
     pub(crate) fn bake_for_steps(&self) -> Option<&Bake> {
-        self.bake.as_ref().filter(|(_, usage)| *usage == BakeUse::LookupsAndSteps).map(|(bake, _)| bake)
+        self.bake.as_ref().filter(|(_, state)| matches!(state, BakeState::Fresh)).map(|(bake, _)| bake)
     }
 }
 

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use swb_client::{MapDefinition, Problem};
-use swb_runtime::{Bake, BakeError, BakeProblem, BakeUse, World};
+use swb_runtime::{Bake, BakeError, BakeState, World};
 
-#[cfg(feature = "json")]
 use crate::world_data::WorldData;
 use crate::{HostTiles, MapFiles, Notice, Shard, ShardError};
 
@@ -18,7 +17,6 @@ pub struct WorldOptions<'a> {
     /// Whether an item of decoration that the scene refuses only brings a notice. Answers near it may then be wrong.
     pub skips_refused_items: bool,
     /// A scene file, placed after the decoration.
-    #[cfg(feature = "json")]
     pub scene: Option<&'a Path>,
     /// Whether to read the designs of houses and boats for the caller to place. A scene file reads those that it needs.
     pub reads_designs: bool,
@@ -37,11 +35,7 @@ pub enum DecorationChoice<'a> {
     /// The shard's own, as [`Shard::whole_decoration`] reads it. Client folders alone have none.
     Own,
     /// What the caller has read already.
-    #[cfg(feature = "json")]
     Given(&'a WorldData),
-    #[cfg(not(feature = "json"))]
-    #[doc(hidden)]
-    Given(&'a std::convert::Infallible),
 }
 
 /// Which bake a world gets. One that is stale, damaged or of another map is left out with a notice.
@@ -60,7 +54,6 @@ impl Default for WorldOptions<'_> {
         Self {
             decoration: DecorationChoice::Own,
             skips_refused_items: false,
-            #[cfg(feature = "json")]
             scene: None,
             reads_designs: true,
             bake: BakeChoice::Own,
@@ -99,7 +92,6 @@ impl Shard {
         if options.reads_designs {
             self.add_designs(&mut world)?;
         }
-        #[cfg(feature = "json")]
         self.place_things(&mut world, options)?;
         self.add_bake(&mut world, &files.map, bake)?;
         Ok(world)
@@ -107,7 +99,6 @@ impl Shard {
 
     /// [`Shard::decoration`], with its remarks as notices. A file that cannot be read whole is an error, since a door that
     /// is missing would make answers wrong.
-    #[cfg(feature = "json")]
     pub fn whole_decoration(&self) -> Result<WorldData, ShardError> {
         let mut data = self.decoration();
         data.notices.drain(..).for_each(|notice| self.note(Notice::WorldData(notice)));
@@ -120,7 +111,6 @@ impl Shard {
         Ok(data)
     }
 
-    #[cfg(feature = "json")]
     fn place_things(&self, world: &mut World, options: WorldOptions<'_>) -> Result<(), ShardError> {
         let placed = match options.decoration {
             DecorationChoice::Bare => Ok(()),
@@ -156,7 +146,7 @@ impl Shard {
     fn add_bake(&self, world: &mut World, map: &MapDefinition, choice: BakeChoice<'_>) -> Result<(), BakeError> {
         let Some(path) = self.chosen_bake(map, choice) else { return Ok(()) };
         match (self.use_bake(world, &path), choice) {
-            (Ok(()), _) | (Err(BakeError { problem: BakeProblem::Missing, .. }), BakeChoice::Own) => {}
+            (Ok(()), _) | (Err(BakeError { problem: BakeState::Missing, .. }), BakeChoice::Own) => {}
             (Err(error), BakeChoice::At(named)) if named == path => return Err(error),
             (Err(error), _) => self.note(Notice::BakeNotUsed(error)),
         }
@@ -167,9 +157,9 @@ impl Shard {
     /// file that is missing or cannot be read is an error.
     pub fn use_bake(&self, world: &mut World, path: &Path) -> Result<(), BakeError> {
         match Bake::read(path).and_then(|bake| world.set_bake(bake)) {
-            Ok(BakeUse::LookupsAndSteps) => {}
-            Ok(BakeUse::LookupsOnly) => self.note(Notice::BakeWithoutStamp(path.into())),
-            Err(error @ BakeError { problem: BakeProblem::Missing | BakeProblem::Unreadable(_), .. }) => {
+            Ok(BakeState::Fresh) => {}
+            Ok(_) => self.note(Notice::BakeWithoutStamp(path.into())),
+            Err(error @ BakeError { problem: BakeState::Missing | BakeState::Unreadable, .. }) => {
                 return Err(error);
             }
             Err(error) => self.note(Notice::BakeNotUsed(error)),

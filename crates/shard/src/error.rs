@@ -17,16 +17,14 @@ pub enum ShardError {
     #[error(transparent)]
     Client(#[from] swb_client::Error),
     /// The decoration cannot be read whole, or cannot all be placed.
-    #[cfg(feature = "json")]
     #[error(transparent)]
     Decoration(#[from] crate::world_data::DataError),
     /// A bake that was named cannot be read.
     #[error(transparent)]
     Bake(#[from] swb_runtime::BakeError),
     /// A bake cannot be written.
-    #[cfg(feature = "bake")]
     #[error(transparent)]
-    Write(#[from] swb_bake::TargetError),
+    Write(#[from] swb_files::WriteError),
     #[error("no world is chosen: name a ModernUO folder, or a client folder")]
     NoWorld,
     #[error(
@@ -34,8 +32,6 @@ pub enum ShardError {
         .0.display()
     )]
     NotAShard(PathBuf),
-    #[error("{}: cannot be read without the feature \"json\" of swb-shard; turn that on", .0.display())]
-    NeedsJson(PathBuf),
     #[error("the shard's Data/map-definitions.json has no map; define one")]
     NoMapDefined,
     #[error("there is no map {text:?}; choose from {}", names(defined))]

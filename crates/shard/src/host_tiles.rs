@@ -4,14 +4,22 @@
 //! and a bake made with another one may be wrong for it. So such a world goes without its bake until the difference has
 //! been written to a corrections file and the map baked again.
 
-use std::sync::Arc;
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use swb_client::{Client, Options};
+use swb_files::Target;
 use swb_rules::{
-    BlockPos, Input, ItemId, LandBlock, LandId, MapSize, Origin, Static, Terrain, Tile, TileTable, Traits,
+    BlockPos, Input, ItemId, LandBlock, LandId, MapSize, Origin, Static, Terrain, Tile, TileFlags, TileInfo, TileTable,
+    Traits,
 };
 use swb_runtime::World;
 
-use crate::{MapFiles, Shard};
+use crate::{CorrectionsChoice, MapFiles, Shard, ShardError};
 
 /// A host's tile table, compared with a shard's. The default stands for a table that does not differ.
 #[derive(Debug, Clone, Default)]
@@ -105,72 +113,54 @@ impl Terrain for Retiled {
     }
 }
 
-#[cfg(all(feature = "bake", feature = "json"))]
-mod writing {
-    use std::{
-        fs,
-        io::{self, Write},
-        path::{Path, PathBuf},
-    };
+const FLAG_NAMES: [(TileFlags, &str); 8] = [
+    (TileFlags::WALL, "Wall"),
+    (TileFlags::IMPASSABLE, "Impassable"),
+    (TileFlags::WET, "Wet"),
+    (TileFlags::SURFACE, "Surface"),
+    (TileFlags::BRIDGE, "Bridge"),
+    (TileFlags::WINDOW, "Window"),
+    (TileFlags::NO_SHOOT, "NoShoot"),
+    (TileFlags::DOOR, "Door"),
+];
 
-    use swb_bake::Target;
-    use swb_client::{Client, Options};
-    use swb_rules::{TileFlags, TileInfo};
-
-    use super::{HostTiles, differing_items};
-    use crate::{CorrectionsChoice, Shard, ShardError};
-
-    const FLAG_NAMES: [(TileFlags, &str); 8] = [
-        (TileFlags::WALL, "Wall"),
-        (TileFlags::IMPASSABLE, "Impassable"),
-        (TileFlags::WET, "Wet"),
-        (TileFlags::SURFACE, "Surface"),
-        (TileFlags::BRIDGE, "Bridge"),
-        (TileFlags::WINDOW, "Window"),
-        (TileFlags::NO_SHOOT, "NoShoot"),
-        (TileFlags::DOOR, "Door"),
-    ];
-
-    impl Shard {
-        /// The corrections file in use, or else the one that the ModernUO folder would use.
-        pub fn corrections_path(&self) -> Option<PathBuf> {
-            match &self.choices().corrections {
-                CorrectionsChoice::File(path) => Some(path.clone()),
-                _ => Some(self.choices().folder.as_ref()?.join("Configuration").join("swb-corrections.json")),
-            }
-        }
-
-        /// Writes the corrections that turn the client's tile table into the host's. A shard that is opened with them
-        /// has none of the differences that can be corrected.
-        ///
-        /// A file that is replaced is kept, with `.bak` added to its name.
-        pub fn write_corrections(&self, tiles: &HostTiles, path: &Path) -> Result<(), ShardError> {
-            let folders: Vec<_> = self.choices().client_folders.iter().map(|(folder, _)| folder.clone()).collect();
-            let stock = Client::open(&folders, Options::default(), &mut Vec::new())?;
-            let table = tiles.table.as_deref().unwrap_or(self.tiles());
-            let lines = differing_items(stock.tiles(), table).map(|[_, tile]| {
-                let TileInfo { flags, height, .. } = *table.item(tile.id);
-                let names: Vec<_> =
-                    FLAG_NAMES.iter().filter(|name| flags.contains(name.0)).map(|name| name.1).collect();
-                format!("\n    {{ \"id\": \"{}\", \"height\": {height}, \"flags\": {names:?} }}", tile.id)
-            });
-            let text =
-                format!("{{\n  \"stock\": true,\n  \"items\": [{}\n  ]\n}}\n", lines.collect::<Vec<_>>().join(","));
-
-            let mut draft = Target::new(path).begin(|| ())?;
-            draft.write(|mut file| {
-                keep_copy(path, &text)?;
-                file.write_all(text.as_bytes())
-            })?;
-            Ok(draft.commit()?)
+impl Shard {
+    /// The corrections file in use, or else the one that the ModernUO folder would use.
+    pub fn corrections_path(&self) -> Option<PathBuf> {
+        match &self.choices().corrections {
+            CorrectionsChoice::File(path) => Some(path.clone()),
+            _ => Some(self.choices().folder.as_ref()?.join("Configuration").join("swb-corrections.json")),
         }
     }
 
-    /// A file that already has the new text is not copied, so writing twice does not lose the first copy.
-    fn keep_copy(path: &Path, new_text: &str) -> io::Result<()> {
-        if path.is_file() && fs::read(path)? != new_text.as_bytes() {
-            fs::copy(path, path.with_added_extension("bak"))?;
-        }
-        Ok(())
+    /// Writes the corrections that turn the client's tile table into the host's. A shard that is opened with them
+    /// has none of the differences that can be corrected.
+    ///
+    /// A file that is replaced is kept, with `.bak` added to its name.
+    pub fn write_corrections(&self, tiles: &HostTiles, path: &Path) -> Result<(), ShardError> {
+        let folders: Vec<_> = self.choices().client_folders.iter().map(|(folder, _)| folder.clone()).collect();
+        let stock = Client::open(&folders, Options::default(), &mut Vec::new())?;
+        let table = tiles.table.as_deref().unwrap_or(self.tiles());
+        let lines = differing_items(stock.tiles(), table).map(|[_, tile]| {
+            let TileInfo { flags, height, .. } = *table.item(tile.id);
+            let names: Vec<_> = FLAG_NAMES.iter().filter(|name| flags.contains(name.0)).map(|name| name.1).collect();
+            format!("\n    {{ \"id\": \"{}\", \"height\": {height}, \"flags\": {names:?} }}", tile.id)
+        });
+        let text = format!("{{\n  \"stock\": true,\n  \"items\": [{}\n  ]\n}}\n", lines.collect::<Vec<_>>().join(","));
+
+        let mut draft = Target::new(path).begin(|| ())?;
+        draft.write(|mut file| {
+            keep_copy(path, &text)?;
+            file.write_all(text.as_bytes())
+        })?;
+        Ok(draft.commit()?)
     }
+}
+
+/// A file that already has the new text is not copied, so writing twice does not lose the first copy.
+fn keep_copy(path: &Path, new_text: &str) -> io::Result<()> {
+    if path.is_file() && fs::read(path)? != new_text.as_bytes() {
+        fs::copy(path, path.with_added_extension("bak"))?;
+    }
+    Ok(())
 }

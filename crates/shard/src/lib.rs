@@ -38,15 +38,6 @@
 //! [`ShardOptions`] and [`WorldOptions`] have every choice that the command line has, and [`explain_step`] says why a
 //! step is blocked.
 //!
-//! # Features
-//!
-//! Both are on by default.
-//!
-//! | Feature | Adds | Depends on |
-//! |---|---|---|
-//! | `bake` | refreshing bakes | rayon |
-//! | `json` | ModernUO folders, detecting the client's version, corrections files, scenes and recordings | serde |
-//!
 //! # How the files divide the work
 //!
 //! | Files | Job |
@@ -70,18 +61,13 @@ mod map_files;
 mod maps;
 mod notice;
 mod options;
-#[cfg(feature = "json")]
 mod recording;
-#[cfg(feature = "bake")]
 mod refresh;
-#[cfg(feature = "json")]
 mod scene;
 mod setup;
 mod shard;
 
-#[cfg(feature = "json")]
 pub mod json;
-#[cfg(feature = "json")]
 pub mod world_data;
 
 pub use assembly::{BakeChoice, DecorationChoice, WorldOptions};
@@ -89,21 +75,18 @@ pub use choices::{Choices, CorrectionsChoice, Source};
 pub use error::{OpenError, ShardError};
 pub use explain::{Obstacle, PlaceFault, check_place, explain_step};
 pub use host_tiles::{HostTiles, TileDifference, TileId};
-pub use map_files::{BakeState, MapFiles};
+pub use map_files::MapFiles;
 pub use notice::Notice;
 pub use options::ShardOptions;
-#[cfg(feature = "json")]
 pub use recording::{RecordedLine, RecordedSearch, Recording};
-#[cfg(feature = "bake")]
 pub use refresh::{BakeProgress, Refreshed};
 pub use shard::Shard;
-// What follows is from the other crates. Where several of them have one name, it gets a prefix here.
-#[cfg(feature = "bake")]
-pub use swb_bake::{Options as BakeOptions, Report as BakeReport, TargetError as WriteError};
+pub use swb_bake::{BakeOptions, BakeReport};
 pub use swb_client::{
     ClientVersion, Corrections, Error as ClientError, MapDefinition, Notice as ClientNotice, Problem as ClientProblem,
 };
-pub use swb_format::{BakeTime, ChunkPos, Error as FormatError, Level as CompressionLevel};
+pub use swb_files::WriteError;
+pub use swb_format::{BakeState, BakeTime, ChunkPos, CompressionLevel, FormatError};
 pub use swb_route::{
     DEFAULT_BUDGET, Enclosure, Goal, Graph, GraphError, GraphOptions, Outcome, Recorder, Region, RegionChange,
     RegionChangeKind, Request, Route, RouteEnd, Search, SearchProgress, Step,
@@ -114,7 +97,7 @@ pub use swb_rules::{
     ServerRules, Static, Steps, Terrain, Tile, TileFlags, TileInfo, TileTable, sight::eyes,
 };
 pub use swb_runtime::{
-    Bake, BakeError, BakeProblem, BakeUse, Barrier, BarrierKind, Change, Counters as QueryCounters, CustomDesign,
+    Bake, BakeError, Barrier, BarrierKind, Change, Counters, CustomDesign,
     Entry, FallThrough, Item, Landings, Lookup, Mobile, Multi, MultiDesign, Query, Revision, Scene, SceneError, Serial,
     World,
 };

@@ -7,8 +7,8 @@ use std::{
 };
 
 use swb_client::{Access, ClientMap, FileBytes, MapDefinition, Problem};
-use swb_format::{Freshness, Reader};
-use swb_rules::{Difference, Fingerprint, Identity, Input, MapId, Terrain};
+use swb_format::{BakeState, FormatError, Reader};
+use swb_rules::{Fingerprint, Identity, Input, MapId, Terrain};
 use swb_runtime::World;
 
 /// A map's land and statics as the server sees them, with the patches and the corrections applied. Clones share them.
@@ -18,28 +18,6 @@ pub struct MapFiles {
     pub(crate) terrain: Arc<ClientMap>,
     pub(crate) bake_path: PathBuf,
     access: Access,
-}
-
-/// Whether a file is the bake of a map's present files. It displays as a few words.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BakeState {
-    /// It was made from exactly these files, and is whole.
-    Fresh,
-    /// There is no file.
-    Missing,
-    /// It cannot be read.
-    Unreadable,
-    /// A checkout without Git LFS has left a pointer in its place.
-    LfsPointer,
-    /// The server would accept it, but nothing tells which size, patches and corrections it was made with.
-    Unstamped,
-    /// It was made from other files.
-    Stale(Vec<Difference>),
-    /// It is the bake of this other map.
-    WrongMap(MapId),
-    /// It is damaged, or of a version that the server does not open.
-    Unsound(swb_format::Error),
 }
 
 impl MapFiles {
@@ -84,21 +62,15 @@ impl MapFiles {
         }
         let bytes = match FileBytes::open(&self.bake_path, self.access) {
             Ok(bytes) => bytes,
-            Err(error) if matches!(error.problem, Problem::LfsPointer) => return BakeState::LfsPointer,
+            Err(error) if matches!(error.problem, Problem::LfsPointer) => return FormatError::GitLfsPointer.into(),
             Err(_) => return BakeState::Unreadable,
         };
         // A bake that is stale anyway need not be read through.
         let judge = |reader: Reader<_>| match reader.freshness(self.identity()) {
-            Freshness::Fresh => reader.check_sums().map(|()| Freshness::Fresh),
+            BakeState::Fresh => reader.check_sums().map(|()| BakeState::Fresh),
             other => Ok(other),
         };
-        match Reader::new(bytes).and_then(judge) {
-            Ok(Freshness::Fresh) => BakeState::Fresh,
-            Ok(Freshness::Unstamped) => BakeState::Unstamped,
-            Ok(Freshness::Stale(differences)) => BakeState::Stale(differences),
-            Ok(Freshness::WrongMap(other)) => BakeState::WrongMap(other),
-            Err(error) => BakeState::Unsound(error),
-        }
+        Reader::new(bytes).and_then(judge).unwrap_or_else(BakeState::Unsound)
     }
 
     /// A world with this terrain, an empty scene, no designs and no bake.
@@ -120,26 +92,5 @@ impl MapFiles {
 impl fmt::Debug for MapFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MapFiles").field("map", &self.map).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Display for BakeState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fresh => f.write_str("fresh"),
-            Self::Missing => f.write_str("missing"),
-            Self::Unreadable => f.write_str("unreadable"),
-            Self::LfsPointer => f.write_str("a Git LFS pointer, and not the bake itself"),
-            Self::Unstamped => f.write_str("no stamp to tell what it was baked from"),
-            Self::Stale(differences) => {
-                f.write_str(&differences.iter().map(Difference::to_string).collect::<Vec<_>>().join(", "))
-            }
-            Self::WrongMap(other) => write!(f, "the bake of map {other}"),
-            Self::Unsound(swb_format::Error::OtherVersion(version)) => {
-                write!(f, "version {version}, and the server opens only {}", swb_format::VERSION)
-            }
-            Self::Unsound(swb_format::Error::Damaged { place, fault }) => write!(f, "damaged in {place}: {fault}"),
-            Self::Unsound(other) => other.fmt(f),
-        }
     }
 }

@@ -15,10 +15,8 @@ pub enum Notice {
     /// A file that tells the client's version cannot be read, and the version that the caller gave is used.
     VersionNotDetected(swb_client::Error),
     /// About the decoration, or other world data.
-    #[cfg(feature = "json")]
     WorldData(crate::world_data::DataNotice),
     /// Some decoration cannot be read or placed.
-    #[cfg(feature = "json")]
     DecorationLeftOut(crate::world_data::DataError),
     /// A bake is stale, damaged or of another map, and the world goes without it.
     BakeNotUsed(BakeError),
@@ -33,7 +31,6 @@ impl Notice {
     pub fn is_warning(&self) -> bool {
         match self {
             Self::Client(notice) => notice.is_warning(),
-            #[cfg(feature = "json")]
             Self::WorldData(notice) => notice.is_warning(),
             Self::BakeWithoutStamp(_) => false,
             _ => true,
@@ -63,9 +60,7 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Client(notice) => notice.fmt(f),
-            #[cfg(feature = "json")]
             Self::WorldData(notice) => notice.fmt(f),
-            #[cfg(feature = "json")]
             Self::DecorationLeftOut(error) => error.fmt(f),
             Self::VersionNotDetected(error) => write!(f, "{error} (going on, since the client version is given)"),
             Self::BakeNotUsed(error) => write!(f, "{error} (going on without it)"),

@@ -6,8 +6,8 @@ use std::{
     thread,
 };
 
-use swb_bake::{Draft, Target};
 use swb_client::MapDefinition;
+use swb_files::{Draft, Target};
 use swb_format::{BakeTime, ChunkPos};
 
 use crate::{BakeOptions, BakeReport, BakeState, MapFiles, Shard, ShardError};

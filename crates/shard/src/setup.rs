@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-#[cfg(feature = "json")]
 use swb_client::config::{self, Detected};
 use swb_client::{Corrections, MapDefinition};
 
@@ -41,10 +40,7 @@ impl Setup {
         setup.client_options.corrections = match &setup.choices.corrections {
             CorrectionsChoice::Stock => Corrections::stock(),
             CorrectionsChoice::None => Corrections::none(),
-            #[cfg(feature = "json")]
             CorrectionsChoice::File(path) => Corrections::read(path)?,
-            #[cfg(not(feature = "json"))]
-            CorrectionsChoice::File(path) => return Err(ShardError::NeedsJson(path.clone())),
         };
         Ok(setup)
     }
@@ -59,10 +55,7 @@ impl Setup {
     pub fn client_folders(&self) -> Vec<PathBuf> {
         self.choices.client_folders.iter().map(|(folder, _)| folder.clone()).collect()
     }
-}
 
-#[cfg(feature = "json")]
-impl Setup {
     /// Takes the maps and the folder of bakes from the ModernUO folder, if there is one.
     fn read_server(
         &mut self,
@@ -120,26 +113,5 @@ impl Setup {
         let added = folders.split_off(self.choices.client_folders.len());
         self.choices.client_folders.extend(added.into_iter().map(|folder| (folder, Source::ClassicUo)));
         Ok(())
-    }
-}
-
-/// Whatever would have to be read as JSON is refused, since to pass it over could give another world than the server's.
-#[cfg(not(feature = "json"))]
-impl Setup {
-    #[allow(clippy::unused_self, reason = "it stands in for the method above")]
-    fn read_server(&mut self, options: &ShardOptions, _: &mut Vec<Notice>) -> Result<(), ShardError> {
-        options.folder.clone().map_or(Ok(()), |folder| Err(ShardError::NeedsJson(folder)))
-    }
-
-    fn read_configuration(&mut self, options: &ShardOptions, notices: &mut Vec<Notice>) -> Result<(), ShardError> {
-        self.read_server(options, notices)?;
-        let tells_version = |entry: &std::fs::DirEntry| {
-            ["settings.json", "client.exe"].iter().any(|name| entry.file_name().eq_ignore_ascii_case(name))
-        };
-        let mut entries = options.client_folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
-        match entries.find(tells_version).filter(|_| options.client_version.is_none()) {
-            Some(entry) => Err(ShardError::NeedsJson(entry.path())),
-            None => Ok(()),
-        }
     }
 }

@@ -35,7 +35,6 @@ impl Shard {
     }
 
     /// The server's folder, if `folder` or its `Distribution` is one.
-    #[cfg(feature = "json")]
     pub fn locate(folder: impl AsRef<Path>) -> Option<PathBuf> {
         swb_client::config::Shard::locate(folder.as_ref())
     }

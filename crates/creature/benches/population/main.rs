@@ -85,7 +85,7 @@ fn open(folder: PathBuf) -> impl Fn() -> World {
     let client = Client::open(&[folder], Options::default(), &mut Vec::new()).unwrap_or_else(|error| panic!("{error}"));
     let map = Arc::new(client.map(&MapDefinition::stock(MapId(1)).unwrap(), &mut Vec::new()).unwrap());
     let mut file = Cursor::new(Vec::new());
-    swb_bake::bake(&*map, map.identity(), swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    swb_bake::bake(&*map, map.identity(), swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     move || {
         let mut world = World::new(map.clone(), map.identity().clone());
         world.set_bake(Bake::from_bytes(file.get_ref().clone()).unwrap()).unwrap();

@@ -9,14 +9,14 @@ use std::{
 
 use swb_creature::{Aggression, Clearance, Command, Host, Obstacle, Regard, Spawner, Status, Time};
 use swb_rules::MapId;
-use swb_runtime::{Bake, BakeUse, Serial, World};
+use swb_runtime::{Bake, BakeState, Serial, World};
 
 pub fn baked(terrain: swb_sample::World, map: MapId) -> World {
     let (identity, mut file) = (terrain.identity(map), Cursor::new(Vec::new()));
-    swb_bake::bake(&terrain, &identity, swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    swb_bake::bake(&terrain, &identity, swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     let designs = terrain.designs.clone();
     let mut world = World::new(Arc::new(terrain), identity);
-    assert_eq!(world.set_bake(Bake::from_bytes(file.into_inner()).unwrap()).unwrap(), BakeUse::LookupsAndSteps);
+    assert_eq!(world.set_bake(Bake::from_bytes(file.into_inner()).unwrap()).unwrap(), BakeState::Fresh);
     world.scene_mut().set_designs(designs);
     world
 }

@@ -17,9 +17,9 @@ use crate::{
 ///
 /// Up to the default level, a body that would gain little from the effort is compressed in a quicker way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Level(u8);
+pub struct CompressionLevel(u8);
 
-impl Level {
+impl CompressionLevel {
     /// The fastest level whose file is within 8% of the server's size on a map like Trammel.
     pub const DEFAULT: Self = Self(6);
     /// The server's own level.
@@ -44,7 +44,7 @@ fn is_nearly_uniform(body: &[u8], runs: usize) -> bool {
 
 /// Turns bodies into records.
 pub struct Packer {
-    level: Level,
+    level: CompressionLevel,
     compressor: Compressor,
     quicker: Compressor,
     quickest: Compressor,
@@ -53,12 +53,12 @@ pub struct Packer {
 
 impl Packer {
     /// A packer for one thread.
-    pub fn new(level: Level) -> Self {
+    pub fn new(level: CompressionLevel) -> Self {
         let at = |level: u8| Compressor::new(CompressionLvl::new(level.into()).unwrap_or_default());
         Self {
             level,
             compressor: at(level.0),
-            quicker: at(level.0.min(Level::DEFAULT.0 - 1)),
+            quicker: at(level.0.min(CompressionLevel::DEFAULT.0 - 1)),
             quickest: at(1),
             few_runs: RunPacker::default(),
         }
@@ -68,7 +68,7 @@ impl Packer {
     pub fn pack(&mut self, body: &[u8], out: &mut Vec<u8>) {
         out.extend_from_slice(&(body.len() as u32).to_le_bytes());
         let start = out.len();
-        if self.level.0 > Level::DEFAULT.0 {
+        if self.level.0 > CompressionLevel::DEFAULT.0 {
             deflate(&mut self.compressor, body, out);
         } else if body.len() == UNIFORM_BYTES {
             run_packer::pack_without_repeats(body, out);

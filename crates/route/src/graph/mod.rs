@@ -118,7 +118,7 @@ pub enum GraphError {
     TooManyFloors(ChunkPos),
     /// A chunk of the bake cannot be read.
     #[error("{0}")]
-    Damaged(#[source] swb_format::Error),
+    Damaged(#[source] swb_format::FormatError),
     /// The world's multis or items have changed since the graph was last updated, or it is another world.
     #[error("the graph is not of this world as it is now; update it first")]
     Outdated,

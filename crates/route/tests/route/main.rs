@@ -27,7 +27,7 @@ fn unbaked(sample: &Sample) -> World {
 
 fn bake(sample: &Sample) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
-    swb_bake::bake(sample, &sample.identity(MapId(1)), swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    swb_bake::bake(sample, &sample.identity(MapId(1)), swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     file.into_inner()
 }
 

@@ -2,9 +2,9 @@
 
 use std::{fs, io::Cursor, sync::RwLock, thread};
 
-use swb_format::{BakeTime, ChunkPos, Level, Packer, Reader, Unpacker, Writer};
+use swb_format::{BakeTime, ChunkPos, CompressionLevel, Packer, Reader, Unpacker, Writer};
 use swb_rules::{Cell, Difference, Directions, Fingerprint, Input, MapId, MapSize, Mover, Position, Terrain};
-use swb_runtime::{Bake, BakeProblem, BakeUse, FallThrough, Lookup, Query, World};
+use swb_runtime::{Bake, BakeState, FallThrough, Lookup, Query, World};
 use swb_sample::{island, tiles};
 
 use crate::{MAP, Sample, bake, bake_as, baked, meadow, plain_steps, unbaked};
@@ -34,20 +34,26 @@ fn each_kind_of_unusable_bake_is_told_apart_and_the_old_one_stays() {
         assert!(error.to_string().contains("1.swb") && world.bake().is_some(), "{error}");
         error.problem
     };
-    assert!(matches!(problem(None), BakeProblem::Missing));
-    assert!(matches!(problem(Some([&good[..4], &[8], &good[5..]].concat())), BakeProblem::OtherVersion(8)));
-    assert!(matches!(problem(Some(good[..good.len() / 2].into())), BakeProblem::Damaged(_)));
+    assert!(matches!(problem(None), BakeState::Missing));
+    assert!(matches!(
+        problem(Some([&good[..4], &[8], &good[5..]].concat())),
+        BakeState::Unsound(swb_format::FormatError::OtherVersion(8))
+    ));
+    assert!(matches!(
+        problem(Some(good[..good.len() / 2].into())),
+        BakeState::Unsound(swb_format::FormatError::Damaged { .. })
+    ));
     let other_map = problem(Some(bake_as(&sample, &sample.identity(MapId(2)))));
-    assert!(matches!(other_map, BakeProblem::WrongMap { expected: MAP, found: MapId(2) }));
+    assert!(matches!(other_map, BakeState::WrongMap { expected: MAP, found: MapId(2) }));
 
     let mut patched = sample.identity(MAP);
     patched.inputs.insert(Input::LandPatch, 7);
     let stale = problem(Some(bake_as(&sample, &patched)));
-    assert!(matches!(stale, BakeProblem::Stale(why) if why == [Difference::Removed(Input::LandPatch)]));
-    assert!(matches!(problem(Some(bake(&meadow(40)))), BakeProblem::Stale(_)));
+    assert!(matches!(stale, BakeState::Stale(why) if why == [Difference::Removed(Input::LandPatch)]));
+    assert!(matches!(problem(Some(bake(&meadow(40)))), BakeState::Stale(_)));
     patched.fingerprint = Fingerprint(1);
-    assert!(matches!(problem(Some(without_stamp(bake_as(&sample, &patched)))), BakeProblem::Stale(_)));
-    assert!(matches!(Bake::read(folder.path()).unwrap_err().problem, BakeProblem::Unreadable(_)));
+    assert!(matches!(problem(Some(without_stamp(bake_as(&sample, &patched)))), BakeState::Stale(_)));
+    assert!(matches!(Bake::read(folder.path()).unwrap_err().problem, BakeState::Unreadable));
 }
 
 #[test]
@@ -56,7 +62,7 @@ fn a_bake_with_no_stamp_serves_lookups_and_never_steps() {
     walled.add_static(Cell::new(11, 10), tiles::WALL, 0);
     let mut world = unbaked(&walled);
     let from_before_the_wall = Bake::from_bytes(without_stamp(bake(&meadow(32)))).unwrap();
-    assert_eq!(world.set_bake(from_before_the_wall).unwrap(), BakeUse::LookupsOnly);
+    assert_eq!(world.set_bake(from_before_the_wall).unwrap(), BakeState::Unstamped);
     let here = Position::new(10, 10, 0);
     assert!(matches!(query.lookup(&world, here), Lookup::Hit(entry) if entry.walk.mask == Directions::ALL));
     assert_eq!(query.steps(&world, here, Mover::PET), plain_steps(&world, here, Mover::PET));
@@ -103,7 +109,7 @@ fn a_partial_bake_is_only_slower() {
     let mut writer = Writer::new(&mut file, sample.identity(MAP), BakeTime::default()).unwrap();
     for position in whole.positions().filter(|position| position.x % 2 == 1) {
         let mut record = Vec::new();
-        Packer::new(Level::DEFAULT).pack(whole.body(position, &mut unpacker).unwrap().unwrap(), &mut record);
+        Packer::new(CompressionLevel::DEFAULT).pack(whole.body(position, &mut unpacker).unwrap().unwrap(), &mut record);
         writer.push(position, &record).unwrap();
     }
     writer.finish().unwrap();

@@ -24,7 +24,7 @@ const MAP: MapId = MapId(1);
 
 fn bake_as(sample: &Sample, identity: &Identity) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
-    swb_bake::bake(sample, identity, swb_bake::Options::default(), &mut file, &|_| ()).unwrap();
+    swb_bake::bake(sample, identity, swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     file.into_inner()
 }
 

@@ -15,7 +15,10 @@ use std::{
 
 use tempfile::TempPath;
 
-use super::{folder_of, hidden_beside, rename};
+use super::{
+    destination::{folder_of, hidden_beside},
+    rename,
+};
 
 pub const SYNC_PAUSE: Duration = Duration::from_millis(100);
 

@@ -11,7 +11,6 @@ mod rename;
 mod tests;
 
 use std::{
-    ffi::OsString,
     fs::{self, File},
     io,
     path::{Path, PathBuf},
@@ -19,7 +18,7 @@ use std::{
 
 use destination::Destination;
 use draft_file::DraftFile;
-pub use error::{Action, TargetError};
+pub use error::{Action, WriteError};
 
 /// The name of a file that is to be written: a bake, a picture, or any other output.
 ///
@@ -34,7 +33,7 @@ pub use error::{Action, TargetError};
 /// use std::io::Write;
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("report.txt");
-/// let mut draft = swb_bake::Target::new(&path).begin(|| eprintln!("waiting for another writer"))?;
+/// let mut draft = swb_files::Target::new(&path).begin(|| eprintln!("waiting for another writer"))?;
 /// draft.write(|mut file| file.write_all(b"new"))?;
 /// draft.commit()?;
 /// assert_eq!(std::fs::read(&path)?, b"new");
@@ -72,7 +71,7 @@ impl Target {
 
     /// Takes the lock and starts an empty draft, making the folder if need be. `waiting` is called if another writer
     /// has to finish first.
-    pub fn begin(&self, waiting: impl FnMut()) -> Result<Draft, TargetError> {
+    pub fn begin(&self, waiting: impl FnMut()) -> Result<Draft, WriteError> {
         let cannot = |action| move |cause| self.error(action, cause);
         let sink = match Destination::of(&self.path).map_err(cannot(Action::Create))? {
             Destination::Folder => return Err(self.error(Action::Rename, io::ErrorKind::IsADirectory.into())),
@@ -94,8 +93,8 @@ impl Target {
         Ok(Draft { sink, target: self.clone() })
     }
 
-    fn error(&self, action: Action, cause: io::Error) -> TargetError {
-        TargetError { path: self.path.clone(), action, cause }
+    fn error(&self, action: Action, cause: io::Error) -> WriteError {
+        WriteError { path: self.path.clone(), action, cause }
     }
 }
 
@@ -114,7 +113,7 @@ enum Sink {
 
 impl Draft {
     /// Adds to the content, and syncs it to the disk. The file is not buffered.
-    pub fn write<T>(&mut self, write: impl FnOnce(&File) -> io::Result<T>) -> Result<T, TargetError> {
+    pub fn write<T>(&mut self, write: impl FnOnce(&File) -> io::Result<T>) -> Result<T, WriteError> {
         match &self.sink {
             Sink::Draft(draft) => draft.write_and_sync(write).map_err(|cause| self.target.error(Action::Write, cause)),
             Sink::Stream(file) => write(file).map_err(|cause| self.target.error(Action::Stream, cause)),
@@ -122,7 +121,7 @@ impl Draft {
     }
 
     /// Puts the draft in the target's place.
-    pub fn commit(self) -> Result<(), TargetError> {
+    pub fn commit(self) -> Result<(), WriteError> {
         match self.sink {
             Sink::Draft(draft) => draft.commit().map_err(|cause| self.target.error(Action::Rename, cause)),
             Sink::Stream(_) => Ok(()),
@@ -133,7 +132,7 @@ impl Draft {
     /// `None` if there was no file. If that is no longer so, the file stays, and the error is [`Action::KeepChanges`].
     ///
     /// The lock is held meanwhile, so of two such edits of one content the second is always refused.
-    pub fn commit_if_unchanged(self, read: Option<&[u8]>) -> Result<(), TargetError> {
+    pub fn commit_if_unchanged(self, read: Option<&[u8]>) -> Result<(), WriteError> {
         if let Sink::Draft(_) = self.sink {
             check_content(&self.target.path, read).map_err(|cause| self.target.error(Action::KeepChanges, cause))?;
         }
@@ -147,23 +146,4 @@ fn check_content(path: &Path, expected: Option<&[u8]>) -> io::Result<()> {
         found => Some(found?),
     };
     if found.as_deref() == expected { Ok(()) } else { Err(io::Error::other("it has changed since it was read")) }
-}
-
-/// The hidden name `.{name}.{suffix}` beside a file.
-fn hidden_beside(path: &Path, suffix: &str) -> PathBuf {
-    // File systems allow 255 bytes, and the dots and the suffix need some.
-    const LONGEST_NAME: usize = 240;
-    let (name, mut hidden) = (path.file_name().unwrap_or_default(), OsString::from("."));
-    if name.len() <= LONGEST_NAME {
-        hidden.push(name);
-    } else {
-        let name = name.to_string_lossy();
-        hidden.push(&name[name.ceil_char_boundary(name.len() - LONGEST_NAME)..]);
-    }
-    hidden.push(format!(".{suffix}"));
-    path.with_file_name(hidden)
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

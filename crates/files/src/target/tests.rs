@@ -1,4 +1,4 @@
-use std::{io::Write, sync::mpsc, thread, time::Duration};
+use std::{ffi::OsString, io::Write, sync::mpsc, thread, time::Duration};
 
 use tempfile::TempDir;
 
@@ -22,13 +22,13 @@ fn text(path: impl AsRef<Path>) -> String {
     fs::read_to_string(path).unwrap()
 }
 
-fn draft_of(path: &Path, content: &str) -> Result<Draft, TargetError> {
+fn draft_of(path: &Path, content: &str) -> Result<Draft, WriteError> {
     let mut draft = Target::new(path).begin(|| panic!("nobody else is writing"))?;
     draft.write(|mut file| file.write_all(content.as_bytes()))?;
     Ok(draft)
 }
 
-fn replace(path: &Path, content: &str) -> Result<(), TargetError> {
+fn replace(path: &Path, content: &str) -> Result<(), WriteError> {
     draft_of(path, content)?.commit()
 }
 

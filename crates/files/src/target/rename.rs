@@ -2,7 +2,7 @@
 
 use std::{fs, io, path::Path, path::PathBuf, thread, time::Duration};
 
-use super::hidden_beside;
+use super::destination::hidden_beside;
 
 /// A virus scanner or a backup that has a file open usually lets go within this many pauses.
 pub const TRIES: u32 = 10;

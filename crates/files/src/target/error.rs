@@ -32,7 +32,7 @@ pub enum Action {
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {action} ({cause}){}; {}", path.display(), outcome(*action), remedy(*action, cause))]
 #[non_exhaustive]
-pub struct TargetError {
+pub struct WriteError {
     /// The file, as the caller named it.
     pub path: PathBuf,
     /// What failed.

@@ -1,11 +1,10 @@
-//! Finds out what a target's name stands for.
+//! Finds out what a target's name stands for, and names the files beside it.
 
 use std::{
+    ffi::OsString,
     fs, io,
     path::{self, Component, Path, PathBuf, Prefix},
 };
-
-use super::folder_of;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -50,4 +49,23 @@ fn is_windows_device(path: &Path) -> bool {
     let Ok(path) = path::absolute(path) else { return false };
     let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
     matches!(prefix.kind(), Prefix::DeviceNS(device) if !device.as_encoded_bytes().ends_with(b":"))
+}
+
+/// The hidden name `.{name}.{suffix}` beside a file.
+pub fn hidden_beside(path: &Path, suffix: &str) -> PathBuf {
+    // File systems allow 255 bytes, and the dots and the suffix need some.
+    const LONGEST_NAME: usize = 240;
+    let (name, mut hidden) = (path.file_name().unwrap_or_default(), OsString::from("."));
+    if name.len() <= LONGEST_NAME {
+        hidden.push(name);
+    } else {
+        let name = name.to_string_lossy();
+        hidden.push(&name[name.ceil_char_boundary(name.len() - LONGEST_NAME)..]);
+    }
+    hidden.push(format!(".{suffix}"));
+    path.with_file_name(hidden)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
