@@ -11,6 +11,7 @@ use serde::Serialize;
 use swb_files::Target;
 use swb_shard::{
     BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel, MapDefinition, MapFiles, Refreshed, ShardError,
+    server::layout::BAKES,
 };
 
 use crate::{
@@ -181,7 +182,7 @@ impl Args {
             let warnings = console.warnings().to_vec();
             console.json(&Report { maps: &reports, warnings: &warnings })?;
         } else if plan.is_for_server() && reports.iter().any(|report| matches!(report.outcome, Outcome::Baked { .. })) {
-            let copy = if self.out.is_some() { "copy the bakes to the shard's Data/Pathfinding, then " } else { "" };
+            let copy = if self.out.is_some() { &format!("copy the bakes to the shard's {BAKES}, then ") } else { "" };
             // A running server keeps the client files and the settings that it booted with, and refuses a bake of others.
             console.line(format_args!("next: {copy}restart the server"));
         }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use swb_shard::server::layout::ASSEMBLY_LIST;
 
 use crate::{
     Status,
     console::Console,
-    plugin::{Installation, LIST, Server},
+    plugin::{Installation, Server},
 };
 
 /// Put the route plug-in into a ModernUO folder, check it, or take it out
@@ -51,7 +52,7 @@ impl Args {
                 let to_commit = server.install(library)?;
                 console.line(format_args!("installed the plug-in in {name}; it starts with the server's next boot"));
                 if let Some(file) = to_commit {
-                    console.line(format_args!("if the shard is in git, commit {file} together with {LIST}"));
+                    console.line(format_args!("if the shard is in git, commit {file} together with {ASSEMBLY_LIST}"));
                 }
             }
             Action::Status => {

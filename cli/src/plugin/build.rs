@@ -12,6 +12,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
+use swb_shard::server::layout;
 
 use crate::{console::note, signals, temporary_folder::TemporaryFolder};
 
@@ -66,11 +67,14 @@ pub const SOURCES: &[(&str, &str)] = &sources![
 /// The server's assemblies that the plug-in refers to.
 pub fn references(root: &Path) -> Result<Vec<PathBuf>> {
     let find = |name: &str| {
-        [root.join(name), root.join("Assemblies").join(name)].into_iter().find(|path| path.is_file()).with_context(
-            || format!("{}: has no {name}; build the server first, with its publish script", root.display()),
-        )
+        [root.join(name), root.join(layout::ASSEMBLIES).join(name)]
+            .into_iter()
+            .find(|path| path.is_file())
+            .with_context(|| {
+                format!("{}: has no {name}; build the server first, with its publish script", root.display())
+            })
     };
-    ["Server.dll", "UOContent.dll", "Logger.dll"].into_iter().map(find).collect()
+    layout::REFERENCES.into_iter().map(find).collect()
 }
 
 /// The bytes of each assembly, given by the path that it is to have.
@@ -118,7 +122,7 @@ fn lay_out(folder: &Path, references: &[PathBuf]) -> io::Result<()> {
 
 /// The version of .NET that the server runs on, such as `net10.0`, if it says.
 fn framework(root: &Path) -> Option<String> {
-    let configuration: serde_json::Value = swb_shard::json::read(&root.join("ModernUO.runtimeconfig.json")).ok()?;
+    let configuration: serde_json::Value = swb_shard::json::read(&root.join(layout::RUNTIME_CONFIGURATION)).ok()?;
     let name = configuration["runtimeOptions"]["tfm"].as_str()?;
     name.strip_prefix("net")?.parse::<f32>().is_ok().then(|| name.into())
 }

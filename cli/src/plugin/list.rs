@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use swb_files::Target;
+use swb_shard::server::layout::STOCK_ASSEMBLY;
 
 pub struct AssemblyList {
     path: PathBuf,
@@ -73,7 +74,7 @@ impl AssemblyList {
             return Ok(self);
         }
         let last = self.entries().pop().with_context(|| {
-            format!("{}: lists no assembly; it should have at least \"UOContent.dll\"", self.path.display())
+            format!("{}: lists no assembly; it should have at least {STOCK_ASSEMBLY:?}", self.path.display())
         })?;
         let before = &self.text[..last.start];
         let space = &before[before.trim_ascii_end().len()..];

@@ -17,24 +17,13 @@ use std::{
 
 use anyhow::{Context, Result};
 use swb_files::Target;
-use swb_shard::Shard;
+use swb_shard::{
+    Shard,
+    server::layout::{ASSEMBLIES, ASSEMBLY_LIST, Loader, MAP_DEFINITIONS, PLUGIN_ASSEMBLIES, PLUGIN_RECEIPT},
+};
 
 use self::{list::AssemblyList, receipt::Receipt};
 use crate::{output::replace, signals, temporary_folder};
-
-pub const LIST: &str = "Data/assemblies.json";
-const ASSEMBLIES: [&str; 2] = ["Assemblies/Swb.dll", "Assemblies/Swb.ModernUO.dll"];
-const RECEIPT: &str = "Assemblies/Swb.installed.json";
-
-/// A place for the assembly that the server is told about, which loads the others.
-struct Loader {
-    file: &'static str,
-    /// The server looks for an entry's file from `Assemblies`.
-    entry: &'static str,
-}
-
-const IN_DATA: Loader = Loader { file: "Data/Swb.Loader.dll", entry: "../Data/Swb.Loader.dll" };
-const IN_ASSEMBLIES: Loader = Loader { file: "Assemblies/Swb.Loader.dll", entry: "Swb.Loader.dll" };
 
 /// What a server's folder has of the plug-in.
 pub enum Installation {
@@ -51,7 +40,7 @@ impl Server {
     pub fn find(folder: &Path) -> Result<Self> {
         Shard::locate(folder).map(Self).with_context(|| {
             format!(
-                "{}: not a ModernUO folder, since it has no Data/map-definitions.json; \
+                "{}: not a ModernUO folder, since it has no {MAP_DEFINITIONS}; \
                  run this in the server's folder, or name that with --shard DIR",
                 folder.display()
             )
@@ -74,62 +63,64 @@ impl Server {
         let references = build::references(&self.0)?;
         let (library_name, library) = library::read(library)?;
         let mut receipt = Receipt::new(library_name, &references)?;
-        let names = [&ASSEMBLIES[..], &[loader.file]].concat();
+        let names = [&PLUGIN_ASSEMBLIES[..], &[loader.file]].concat();
         let assemblies = build::compile(&self.0, &references, &names)?;
         let list = edit_list()?;
-        let library_path = format!("Assemblies/{library_name}");
+        let library_path = format!("{ASSEMBLIES}/{library_name}");
         signals::uninterrupted(|| {
             for (name, bytes) in [(library_path.as_str(), library)].into_iter().chain(names.into_iter().zip(assemblies))
             {
                 replace(&self.0.join(name), &bytes)?;
                 receipt.add_file(name, &bytes);
             }
-            replace(&self.0.join(RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
+            replace(&self.0.join(PLUGIN_RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
             list.save()?;
             self.remove_file(other.file)?;
-            Ok((loader.file == IN_DATA.file).then_some(loader.file))
+            Ok((loader.file == Loader::IN_DATA.file).then_some(loader.file))
         })
     }
 
     pub fn installation(&self) -> Result<Installation> {
         let (list, has) = (self.list()?, |name: &str| self.0.join(name).is_file());
         let [loader, other] = self.loaders();
-        let is_lost = |it: &&Loader| list.has(it.entry) && !has(&format!("Assemblies/{}", it.entry));
-        let missing = [&loader, &other].into_iter().find(is_lost).filter(|_| self.0.join("Assemblies").is_dir());
+        let is_lost = |it: &&Loader| list.has(it.entry) && !has(&format!("{ASSEMBLIES}/{}", it.entry));
+        let missing = [&loader, &other].into_iter().find(is_lost).filter(|_| self.0.join(ASSEMBLIES).is_dir());
         Ok(if let Some(Loader { file, .. }) = missing {
             Installation::Unfit(format!("{file} is not found, so the server cannot boot"))
         } else if list.has(other.entry) {
             Installation::Unfit(receipt::OTHER_PROGRAM.into())
-        } else if !list.has(loader.entry) || !ASSEMBLIES.into_iter().any(has) {
+        } else if !list.has(loader.entry) || !PLUGIN_ASSEMBLIES.into_iter().any(has) {
             Installation::Absent
-        } else if let Ok(receipt) = swb_shard::json::read::<Receipt>(&self.0.join(RECEIPT)) {
+        } else if let Ok(receipt) = swb_shard::json::read::<Receipt>(&self.0.join(PLUGIN_RECEIPT)) {
             receipt.misfit(&self.0)?.map_or(Installation::Fit, Installation::Unfit)
         } else {
-            Installation::Unfit(format!("{RECEIPT} is missing or damaged"))
+            Installation::Unfit(format!("{PLUGIN_RECEIPT} is missing or damaged"))
         })
     }
 
     /// Where the loader belongs, and where it must not be. On Unix, `..` from a link leads to the folder above its target.
     fn loaders(&self) -> [Loader; 2] {
-        if cfg!(unix) && self.0.join("Assemblies").is_symlink() {
-            [IN_ASSEMBLIES, IN_DATA]
+        if cfg!(unix) && self.0.join(ASSEMBLIES).is_symlink() {
+            [Loader::IN_ASSEMBLIES, Loader::IN_DATA]
         } else {
-            [IN_DATA, IN_ASSEMBLIES]
+            [Loader::IN_DATA, Loader::IN_ASSEMBLIES]
         }
     }
 
     /// False if there was nothing to remove.
     pub fn remove(&self) -> Result<bool> {
         let list = self.list()?;
-        let mut was_installed = list.has(IN_DATA.entry) || list.has(IN_ASSEMBLIES.entry);
-        signals::uninterrupted(|| list.without(IN_DATA.entry).without(IN_ASSEMBLIES.entry).save())?;
-        Target::new(&self.0.join(LIST)).remove_leftovers();
+        let mut was_installed = list.has(Loader::IN_DATA.entry) || list.has(Loader::IN_ASSEMBLIES.entry);
+        signals::uninterrupted(|| list.without(Loader::IN_DATA.entry).without(Loader::IN_ASSEMBLIES.entry).save())?;
+        Target::new(&self.0.join(ASSEMBLY_LIST)).remove_leftovers();
         temporary_folder::remove_abandoned(build::FOLDER_PREFIX);
-        for name in ASSEMBLIES.into_iter().chain([IN_DATA.file, IN_ASSEMBLIES.file, RECEIPT]) {
+        for name in
+            PLUGIN_ASSEMBLIES.into_iter().chain([Loader::IN_DATA.file, Loader::IN_ASSEMBLIES.file, PLUGIN_RECEIPT])
+        {
             was_installed |= self.remove_file(name)?;
         }
         for name in library::NAMES {
-            was_installed |= self.remove_file(&format!("Assemblies/{name}"))?;
+            was_installed |= self.remove_file(&format!("{ASSEMBLIES}/{name}"))?;
         }
         Ok(was_installed)
     }
@@ -147,6 +138,6 @@ impl Server {
     }
 
     fn list(&self) -> Result<AssemblyList> {
-        AssemblyList::read(&self.0.join(LIST))
+        AssemblyList::read(&self.0.join(ASSEMBLY_LIST))
     }
 }

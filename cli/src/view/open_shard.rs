@@ -63,7 +63,7 @@ impl OpenShard {
 
     pub fn inputs(&self, sources: &Sources) -> Inputs {
         let mut inputs = Inputs::of(&self.shard, &self.gaps);
-        let data_folder = self.shard.choices().folder.as_ref().map(|shard| shard.join("Data"));
+        let data_folder = self.shard.choices().folder.as_ref().map(|shard| shard.join(swb_shard::server::layout::DATA));
         let side_paths = side_paths(sources, &self.shard);
         self.data_paths
             .iter()

@@ -6,7 +6,10 @@ use std::{
 };
 
 use notify::{EventKind, event::ModifyKind};
-use swb_shard::{CorrectionsChoice, Shard, Source};
+use swb_shard::{
+    CorrectionsChoice, Shard, Source,
+    server::layout::{is_client_file, is_data_file, is_settings_file, settings_folders},
+};
 
 use super::{
     Gaps,
@@ -41,8 +44,8 @@ impl Kind {
     fn has_file(self, path: &Path) -> bool {
         match self {
             Self::File => false,
-            Self::SettingsFolder => has_extension(path, &["json"]),
-            Self::DataFolder => has_extension(path, &["json", "cfg"]),
+            Self::SettingsFolder => is_settings_file(path),
+            Self::DataFolder => is_data_file(path),
             Self::ClientFolder => is_client_file(path),
         }
     }
@@ -65,7 +68,7 @@ impl Inputs {
             let folder = folder.to_string_lossy().replace('\\', "/");
             inputs.add(&choices.folder.clone().unwrap_or_default().join(folder), Kind::ClientFolder);
         }
-        for folder in choices.folder.iter().flat_map(|shard| [shard.join("Configuration"), shard.join("Data")]) {
+        for folder in choices.folder.iter().flat_map(|shard| settings_folders(shard)) {
             inputs.add(&folder, Kind::SettingsFolder);
         }
         if let CorrectionsChoice::File(path) = &choices.corrections {
@@ -121,13 +124,4 @@ impl Inputs {
             || matches!(self.real.get(path), Some(Kind::File))
             || (comes_or_goes && self.real.keys().any(|input| input.starts_with(path)))
     }
-}
-
-fn is_client_file(path: &Path) -> bool {
-    let is_named = |name| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-    has_extension(path, &["mul", "uop", "idx"]) || is_named("client.exe") || is_named("settings.json")
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

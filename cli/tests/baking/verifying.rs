@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use swb_format::{BakeTime, ChunkPos, Level, Packer, Reader, Writer};
+use swb_format::{BakeTime, ChunkPos, CompressionLevel, Packer, Reader, Writer};
 use swb_rules::Cell;
 use swb_sample::tiles;
 
@@ -15,7 +15,7 @@ fn save_as_server(shard: &Shard, bodies: &[Vec<u8>]) {
     let mut writer = Writer::new(&mut file, identity, BakeTime::default()).unwrap();
     for body in bodies {
         let mut record = Vec::new();
-        Packer::new(Level::SMALLEST).pack(body, &mut record);
+        Packer::new(CompressionLevel::SMALLEST).pack(body, &mut record);
         writer.push(ChunkPos::new(body[0].into(), body[2].into()), &record).unwrap();
         length += record.len() + 8;
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::json;
 use swb_client::config::{JsonFile, Span, Whole};
 use swb_rules::{MapId, Position};
-use swb_shard::{Shard, json::Place};
+use swb_shard::{Shard, json::Place, server::layout};
 
 use crate::{
     AuditError, Finding, Kind, Options, Severity,
@@ -97,7 +97,7 @@ fn places<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<Position>, D::Error>
 impl AuditFile {
     /// Where a shard keeps the file: `Data/swb-audit.json`, or with no ModernUO folder, in the current folder.
     pub fn path_for(shard: &Shard) -> PathBuf {
-        shard.choices().folder.as_ref().map(|folder| folder.join("Data")).unwrap_or_default().join("swb-audit.json")
+        layout::audit_file(shard.choices().folder.as_deref())
     }
 
     /// Reads the file. One that does not exist is empty.

@@ -1,7 +1,10 @@
 //! Faults that the data files show by themselves: places off the map, unknown names, and entries that are replaced.
 
 use swb_rules::{MapId, Position};
-use swb_shard::world_data::{FileLine, MapRef, SpawnArea, Spawner, Teleporter, WorldData};
+use swb_shard::{
+    server::layout::{MAP_DEFINITIONS, REGIONS},
+    world_data::{FileLine, MapRef, SpawnArea, Spawner, Teleporter, WorldData},
+};
 
 use crate::{
     Finding, Kind, Options, Severity, groups,
@@ -137,7 +140,7 @@ fn unknown_maps<'a>(
             map,
             &group,
             text,
-            "Give the name or the index of a map in Data/map-definitions.json.",
+            &format!("Give the name or the index of a map in {MAP_DEFINITIONS}."),
         )
     };
     groups::by_key(unknown, |(name, entry)| (*name, entry.source.file.clone())).into_iter().map(describe).collect()
@@ -170,7 +173,7 @@ fn unknown_regions(site: &Site<'_>) -> Vec<Finding> {
                 format!("Begin the region at {} with \"$type\": \"BaseRegion\".", region.source)
             }
             Some(region) => format!("Write {:?}: letter case and spaces count.", short(&region.name)),
-            None => "Name a region that Data/regions.json has for this map and the shard's expansion.".into(),
+            None => format!("Name a region that {REGIONS} has for this map and the shard's expansion."),
         };
         finding(Kind::UnknownRegion, site.map(), &group, text, &remedy)
     };

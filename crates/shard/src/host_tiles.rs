@@ -19,7 +19,7 @@ use swb_rules::{
 };
 use swb_runtime::World;
 
-use crate::{CorrectionsChoice, MapFiles, Shard, ShardError};
+use crate::{CorrectionsChoice, MapFiles, Shard, ShardError, server::layout};
 
 /// A host's tile table, compared with a shard's. The default stands for a table that does not differ.
 #[derive(Debug, Clone, Default)]
@@ -129,7 +129,7 @@ impl Shard {
     pub fn corrections_path(&self) -> Option<PathBuf> {
         match &self.choices().corrections {
             CorrectionsChoice::File(path) => Some(path.clone()),
-            _ => Some(self.choices().folder.as_ref()?.join("Configuration").join("swb-corrections.json")),
+            _ => Some(self.choices().folder.as_ref()?.join(layout::CONFIGURATION).join(layout::CORRECTIONS_NAME)),
         }
     }
 

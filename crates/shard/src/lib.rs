@@ -68,6 +68,7 @@ mod setup;
 mod shard;
 
 pub mod json;
+pub mod server;
 pub mod world_data;
 
 pub use assembly::{BakeChoice, DecorationChoice, WorldOptions};
@@ -97,7 +98,6 @@ pub use swb_rules::{
     ServerRules, Static, Steps, Terrain, Tile, TileFlags, TileInfo, TileTable, sight::eyes,
 };
 pub use swb_runtime::{
-    Bake, BakeError, Barrier, BarrierKind, Change, Counters, CustomDesign,
-    Entry, FallThrough, Item, Landings, Lookup, Mobile, Multi, MultiDesign, Query, Revision, Scene, SceneError, Serial,
-    World,
+    Bake, BakeError, Barrier, BarrierKind, Change, Counters, CustomDesign, Entry, FallThrough, Item, Landings, Lookup,
+    Mobile, Multi, MultiDesign, Query, Revision, Scene, SceneError, Serial, World,
 };

@@ -36,7 +36,7 @@ impl Shard {
 
     /// The server's folder, if `folder` or its `Distribution` is one.
     pub fn locate(folder: impl AsRef<Path>) -> Option<PathBuf> {
-        swb_client::config::Shard::locate(folder.as_ref())
+        crate::server::layout::locate(folder.as_ref())
     }
 
     pub(crate) fn new(options: &ShardOptions, setup: Setup, notices: &mut Vec<Notice>) -> Result<Self, ShardError> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use pathfinding::prelude::{bfs_reach, strongly_connected_components};
-use swb_format::{BakeTime, Chunk, ChunkPos, Level, Packer, Reader, Writer};
+use swb_format::{BakeTime, Chunk, ChunkPos, CompressionLevel, Packer, Reader, Writer};
 use swb_route::{Goal, Graph, GraphError, GraphOptions, Outcome, RegionChangeKind, Request, RouteEnd, Search};
 use swb_rules::{Abilities, Area, Cell, Direction, MapId, MapSize, Mover, MoverKind, Position, Terrain, live};
 use swb_runtime::{Item, Mobile, Query, Serial, World};
@@ -203,7 +203,7 @@ fn two_chunks_far_apart_make_a_small_graph() {
         let (mut body, mut record) = (Vec::new(), Vec::new());
         chunk.position = position;
         chunk.encode(&mut body);
-        Packer::new(Level::DEFAULT).pack(&body, &mut record);
+        Packer::new(CompressionLevel::DEFAULT).pack(&body, &mut record);
         writer.push(position, &record).unwrap();
     }
     writer.finish().unwrap();

@@ -1,0 +1,88 @@
+//! Where things lie in a ModernUO folder. Each path starts from that folder.
+
+use std::path::{Path, PathBuf};
+
+/// The folder of the world data.
+pub const DATA: &str = "Data";
+pub(crate) const CONFIGURATION: &str = "Configuration";
+pub(crate) const CORRECTIONS_NAME: &str = "swb-corrections.json";
+/// The files in a client folder that tell the client's version: ClassicUO's settings, and the original client.
+pub(crate) const VERSION_FILES: [&str; 2] = ["settings.json", "client.exe"];
+
+/// The file that defines the maps, as messages name it.
+pub const MAP_DEFINITIONS: &str = "Data/map-definitions.json";
+/// The file that defines the regions, as messages name it.
+pub const REGIONS: &str = "Data/regions.json";
+/// The folder of the bakes, as messages name it.
+pub const BAKES: &str = "Data/Pathfinding";
+
+/// The folder of the assemblies, from which the server looks for the entries of [`ASSEMBLY_LIST`].
+pub const ASSEMBLIES: &str = "Assemblies";
+/// The list of the assemblies that the server loads.
+pub const ASSEMBLY_LIST: &str = "Data/assemblies.json";
+/// The assembly that a stock [`ASSEMBLY_LIST`] has.
+pub const STOCK_ASSEMBLY: &str = "UOContent.dll";
+/// The server's assemblies that a plug-in refers to. Each is in the server's folder, or in [`ASSEMBLIES`].
+pub const REFERENCES: [&str; 3] = ["Server.dll", STOCK_ASSEMBLY, "Logger.dll"];
+/// The file that tells which .NET the server runs on.
+pub const RUNTIME_CONFIGURATION: &str = "ModernUO.runtimeconfig.json";
+/// The plug-in's assemblies, its loader aside.
+pub const PLUGIN_ASSEMBLIES: [&str; 2] = ["Assemblies/Swb.dll", "Assemblies/Swb.ModernUO.dll"];
+/// The record of what the plug-in was built against.
+pub const PLUGIN_RECEIPT: &str = "Assemblies/Swb.installed.json";
+
+/// A place for the assembly that the server is told about, which loads the rest of the plug-in.
+#[derive(Debug, Clone, Copy)]
+pub struct Loader {
+    /// Its file.
+    pub file: &'static str,
+    /// Its entry in [`ASSEMBLY_LIST`].
+    pub entry: &'static str,
+}
+
+impl Loader {
+    /// Beside the list, where a shard's repository tracks it.
+    pub const IN_DATA: Self = Self { file: "Data/Swb.Loader.dll", entry: "../Data/Swb.Loader.dll" };
+    /// With the other assemblies.
+    pub const IN_ASSEMBLIES: Self = Self { file: "Assemblies/Swb.Loader.dll", entry: "Swb.Loader.dll" };
+}
+
+/// Joins a path that is written with `/` to the server's folder, with the system's own separator.
+pub(crate) fn under(root: &Path, path: &str) -> PathBuf {
+    path.split('/').fold(root.into(), |folder, name| folder.join(name))
+}
+
+/// The server's folder, if `folder` or its `Distribution` is one.
+pub(crate) fn locate(folder: &Path) -> Option<PathBuf> {
+    [folder.to_owned(), folder.join("Distribution")].into_iter().find(|root| under(root, MAP_DEFINITIONS).is_file())
+}
+
+/// Where a shard keeps its audit file. With no server's folder, that is the current folder.
+pub fn audit_file(root: Option<&Path>) -> PathBuf {
+    root.map(|root| root.join(DATA)).unwrap_or_default().join("swb-audit.json")
+}
+
+/// The folders whose JSON files decide which terrain the server sees.
+pub fn settings_folders(root: &Path) -> [PathBuf; 2] {
+    [root.join(CONFIGURATION), root.join(DATA)]
+}
+
+/// Whether the server may read this file of a folder of settings.
+pub fn is_settings_file(path: &Path) -> bool {
+    has_extension(path, &["json"])
+}
+
+/// Whether the server may read this file of a folder of world data.
+pub fn is_data_file(path: &Path) -> bool {
+    has_extension(path, &["json", "cfg"])
+}
+
+/// Whether the server may read this file of a client folder.
+pub fn is_client_file(path: &Path) -> bool {
+    let is_named = |name| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    has_extension(path, &["mul", "uop", "idx"]) || VERSION_FILES.into_iter().any(is_named)
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
