@@ -11,7 +11,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use rustc_hash::FxHashMap;
-use swb_rules::{Area, Cell, Direction, Position, step::resting_heights};
+use swb_rules::{Area, Cell, Direction, Position, Steps, step::resting_heights};
 use swb_runtime::{Query, World};
 
 use crate::{Request, forward::estimate, settled::Settled, table::Table};
@@ -33,6 +33,8 @@ pub(crate) enum Finding {
 struct Floor {
     z: i16,
     is_flooded: bool,
+    /// The steps from it, once they have been asked for. Each of its eight neighbours may want them.
+    steps: Option<Steps>,
 }
 
 #[derive(Default)]
@@ -106,7 +108,7 @@ impl Flood {
         self.turns += 1;
         if let Some(cell) = self.next_goal_cell(context.target) {
             self.goal_cells_done += 1;
-            self.admit(context, cell, |context, at| context.request.goal.is_met(at));
+            self.admit(context, cell, |context, at, _| context.request.goal.is_met(at));
         } else if let Some(Reverse(entry)) = self.open.pop() {
             self.spread(context, self.flooded[entry as u32 as usize]);
         } else {
@@ -128,14 +130,15 @@ impl Flood {
             let Some(known) = self.cells.get(&cell).cloned() else { continue };
             self.settled.set(cell, false);
             for number in self.survey(context, cell, known) {
-                let Floor { z, is_flooded } = self.floors[number as usize];
+                self.floors[number as usize].steps = None;
+                let Floor { z, is_flooded, .. } = self.floors[number as usize];
                 if is_flooded {
                     continue;
                 }
                 let is_in_flood = |(direction, z): (Direction, i16)| self.contains(cell.neighbour(direction).at(z));
                 let mut steps = context.request.steps(context.world, context.query, cell.at(z)).iter();
                 if context.request.goal.is_met(cell.at(z)) || steps.any(is_in_flood) {
-                    self.admit(context, cell, |_, at| at.z == z);
+                    self.admit(context, cell, |_, at, _| at.z == z);
                 }
             }
         }
@@ -154,8 +157,9 @@ impl Flood {
             return;
         }
         for way in self.settled.lacks_around(to.cell()).iter() {
-            self.admit(context, to.cell().neighbour(way), |context, from| {
-                context.request.steps(context.world, context.query, from).landing(way.opposite()) == Some(to.z)
+            self.admit(context, to.cell().neighbour(way), |context, from, steps| {
+                let steps = steps.get_or_insert_with(|| context.request.steps(context.world, context.query, from));
+                steps.landing(way.opposite()) == Some(to.z)
             });
         }
     }
@@ -166,13 +170,13 @@ impl Flood {
         &mut self,
         context: &mut Context<'_>,
         cell: Cell,
-        mut passes: impl FnMut(&mut Context<'_>, Position) -> bool,
+        mut passes: impl FnMut(&mut Context<'_>, Position, &mut Option<Steps>) -> bool,
     ) {
         let floors = self.cells.get(&cell).cloned().unwrap_or_else(|| self.survey(context, cell, 0..0));
         let mut is_settled = true;
         for floor in &mut self.floors[floors.start as usize..floors.end as usize] {
             let at = cell.at(floor.z);
-            if !floor.is_flooded && passes(context, at) {
+            if !floor.is_flooded && passes(context, at, &mut floor.steps) {
                 floor.is_flooded = true;
                 let distance = estimate(cell, Area::around(context.request.start.cell(), 0));
                 self.open.push(Reverse(u64::from(distance) << 32 | self.flooded.len() as u64));
@@ -192,7 +196,7 @@ impl Flood {
         known.clone().for_each(|number| self.floors.push(self.floors[number as usize]));
         let mut add = |z| {
             if self.floors[first..].iter().all(|floor| floor.z != z) {
-                self.floors.push(Floor { z, is_flooded: false });
+                self.floors.push(Floor { z, is_flooded: false, steps: None });
             }
         };
         if world.size().contains(cell) && context.request.is_in_bounds(cell) {
