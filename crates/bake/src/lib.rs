@@ -1,4 +1,5 @@
 //! Turns a [`Terrain`](swb_rules::Terrain) into a `.swb` file, on all threads of the current rayon pool.
+//! This crate is internal, and promises nothing.
 //!
 //! [`bake`] writes the bytes, and [`verify`] checks a file against the step rules.
 //!

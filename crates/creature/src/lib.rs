@@ -61,38 +61,60 @@
 //! - An **approach** is one attempt to get within a range of a goal. It ends in an [`Approach`].
 //! - A **turn** is the library's work on one creature, for one wake or one call of the host's.
 //!
+//! # What creatures do
+//!
+//! | Creature | What it does |
+//! |---|---|
+//! | Any | Steps straight at a goal that it sees, and otherwise searches for a route: again every 2 s if the goal has moved or the search failed. After 40 attempts that bring it no nearer, it gives up until the goal moves. A locked door keeps its searches away from all doors for 10 s. Steps are at least 50 ms apart, and injury adds up to 150 ms. |
+//! | Wild, at peace | Sleeps unless a player is within two sectors. Scans every 10 s, and within 2 s of an enemy moving near. Strolls round its home. Animals and predators back off from players. |
+//! | Wild, fighting | Chases until the target dies, hides or gets beyond the leash, or no blow is struck for 60 s. Then it goes to where it last saw the target, and waits for 10 s. A pack spreads round its target. One that is badly hurt may flee. |
+//! | Pet | Is always under one [`Order`], and after an attack goes back to its [`StandingOrder`]. It heads for its leader's floor, and walks a whole route there however long. It never strikes back at its master. |
+//! | Familiar | Takes no orders. Keeps beside its caster and hides with it. It teleports there if it finds no way, or is more than 10 cells behind with the caster in sight. |
+//!
 //! # How the source is divided
 //!
-//! Each folder may use only those in the rows above its own. `tests/layers.rs` checks that, and that no files import
-//! one another in a circle.
+//! A file uses only those before it in this table, which `tests/layers.rs` checks.
 //!
-//! | Folder | Its job | What it may change |
-//! |---|---|---|
-//! | `values` | settings, profiles, events, time and distance; the [`Host`] trait | nothing |
-//! | `records` | what is remembered of each creature and of the shard | its own data |
-//! | `turn` | `Turn`: one creature, with access to the host and a view of the others | that creature and its mobile |
-//! | `motion` | how to get somewhere: steps, routes, approaches | the same, through a turn |
-//! | `wild`, `pet`, `familiar` | where to go and whom to fight; none uses the other two | the same, through a turn |
-//! | `scheduler` | [`Creatures`]: the host's calls, and who wakes when | any creature, and the schedules |
-//!
-//! `Turn` has methods only in `turn`. The folders below it in the table are plain functions that take a turn, and each
-//! folder's `mod.rs` lists those that other folders may call.
+//! | Files | Job |
+//! |---|---|
+//! | `units`, `settings`, `profile`, `order`, `event`, `spawner`, `host` | what the host and the library say to each other |
+//! | `pursuit`, `creature`, `schedule`, `roster`, `shared` | what is remembered of each creature and of the shard |
+//! | `turn` | access to one creature, the host, and a view of the others |
+//! | `step`, `crowd`, `approach` | how to get somewhere |
+//! | `scan`, `wild`, `pet`, `familiar` | where to go and whom to fight |
+//! | `scheduler`, `calls` | [`Creatures`]: who wakes when, and the host's calls |
 
+mod approach;
+mod calls;
+mod creature;
+mod crowd;
+mod event;
 mod familiar;
-mod motion;
+mod host;
+mod order;
 mod pet;
-mod records;
+mod profile;
+mod pursuit;
+mod roster;
+mod scan;
+mod schedule;
 mod scheduler;
+mod settings;
+mod shared;
+mod spawner;
+mod step;
 mod turn;
-mod values;
+mod units;
 mod wild;
 
-pub use motion::{HERDING_REACH, is_within_herding_reach};
+pub use approach::{HERDING_REACH, is_within_herding_reach};
+pub use event::{Approach, Counters, Event, EventKind, Hindrance, Impasse};
+pub use host::{Aggression, Clearance, Condition, Host, Hostility, Obstacle, Regard, Status, Vital};
+pub use order::{Command, Error, Objection, Order, StandingOrder};
 pub use pet::SavedPet;
-pub use scheduler::{Activity, Creatures, State};
-pub use values::{
-    Aggression, Approach, Body, Bounds, Clearance, Command, Condition, Counters, Era, Error, Event, EventKind,
-    Familiar, FightMode, Gait, Hindrance, Host, Hostility, Impasse, Mode, Objection, Obstacle, Order, Profile, Quirks,
-    Regard, Settings, Spawner, SpeedClass, Speeds, StandingOrder, Status, Style, Team, Territory, Time, Vital,
-    Waypoints,
-};
+pub use profile::{Body, Familiar, FightMode, Profile, Quirks, Style, Team, Territory, Waypoints};
+pub use roster::{Activity, State};
+pub use scheduler::Creatures;
+pub use settings::{Era, Gait, Mode, Settings, SpeedClass, Speeds};
+pub use spawner::{Bounds, Spawner};
+pub use units::Time;

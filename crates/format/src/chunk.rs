@@ -64,6 +64,14 @@ impl ChunkPos {
         (0..rows).flat_map(move |y| (0..columns).map(move |x| Self::new(x, y)))
     }
 
+    /// The sectors of a map that an area reaches into, row by row.
+    #[inline]
+    pub fn within(size: MapSize, area: Area) -> impl Iterator<Item = Self> {
+        let on_map = area.overlap(size.area()).map(|area| (Self::of(area.first), Self::of(area.last)));
+        let (columns, rows) = on_map.map_or((0..0, 0..0), |(first, last)| (first.x..last.x + 1, first.y..last.y + 1));
+        rows.flat_map(move |y| columns.clone().map(move |x| Self::new(x, y)))
+    }
+
     /// The sector's north-west cell.
     #[inline]
     pub const fn origin(self) -> Cell {

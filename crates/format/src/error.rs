@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::{ChunkPos, VERSION};
+use crate::ChunkPos;
+
+/// The one version that the server opens.
+pub const VERSION: u32 = 9;
 
 /// Why bytes cannot be read as a bake. The caller knows the file's name, and adds it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -2,10 +2,7 @@
 
 use swb_rules::{Fingerprint, MapId, is_git_lfs_pointer};
 
-use crate::{Fault, FormatError, Place, cursor::Cursor};
-
-/// The one version that the server opens.
-pub const VERSION: u32 = 9;
+use crate::{Fault, FormatError, Place, VERSION, cursor::Cursor};
 
 pub(crate) const HEADER_BYTES: usize = 40;
 const MAGIC: u32 = 0x4257_5300;

@@ -1,6 +1,8 @@
 //! Reads and writes the `.swb` file, version 9: ModernUO's cache of the steps from every cell of a map.
 //!
-//! This crate knows the bytes and nothing of how steps are worked out; the repository's `formats/swb.md` gives them.
+//! This crate is internal, and promises nothing.
+//!
+//! It knows the bytes and nothing of how steps are worked out; the repository's `formats/swb.md` gives them.
 //! A map is divided into *sectors* of 16 x 16 cells, and a [`Chunk`] is what a bake stores for one sector. A chunk is
 //! encoded as bytes, its *body*. The compressed body is a *record*, and a file is a row of records with an index.
 //!
@@ -31,8 +33,8 @@ pub use chunk::{
     CELLS, CellIndex, Chunk, ChunkPos, Entry, HEIGHT_TOLERANCE, Landings, Layer, MAX_SURFACES, NO_WATER, SIDE,
     SwimEntry,
 };
-pub use error::{Fault, FormatError, Place};
-pub use header::{BakeTime, Header, VERSION};
+pub use error::{Fault, FormatError, Place, VERSION};
+pub use header::{BakeTime, Header};
 pub use reader::Reader;
 pub use record::{CompressionLevel, Packer, Unpacker};
 pub use state::BakeState;

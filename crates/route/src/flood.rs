@@ -11,10 +11,10 @@
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use rustc_hash::FxHashMap;
-use swb_rules::{Area, Cell, Direction, Position, Steps, step::resting_heights};
+use swb_rules::{Area, Cell, Direction, Directions, Position, Steps, step::resting_heights};
 use swb_runtime::{Query, World};
 
-use crate::{Request, forward::estimate, settled::Settled, table::Table};
+use crate::{Request, route::estimate, table::Table};
 
 /// What the flood has found out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -214,5 +214,69 @@ impl Flood {
         self.bounds = Some(self.bounds.map_or(here, |bounds| bounds.joined(here)));
         self.cells.insert(cell, floors.clone());
         floors
+    }
+}
+
+const SIDE: usize = 64;
+
+/// No cell of a map, or of the ring round it, has this tag.
+const NOBODY: u32 = u32::MAX;
+
+/// The cells whose floors are all in the flood, which it need not look at again.
+///
+/// It is a cache of 64 x 64 places. A cell's place is its coordinates modulo 64, and a tag says which cell is there now.
+/// A cell may be pushed out by another, which only costs the flood one more look; it is never mistaken for another.
+struct Settled(Box<[u32; SIDE * SIDE]>);
+
+impl Settled {
+    fn clear(&mut self) {
+        self.0.fill(NOBODY);
+    }
+
+    fn set(&mut self, cell: Cell, is_settled: bool) {
+        self.0[place(cell)] = if is_settled { tag(cell) } else { NOBODY };
+    }
+
+    /// The directions in which a cell's neighbour is not known to be settled.
+    fn lacks_around(&self, cell: Cell) -> Directions {
+        let lacks = |cell| u8::from(self.0[place(cell)] != tag(cell));
+        Directions(Direction::ALL.into_iter().fold(0, |set, way| set | lacks(cell.neighbour(way)) << way.index()))
+    }
+}
+
+impl Default for Settled {
+    fn default() -> Self {
+        Self(Box::new([NOBODY; SIDE * SIDE]))
+    }
+}
+
+fn place(cell: Cell) -> usize {
+    cell.y as usize % SIDE * SIDE + cell.x as usize % SIDE
+}
+
+/// Which square of 64 x 64 a cell is in. With its place, that identifies the cell.
+fn tag(cell: Cell) -> u32 {
+    // Adding `SIDE` keeps the coordinate -1, just off the map, from being negative.
+    let turn = |along: i32| ((along + SIDE as i32) as u32) / SIDE as u32;
+    turn(cell.y) << 16 | turn(cell.x)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_never_taken_for_another_at_its_place() {
+        let is_known =
+            |settled: &Settled, cell: Cell| !settled.lacks_around(cell.offset(0, 1)).contains(Direction::North);
+        let alike = [-1, 63, 127, 65_535];
+        let cells = || alike.into_iter().flat_map(|x| alike.map(|y| Cell::new(x, y)));
+        let mut settled = Settled::default();
+        for cell in cells() {
+            settled.set(cell, true);
+            assert_eq!(cells().filter(|&other| is_known(&settled, other)).collect::<Vec<_>>(), [cell]);
+            settled.set(cell, false);
+            assert!(!is_known(&settled, cell));
+        }
     }
 }

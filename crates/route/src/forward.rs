@@ -10,7 +10,7 @@ use swb_runtime::{Query, World};
 use crate::{
     Request, Route, Step,
     queue::Queue,
-    route::cost_of,
+    route::{cost_of, estimate},
     source::Source,
     table::{Node, Table},
 };
@@ -148,12 +148,12 @@ impl Forward {
     }
 
     /// Notes the expanded positions of an area whose steps may have changed.
-    pub fn doubt(&mut self, area: Area) {
+    pub fn mark_changed(&mut self, area: Area) {
         let nodes = area.cells().flat_map(|cell| self.table.on_cell(cell));
         self.again.extend(nodes.filter(|node| node.is_expanded).map(Node::position));
     }
 
-    /// Expands the positions noted by [`Forward::doubt`] again, to take in their new steps.
+    /// Expands the positions noted by [`Forward::mark_changed`] again, to take in their new steps.
     pub fn catch_up(&mut self, world: &World, query: &mut Query, request: &Request) {
         let mut again = std::mem::take(&mut self.again);
         again.sort_unstable();
@@ -180,13 +180,4 @@ impl Forward {
         steps.reverse();
         Route::new(*request, steps)
     }
-}
-
-/// The cost of the way from a cell to an area over open ground.
-#[inline(always)]
-pub(crate) fn estimate(from: Cell, to: Area) -> u32 {
-    let dx = (to.first.x - from.x).max(from.x - to.last.x).max(0) as u32;
-    let dy = (to.first.y - from.y).max(from.y - to.last.y).max(0) as u32;
-    let (straight, diagonal) = (cost_of(Direction::North), cost_of(Direction::NorthEast));
-    straight * dx.max(dy) + (diagonal - straight) * dx.min(dy)
 }

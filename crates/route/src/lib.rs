@@ -25,31 +25,29 @@
 //! | File | Job |
 //! |---|---|
 //! | `request.rs`, `route.rs` | the question and the answer |
-//! | `search/` | runs the next three rows' methods, pauses them, and repairs them when the world has changed |
-//! | `straight.rs` | is tried first: walks towards the goal as if the ground were open |
+//! | `search.rs` | tries a straight walk, then the next two rows; pauses them, and repairs them after a change |
 //! | `forward.rs` | A* from the start, with its reached positions in `table.rs` and those still to do in `queue.rs` |
-//! | `flood.rs` | works back from the goal, to prove early that there is no route; `settled.rs` lists cells to skip |
+//! | `flood.rs` | works back from the goal, to prove early that there is no route |
 //! | `source.rs` | for `Search::run_asking`: has the host update each sector of the scene before it is read |
 //! | `graph/` | the coarse graph: reach, regions, and what has been cut off or joined |
-//! | `fast/` | routes of nearly the cheapest cost, guided by the graph |
+//! | `fast.rs` | routes of nearly the cheapest cost, guided by the graph, with their work in `frontier.rs` |
 //! | `record.rs` | writes requests in the server's recording format |
 
 mod fast;
 mod flood;
 mod forward;
+mod frontier;
 mod graph;
 mod queue;
 mod record;
 mod request;
 mod route;
 mod search;
-mod settled;
 mod source;
-mod straight;
 mod table;
 
 pub use graph::{Enclosure, Graph, GraphError, GraphOptions, Region, RegionChange, RegionChangeKind, RouteEnd};
 pub use record::Recorder;
 pub use request::{DEFAULT_BUDGET, Goal, Request};
-pub use route::{Route, Step};
-pub use search::{MAX_POSITIONS, Outcome, Search, SearchProgress};
+pub use route::{Outcome, Route, Step};
+pub use search::{MAX_POSITIONS, Search, SearchProgress};

@@ -1,7 +1,7 @@
 //! The positions that A* has reached and not yet expanded, cheapest first.
 //!
 //! They are ordered by their estimate, which here means A*'s f: the cost so far, plus the least that the rest can cost.
-//! (The function `forward::estimate` gives only the second term.) Estimates in the queue are close together, so a ring
+//! (The function `route::estimate` gives only the second term.) Estimates in the queue are close together, so a ring
 //! with one bucket for each does the work of a heap.
 //!
 //! A position is pushed again when a cheaper way to it is found. The old entry stays, and the caller skips it.

@@ -7,7 +7,7 @@ use swb_rules::{Abilities, MapId, Mover, MoverKind};
 use crate::Request;
 
 /// Writes searches in the JSON lines of the server's `[PathRecord`, which `swb replay` reads.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Recorder {
     line: Vec<u8>,
 }
@@ -62,10 +62,4 @@ fn unusual_mover(mover: Mover) -> Option<String> {
         [(can(Abilities::SWIM), "swim"), (can(Abilities::DOORS), "doors"), (can(Abilities::OBSTACLES), "obstacles")];
     let words: Vec<_> = unusual.iter().chain(&usual).filter_map(|&(holds, word)| holds.then_some(word)).collect();
     unusual.iter().any(|&(holds, _)| holds).then(|| words.join(","))
-}
-
-impl Default for Recorder {
-    fn default() -> Self {
-        Self::new()
-    }
 }

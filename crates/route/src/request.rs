@@ -83,7 +83,9 @@ impl Request {
     ///
     /// It is fast only in [`Search::run_with`](crate::Search::run_with) and
     /// [`Search::poll_with`](crate::Search::poll_with), which have a graph. Without one, or with bounds, a greatest
-    /// cost or a mover that is in some group, the search finds a cheapest route in the usual way.
+    /// cost or a mover that is in some group, the search finds a cheapest route in the usual way. So it does if the
+    /// route seems to cost less than 5,000, or mobiles block the graph's way. If it is given a budget, and that runs out
+    /// while the graph is being searched, the part of a route that comes back has no steps.
     pub const fn fast(start: Position, goal: Goal, mover: Mover) -> Self {
         Self { is_fast: true, budget: u32::MAX, ..Self::new(start, goal, mover) }
     }

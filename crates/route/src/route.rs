@@ -1,9 +1,21 @@
-//! A list of steps.
+//! What a search gives, and what its steps cost.
 
-use swb_rules::{Direction, Position};
+use swb_rules::{Area, Cell, Direction, Position};
 use swb_runtime::{Query, World};
 
 use crate::Request;
+
+/// How a search ended. It is true of the world as it was at that moment.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome {
+    /// A cheapest route, or for a [fast request](Request::fast) nearly that.
+    Found(Route),
+    /// It is proved that there is none, within the request's bounds and greatest cost if it has those. A sealed
+    /// room of N cells takes about 5 N expansions, however large the continent.
+    Unreachable,
+    /// The budget ran out. The route leads to the nearest position that was reached.
+    GaveUp(Route),
+}
 
 /// One step of a route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,4 +83,13 @@ impl Route {
             self.request.steps(world, query, from).landing(direction) != Some(to.z)
         })
     }
+}
+
+/// The cost of the way from a cell to an area over open ground.
+#[inline(always)]
+pub(crate) fn estimate(from: Cell, to: Area) -> u32 {
+    let dx = (to.first.x - from.x).max(from.x - to.last.x).max(0) as u32;
+    let dy = (to.first.y - from.y).max(from.y - to.last.y).max(0) as u32;
+    let (straight, diagonal) = (cost_of(Direction::North), cost_of(Direction::NorthEast));
+    straight * dx.max(dy) + (diagonal - straight) * dx.min(dy)
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, num::NonZeroU8, str::FromStr};
 
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// One of the eight ways out of a cell. North is y - 1 and east is x + 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Direction, ParseError};
+use crate::{Direction, text::ParseError};
 
 /// The id under which a server knows a map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -232,3 +232,9 @@ impl BlockPos {
         Cell::new(self.x as i32 * 8, self.y as i32 * 8)
     }
 }
+
+/// The height of a body.
+pub const BODY_HEIGHT: i32 = 16;
+
+/// How far a body can step up.
+pub const STEP_HEIGHT: i32 = 2;

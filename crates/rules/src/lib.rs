@@ -31,21 +31,20 @@
 //! |---|---|
 //! | `geometry`, `direction` | cells, positions, areas and map sizes; the eight directions |
 //! | `mover` | who is stepping, and what it can do |
-//! | `tiles` | the tile table: the flags and height of each kind of land and item |
+//! | `tiles` | the tile table, and one cell's ground and tiles as the rules see them |
 //! | `terrain`, `multi` | a map's land and statics, as the [`Terrain`] trait; the designs of houses and boats |
-//! | `column` | one cell's ground and tiles, put together from those for the rules |
+//! | `server` | whose rules apply, and what they ask of a map |
 //! | `identity` | which files a map was made from, to tell whether a bake is stale |
-//! | `lfs` | recognising a Git LFS pointer, for the crates that do read files |
+//! | `text` | the error of the parsers; recognising a Git LFS pointer |
 
-mod column;
 mod direction;
 mod geometry;
 mod identity;
-mod lfs;
 mod mover;
 mod multi;
 mod server;
 mod terrain;
+mod text;
 mod tiles;
 
 pub mod live;
@@ -53,33 +52,12 @@ pub mod sight;
 pub mod spawn;
 pub mod step;
 
-pub use column::{Column, Ground, Origin, Tile};
 pub use direction::{Direction, Directions, Steps};
-pub use geometry::{Area, BlockPos, Cell, MapId, MapSize, Position};
+pub use geometry::{Area, BODY_HEIGHT, BlockPos, Cell, MapId, MapSize, Position, STEP_HEIGHT};
 pub use identity::{Difference, Fingerprint, Identity, Input};
-pub use lfs::is_git_lfs_pointer;
 pub use mover::{Abilities, Groups, Mover, MoverKind};
 pub use multi::{Design, MultiId, Part};
 pub use server::{ServerRules, Surroundings};
 pub use terrain::{Land, LandBlock, Static, Terrain, TerrainView};
-pub use tiles::{ItemId, LandId, TileFlags, TileInfo, TileTable, Traits};
-
-/// The height of a body.
-pub const BODY_HEIGHT: i32 = 16;
-
-/// How far a body can step up.
-pub const STEP_HEIGHT: i32 = 2;
-
-/// Text that does not spell the value that was asked for.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{found:?} is not {expected}")]
-pub struct ParseError {
-    found: String,
-    expected: &'static str,
-}
-
-impl ParseError {
-    fn new(found: &str, expected: &'static str) -> Self {
-        Self { found: found.chars().take(40).collect(), expected }
-    }
-}
+pub use text::{ParseError, is_git_lfs_pointer};
+pub use tiles::{Column, Ground, ItemId, LandId, Origin, Tile, TileFlags, TileInfo, TileTable, Traits};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{Directions, MapId, ParseError};
+use crate::{Directions, MapId, text::ParseError};
 
 bitflags::bitflags! {
     /// All about a mover that decides its footing and its landings.

@@ -7,16 +7,16 @@ use std::{
     sync::Arc,
 };
 
-use swb_format::{BakeState, Chunk, ChunkPos, Reader, Unpacker};
+use swb_format::{BakeState, Chunk, ChunkPos, Entry, Reader, Unpacker};
 use swb_rules::{Cell, Identity, MapId, MapSize};
 
-use crate::owner::Owner;
+use crate::cache_id::CacheId;
 
 /// A bake whose header, index and stamp are sound. Opening decodes no chunk. Clones share the bytes, and any number of
 /// threads can read them.
 #[derive(Clone)]
 pub struct Bake {
-    pub(crate) owner: Owner,
+    pub(crate) id: CacheId,
     file: Arc<File>,
 }
 
@@ -97,7 +97,7 @@ impl Bake {
 
     fn new(bytes: Bytes, path: Option<PathBuf>) -> Result<Self, BakeError> {
         match Reader::new(bytes) {
-            Ok(reader) => Ok(Self { owner: Owner::new(), file: Arc::new(File { reader, path }) }),
+            Ok(reader) => Ok(Self { id: CacheId::new(), file: Arc::new(File { reader, path }) }),
             Err(error) => Err(BakeError { path, problem: error.into(), cause: None }),
         }
     }
@@ -141,4 +141,30 @@ impl fmt::Debug for Bake {
             .field("header", self.reader().header())
             .finish_non_exhaustive()
     }
+}
+
+/// What a bake holds for a position. It is not always what the live rule says: for that, see [`Query::steps`](crate::Query::steps).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lookup {
+    /// The stored entry. A swim entry has nothing for the walker.
+    Hit(Entry),
+    /// The steps must be worked out from the world itself.
+    FallThrough(FallThrough),
+}
+
+/// Why a bake has no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FallThrough {
+    /// The cell is not on the map.
+    OffMap,
+    /// A multi covers the cell or one of its neighbours.
+    Multi,
+    /// There is no bake, or it lacks the chunk.
+    NotBaked,
+    /// The chunk cannot be decoded; [`Bake::check_chunk`] tells why.
+    Damaged,
+    /// The cell has strata, and none is within 2 of the height.
+    NoStratum,
+    /// Neither the main entry nor a swim entry is within 2 of the height.
+    WrongHeight,
 }

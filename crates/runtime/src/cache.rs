@@ -14,7 +14,11 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use swb_rules::Cell;
 
-use crate::{CacheCounters, owner::Owner, pages::Page};
+use crate::{
+    CacheCounters,
+    cache_id::CacheId,
+    pages::{Page, boxed},
+};
 
 /// What a page costs here besides its content: its entry, and its share of the map and the queues, with their slack.
 const OVERHEAD_BYTES: usize = 256;
@@ -25,21 +29,21 @@ const HINTS: usize = 1 << 14;
 /// spare until the next such page replaces it, so queries work even with a limit of 0. Spares are in no queue.
 const SPARES: usize = 3;
 
-/// What a page is filed under: its owner, its sector and its kind.
+/// What a page is filed under: what it was made from, its sector and its kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
-    owner: Owner,
+    id: CacheId,
     /// The sector's column and row in 12 bits each, then the kind.
     place: u32,
 }
 
 impl Key {
-    const NONE: Self = Self { owner: Owner::NOBODY, place: 0 };
+    const NONE: Self = Self { id: CacheId::NONE, place: 0 };
 
-    /// `kind` tells apart the pages that one owner has for one sector.
+    /// `kind` tells apart the pages that one id has for one sector.
     #[inline(always)]
-    pub fn new(owner: Owner, kind: u8, cell: Cell) -> Self {
-        Self { owner, place: (cell.x as u32 >> 4 & 0xFFF) | (cell.y as u32 >> 4 & 0xFFF) << 12 | u32::from(kind) << 24 }
+    pub fn new(id: CacheId, kind: u8, cell: Cell) -> Self {
+        Self { id, place: (cell.x as u32 >> 4 & 0xFFF) | (cell.y as u32 >> 4 & 0xFFF) << 12 | u32::from(kind) << 24 }
     }
 
     /// The key's index in `Cache::hints`.
@@ -51,7 +55,7 @@ impl Key {
     /// A hash of the key. Multiplying by the golden ratio spreads neighbouring sectors evenly.
     #[inline(always)]
     fn digest(self) -> u32 {
-        (self.place ^ (self.owner.0 as u32).rotate_right(8)).wrapping_mul(0x9E37_79B9)
+        (self.place ^ (self.id.0 as u32).rotate_right(8)).wrapping_mul(0x9E37_79B9)
     }
 }
 
@@ -106,7 +110,7 @@ impl Cache {
     pub fn new(limit: usize) -> Self {
         Self {
             entries: (0..SPARES).map(|_| Entry { key: Key::NONE, page: Page::None, used: 0 }).collect(),
-            hints: crate::pages::boxed(0),
+            hints: boxed(0),
             clock: 0,
             counters: CacheCounters::default(),
             directory: FxHashMap::default(),

@@ -29,25 +29,26 @@
 //! |---|---|
 //! | `world`, `bake` | one map as it is now, and an open `.swb` file |
 //! | `scene/` | the host's changes, and the indexes by sector that queries read |
-//! | `query/` | one file for each question: steps, lookups, sight, places to stand |
-//! | `pages/` | what a query keeps for a sector: its terrain, its decoded chunk, or answers already given |
-//! | `cache`, `owner` | which pages stay in memory, and the names that they are filed under |
+//! | `query/` | the questions: steps, lookups, sight, places to stand |
+//! | `pages`, `proof` | what a query keeps for a sector; which of a bake's entries may stand for the live rule |
+//! | `cache`, `cache_id` | which pages stay in memory, and the numbers that they are filed under |
 //! | `counters` | how the questions were answered |
 //!
 //! The rules themselves are in [`swb_rules`]. This crate only finds their input and remembers their answers.
 
 mod bake;
 mod cache;
+mod cache_id;
 mod counters;
-mod owner;
 mod pages;
+mod proof;
 mod query;
 mod scene;
 mod world;
 
-pub use bake::{Bake, BakeError};
+pub use bake::{Bake, BakeError, FallThrough, Lookup};
 pub use counters::{CacheCounters, Counters, LookupCounters, StepCounters};
-pub use query::{FallThrough, Lookup, Query};
+pub use query::Query;
 pub use scene::{
     Barrier, BarrierKind, Change, CustomDesign, Item, Mobile, Multi, MultiDesign, Revision, Scene, SceneError, Serial,
 };

@@ -6,11 +6,11 @@ use swb_rules::{
     Cell, Column, Identity, MapId, MapSize, Position, ServerRules, Surroundings, Terrain, TerrainView, TileTable,
 };
 
-use crate::{Bake, BakeError, BakeState, Scene, owner::Owner};
+use crate::{Bake, BakeError, BakeState, Scene, cache_id::CacheId};
 
 /// A map's terrain, its bake if it has one, and its scene. Any number of threads can query it between changes.
 pub struct World {
-    pub(crate) owner: Owner,
+    pub(crate) id: CacheId,
     pub(crate) terrain: Arc<dyn Terrain>,
     identity: Identity,
     bake: Option<(Bake, BakeState)>,
@@ -23,7 +23,7 @@ impl World {
     pub fn new(terrain: Arc<dyn Terrain>, mut identity: Identity) -> Self {
         identity.size = terrain.size();
         let scene = Scene::new(terrain.clone());
-        Self { owner: Owner::new(), terrain, identity, bake: None, rules: ServerRules::default(), scene }
+        Self { id: CacheId::new(), terrain, identity, bake: None, rules: ServerRules::default(), scene }
     }
 
     /// Replaces the terrain and keeps the scene, as when a map is reloaded. The new map may be of another size.
@@ -92,7 +92,9 @@ impl World {
 
     /// Checks a bake against this world and swaps it in. After an error the previous one stays.
     ///
-    /// One that is accepted is [`BakeState::Fresh`], or else [`BakeState::Unstamped`].
+    /// One that is accepted is [`BakeState::Fresh`], or else [`BakeState::Unstamped`] and serves lookups only.
+    /// Steps come from a bake only where it is certain to agree with the live rule, so they are the same with none, a
+    /// partial one or a damaged chunk.
     pub fn set_bake(&mut self, bake: Bake) -> Result<BakeState, BakeError> {
         let state = bake.use_for(&self.identity)?;
         self.bake = Some((bake, state.clone()));

@@ -1,6 +1,7 @@
 //! Generated worlds, so that `swb` can be tried and tested with no client.
 //!
-//! A [`World`] is a terrain in memory, and can be written out as client files.
+//! A [`World`] is a terrain in memory, and can be written out as client files. This crate is internal, and promises
+//! nothing.
 
 mod archive;
 mod awkward;

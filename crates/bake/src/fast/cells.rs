@@ -9,8 +9,7 @@ use swb_rules::{
 };
 
 use super::{
-    area::{Area, PLANE, STRIDE, Stack, USED, boxed},
-    land::class,
+    area::{Area, PLANE, STRIDE, Stack, USED, boxed, class},
     offers::{NEVER, Offers},
 };
 use crate::plain::{self, SWIMMER, WALKER};

@@ -8,22 +8,18 @@
 //! in one direction is two comparisons and a select over planes ([`rows`]). What is left, cells with several offers
 //! or several surfaces, is done one by one.
 //!
-//! [`area`] and [`land`] read the terrain into planes, and [`cells`] works out every cell's footings and offers from them.
+//! [`area`] reads the terrain into planes, and [`cells`] works out every cell's footings and offers from them.
 
 mod area;
 mod cells;
-mod land;
 mod offers;
 mod rows;
 
 use swb_format::{Chunk, ChunkPos};
 use swb_rules::Terrain;
 
+pub(crate) use self::area::AREA_CHUNKS;
 use self::{area::Area, cells::Cells};
-
-/// The map is built in squares of this many sectors a side, called areas. A step from a sector's edge needs the cells
-/// beyond it, and within an area those are worked out only once.
-pub(crate) const AREA_CHUNKS: u16 = 4;
 
 pub(crate) struct FastBuilder<'a> {
     area: Area<'a>,

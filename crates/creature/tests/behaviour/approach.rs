@@ -38,7 +38,7 @@ fn assert_gives_up_on_attempt_41(sim: &mut Sim, creature: Serial) {
 }
 
 #[test]
-fn app_1_open_ground_needs_no_search() {
+fn open_ground_needs_no_search() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(Profile::default(), at(110, 100));
     assert!(!outcomes_until_arrival(&mut sim, orc).into_iter().any(Approach::is_failure));
@@ -46,7 +46,7 @@ fn app_1_open_ground_needs_no_search() {
 }
 
 #[test]
-fn app_2_a_concave_wall_is_left_by_its_mouth() {
+fn a_concave_wall_is_left_by_its_mouth() {
     let mut sim = Sim::walled(&[line((98, 98), (101, 98)), line((101, 99), (101, 101)), line((98, 102), (101, 102))]);
     let (orc, _) = sim.chase(Profile::default(), at(104, 100));
     assert_eq!(outcomes_until_arrival(&mut sim, orc)[0], Approach::Routing);
@@ -54,7 +54,7 @@ fn app_2_a_concave_wall_is_left_by_its_mouth() {
 }
 
 #[test]
-fn app_3_paralysis_is_waiting_and_a_deleted_goal_invalid() {
+fn a_paralysed_creature_waits_and_a_deleted_goal_ends_the_approach() {
     let mut sim = Sim::open();
     let (orc, player) = sim.chase(Profile::default(), at(110, 100));
     sim.status(orc).condition = Condition::FROZEN;
@@ -90,7 +90,7 @@ fn a_goal_overhead_is_reached_by_the_stairs() {
 }
 
 #[test]
-fn path_1_one_search_serves_a_fixed_goal() {
+fn one_search_serves_a_fixed_goal() {
     let mut sim = Sim::walled(&[line((103, 92), (103, 108))]);
     let (orc, _) = sim.chase(Profile::default(), at(106, 100));
     outcomes_until_arrival(&mut sim, orc);
@@ -99,7 +99,7 @@ fn path_1_one_search_serves_a_fixed_goal() {
 }
 
 #[test]
-fn path_2_searches_are_two_seconds_apart() {
+fn searches_are_two_seconds_apart() {
     let mut sim = Sim::walled(&[line((103, 85), (103, 115))]);
     let (orc, player) = sim.chase(Profile::default(), at(106, 100));
     for step in 1..=30 {
@@ -115,7 +115,7 @@ fn path_2_searches_are_two_seconds_apart() {
 }
 
 #[test]
-fn path_3_a_blocked_route_or_a_teleport_searches_at_once() {
+fn a_blocked_route_or_a_teleport_causes_a_search_at_once() {
     let walls = [line((101, 99), (106, 99)), line((101, 101), (106, 101)), line((108, 99), (108, 101))];
     let mut sim = Sim::walled(&walls);
     let (orc, _) = sim.chase(Profile::default(), at(110, 100));
@@ -131,7 +131,7 @@ fn path_3_a_blocked_route_or_a_teleport_searches_at_once() {
 }
 
 #[test]
-fn path_4_no_search_when_off_or_out_of_range() {
+fn no_search_when_off_or_out_of_range() {
     for (pathfinding, x, steps) in [(false, 130, 20), (true, 145, 6)] {
         let mut sim = Sim::walled(&[line((125, 95), (125, 105))]);
         sim.creatures.settings_mut().pathfinding = pathfinding;
@@ -143,7 +143,7 @@ fn path_4_no_search_when_off_or_out_of_range() {
 }
 
 #[test]
-fn stall_1_the_41st_attempt_gives_up() {
+fn a_creature_gives_up_after_40_attempts_that_get_no_nearer() {
     let (mut sim, orc, _) = walled_in();
     assert_gives_up_on_attempt_41(&mut sim, orc);
     let searches = sim.searches();
@@ -152,7 +152,7 @@ fn stall_1_the_41st_attempt_gives_up() {
 }
 
 #[test]
-fn stall_2_a_moved_or_new_goal_starts_afresh() {
+fn a_moved_or_new_goal_is_tried_again_after_giving_up() {
     let (mut sim, orc, player) = walled_in();
     assert_gives_up_on_attempt_41(&mut sim, orc);
     sim.put(player, at(106, 100));
@@ -163,7 +163,7 @@ fn stall_2_a_moved_or_new_goal_starts_afresh() {
 }
 
 #[test]
-fn stall_3_a_live_chase_or_a_long_detour_never_gives_up() {
+fn a_live_chase_or_a_long_detour_never_gives_up() {
     let (mut sim, orc, player) = walled_in();
     for round in 1..=20 {
         assert_eq!(attempts(&mut sim, orc, 10), [Approach::Blocked; 10]);

@@ -3,7 +3,7 @@
 use crate::sim::*;
 
 #[test]
-fn chase_1_a_corner_does_not_end_a_chase() {
+fn a_corner_does_not_end_a_chase() {
     let mut sim = Sim::walled(&[line((106, 103), (106, 125))]);
     let (orc, player) = sim.chase(Profile::default(), at(105, 100));
     sim.run(0);
@@ -16,7 +16,7 @@ fn chase_1_a_corner_does_not_end_a_chase() {
 }
 
 #[test]
-fn chase_2_the_leash_is_a_range() {
+fn the_leash_is_measured_along_x_or_y() {
     for (leash, last) in [(None, 32), (Some(20), 20)] {
         let mut sim = Sim::open();
         let (orc, player) = sim.chase(profile(|it| it.leash = leash), at(100 + last, 110));
@@ -30,7 +30,7 @@ fn chase_2_the_leash_is_a_range() {
 }
 
 #[test]
-fn chase_3_a_failed_approach_ends_only_a_distant_chase() {
+fn a_failed_approach_ends_only_a_distant_chase() {
     let archer = Style::Archer { weapon_range: 8 };
     for (style, x, dropped_at) in [(Style::Melee, 118, 0), (Style::Melee, 110, 60_000), (archer, 118, 60_000)] {
         let mut sim = Sim::walled(&[ring(100, 100, 1)]);
@@ -62,7 +62,7 @@ fn a_target_beyond_perception_gives_way_to_what_a_scan_finds() {
 }
 
 #[test]
-fn lkp_1_looks_where_the_target_vanished() {
+fn a_chaser_looks_where_its_target_vanished() {
     for leaves_the_map in [false, true] {
         let mut sim = Sim::open();
         let (orc, player) = sim.chase(Profile::default(), at(110, 100));
@@ -79,7 +79,7 @@ fn lkp_1_looks_where_the_target_vanished() {
 }
 
 #[test]
-fn lkp_2_only_the_remembered_target_skips_the_gate() {
+fn only_the_remembered_target_is_taken_without_a_scan() {
     for is_same in [true, false] {
         let mut sim = Sim::open();
         let (orc, player) = sim.chase(Profile::default(), at(101, 100));
@@ -95,7 +95,7 @@ fn lkp_2_only_the_remembered_target_skips_the_gate() {
 }
 
 #[test]
-fn lkp_3_a_death_leaves_nothing_to_investigate() {
+fn a_death_leaves_nothing_to_investigate() {
     let mut sim = Sim::open();
     let (orc, player) = sim.chase(Profile::default(), at(110, 100));
     sim.run(300);
@@ -128,7 +128,7 @@ fn in_flight() -> (Sim, Serial, Serial) {
 }
 
 #[test]
-fn flee_1_only_the_badly_hurt_flee() {
+fn only_the_badly_hurt_flee() {
     let (mut sim, orc, _) = in_flight();
     sim.run(8000);
     assert!(sim.steps(orc).len() >= 10 && sim.steps(orc).iter().all(|step| step.direction == Direction::East));
@@ -156,7 +156,7 @@ fn flee_1_only_the_badly_hurt_flee() {
 }
 
 #[test]
-fn flee_2_a_flight_ends_with_its_timer_or_its_target() {
+fn a_flight_ends_with_its_timer_or_its_target() {
     let (mut sim, orc, _) = in_flight();
     let start = sim.shard.now;
     sim.set_health(orc, 50);
@@ -194,7 +194,7 @@ fn backing_off() -> (Sim, Serial, Serial) {
 }
 
 #[test]
-fn flee_3_a_predator_backs_off_to_its_perception() {
+fn a_predator_backs_off_to_the_edge_of_its_perception() {
     let (mut sim, wolf, _) = backing_off();
     sim.until(30_000, |sim| sim.is(wolf, Activity::Wandering));
     assert_eq!((sim.position(wolf), sim.state(wolf).war_mode), (at(110, 100), false));

@@ -11,7 +11,7 @@ fn set_speeds(sim: &mut Sim, creature: Serial, change: impl FnOnce(&mut Speeds))
 }
 
 #[test]
-fn clk_1_thinks_and_steps_keep_their_own_clocks() {
+fn thinks_and_steps_keep_their_own_clocks() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(Profile::default(), FAR);
     sim.run(9000);
@@ -20,7 +20,7 @@ fn clk_1_thinks_and_steps_keep_their_own_clocks() {
 }
 
 #[test]
-fn clk_2_set_speed_resets_the_paces() {
+fn set_speed_resets_the_paces() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(Profile::default(), FAR);
     set_speeds(&mut sim, orc, |speeds| speeds.set_speed(ms(300), ms(600)));
@@ -39,7 +39,7 @@ fn clk_2_set_speed_resets_the_paces() {
 }
 
 #[test]
-fn clk_3_paragon_conversions_do_not_drift() {
+fn paragon_conversions_do_not_drift() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(Profile::default(), FAR);
     let convert = |sim: &mut Sim, on| sim.must(|creatures, shard| creatures.set_paragon(shard, orc, on));
@@ -65,7 +65,7 @@ fn paces_scale_and_clear_without_the_think_periods() {
 }
 
 #[test]
-fn pace_1_injury_slows_the_legs_alone() {
+fn injury_slows_steps_and_not_thinks() {
     for (health, gap) in [(25, 500), (15, 550), (5, 600), (30, 450)] {
         let mut sim = Sim::open();
         let (orc, _) = sim.chase(profile(|it| it.style = Style::Berserker), FAR);
@@ -95,7 +95,7 @@ fn injury_is_stamina_from_high_seas_and_spares_those_who_never_slow() {
 }
 
 #[test]
-fn pace_2_a_pet_hurries_only_after_its_own_master() {
+fn a_pet_hurries_only_after_its_own_master() {
     let (master, friend) = (Serial(2), Serial(3));
     for (era, command, gap) in [
         (Era::Ml, Command::Follow(master), 100),
@@ -113,7 +113,7 @@ fn pace_2_a_pet_hurries_only_after_its_own_master() {
 }
 
 #[test]
-fn pace_3_a_cap_never_slows_and_stores_nothing() {
+fn a_cap_on_the_pace_never_slows_and_leaves_the_speeds_alone() {
     for is_herded in [false, true] {
         let mut sim = Sim::open();
         let master = sim.player(at(110, 100));
@@ -129,7 +129,7 @@ fn pace_3_a_cap_never_slows_and_stores_nothing() {
 }
 
 #[test]
-fn no_pace_is_under_50() {
+fn no_pace_is_under_50_ms() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(with_pace(1), FAR);
     sim.run(500);
@@ -137,7 +137,7 @@ fn no_pace_is_under_50() {
 }
 
 #[test]
-fn bud_1_standing_earns_no_credit() {
+fn standing_still_saves_up_no_steps() {
     let mut sim = Sim::open();
     let (orc, player) = sim.chase(with_pace(300), at(101, 100));
     sim.run(5000);
@@ -150,7 +150,7 @@ fn bud_1_standing_earns_no_credit() {
 }
 
 #[test]
-fn bud_2_a_late_step_earns_no_credit() {
+fn a_late_step_does_not_bring_the_next_forward() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(Profile::default(), FAR);
     sim.run(0);
@@ -160,7 +160,7 @@ fn bud_2_a_late_step_earns_no_credit() {
 }
 
 #[test]
-fn bud_3_several_tries_make_one_step() {
+fn several_tries_make_one_step() {
     // Fences leave it sight of the target, so it tries straight on, then 45 degrees, then 90.
     let mut terrain = flat();
     for cell in line((101, 99), (101, 101)) {
@@ -174,7 +174,7 @@ fn bud_3_several_tries_make_one_step() {
 }
 
 #[test]
-fn bud_4_orders_do_not_reset_the_budget() {
+fn a_new_order_does_not_bring_the_next_step_forward() {
     let mut sim = Sim::open();
     let master = sim.player(at(112, 100));
     let dog = sim.pet(at(100, 100), master, Command::Come);
@@ -198,14 +198,14 @@ fn run_flags(pace: u64, condition: Condition) -> Vec<bool> {
 }
 
 #[test]
-fn run_1_the_pace_picks_the_animation() {
+fn the_pace_decides_between_a_walk_and_a_run() {
     for (pace, runs) in [(125, true), (300, true), (400, false), (450, false), (1050, false)] {
         assert_eq!(run_flags(pace, Condition::empty())[1..], [runs; 5], "at {pace}");
     }
 }
 
 #[test]
-fn run_2_a_flyer_has_a_mount_s_thresholds() {
+fn a_flyer_runs_at_the_same_paces_as_a_mount() {
     for condition in [Condition::FLYING, Condition::MOUNTED] {
         assert_eq!(run_flags(300, condition)[1..], [false; 5]);
         assert_eq!(run_flags(150, condition)[1..], [true; 5]);
@@ -213,7 +213,7 @@ fn run_2_a_flyer_has_a_mount_s_thresholds() {
 }
 
 #[test]
-fn run_3_injury_can_end_a_run() {
+fn injury_can_end_a_run() {
     let mut sim = Sim::open();
     let (orc, _) = sim.chase(with_pace(350), FAR);
     sim.run(1100);
@@ -226,13 +226,13 @@ fn run_3_injury_can_end_a_run() {
 }
 
 #[test]
-fn run_4_a_first_step_runs_only_at_a_running_pace() {
+fn a_first_step_runs_only_at_a_running_pace() {
     assert_eq!(run_flags(300, Condition::empty()), [false, true, true, true, true, true]);
     assert_eq!(run_flags(125, Condition::empty()), [true; 6]);
 }
 
 #[test]
-fn wake_1_steps_are_not_rounded_to_thinks() {
+fn steps_are_not_rounded_to_thinks() {
     let mut sim = Sim::open();
     let mut slow = Profile::default();
     slow.speeds.set_speed(ms(300), ms(600));
@@ -244,7 +244,7 @@ fn wake_1_steps_are_not_rounded_to_thinks() {
 }
 
 #[test]
-fn wake_2_an_order_is_thought_about_at_once() {
+fn an_order_is_thought_about_at_once() {
     let mut sim = Sim::open();
     let master = sim.player(at(105, 100));
     let dog = sim.pet(at(100, 100), master, Command::Stay);
@@ -264,7 +264,7 @@ fn wake_2_an_order_is_thought_about_at_once() {
 }
 
 #[test]
-fn wake_3_a_speed_up_brings_the_wake_forward() {
+fn a_speed_up_brings_the_wake_forward() {
     let mut sim = Sim::open();
     let statue = sim.monster(at(100, 100), profile(|it| it.quirks = Quirks::IMMOBILE));
     sim.must(|creatures, shard| creatures.set_mode(shard, statue, Mode::Custom(ms(800))));
@@ -277,7 +277,7 @@ fn wake_3_a_speed_up_brings_the_wake_forward() {
 }
 
 #[test]
-fn wake_4_no_move_wakes_after_arrival_or_blockage() {
+fn no_wakes_between_thinks_after_arrival_or_blockage() {
     for (walls, outcome) in [(vec![], Approach::Arrived), (ring(100, 100, 1), Approach::Blocked)] {
         let mut sim = Sim::walled(&[walls]);
         let (orc, _) = sim.chase(Profile::default(), at(104, 100));
@@ -292,7 +292,7 @@ fn wake_4_no_move_wakes_after_arrival_or_blockage() {
 }
 
 #[test]
-fn jit_1_a_sector_wakes_over_a_quarter_second() {
+fn a_sector_wakes_over_a_quarter_second() {
     let mut sim = Sim::unobserved(flat(), 1, 0);
     let sleepers: Vec<_> =
         area((96, 96), (105, 105)).cells().map(|cell| sim.monster(cell.at(0), Profile::default())).collect();
@@ -304,7 +304,7 @@ fn jit_1_a_sector_wakes_over_a_quarter_second() {
 }
 
 #[test]
-fn jit_2_only_passive_thinks_are_jittered() {
+fn only_passive_thinks_vary_at_random() {
     let mut sim = Sim::open();
     let idler = sim.monster(at(100, 100), Profile::default());
     sim.set_home(idler, at(100, 100), 5);
@@ -320,7 +320,7 @@ fn jit_2_only_passive_thinks_are_jittered() {
 }
 
 #[test]
-fn jit_3_idlers_drift_apart() {
+fn idlers_drift_apart() {
     let mut sim = Sim::open();
     let pair = [at(100, 100), at(110, 110)].map(|position| sim.monster(position, Profile::default()));
     for idler in pair {

@@ -20,7 +20,7 @@ fn fighting() -> (Sim, Serial, Serial) {
 }
 
 #[test]
-fn fam_1_keeps_to_heel_and_takes_no_orders() {
+fn a_familiar_keeps_to_heel_and_takes_no_orders() {
     let mut sim = Sim::open();
     let (wolf, caster) = summon(&mut sim, at(101, 100));
     sim.set_health(wolf, 5);
@@ -42,7 +42,7 @@ fn fam_1_keeps_to_heel_and_takes_no_orders() {
 }
 
 #[test]
-fn fam_2_three_kinds_assist() {
+fn three_kinds_of_familiar_join_their_casters_fights() {
     use Familiar::{DarkWolf, DeathAdder, HordeMinion, ShadowWisp, VampireBat};
     for (kind, fights) in
         [(DarkWolf, true), (VampireBat, true), (HordeMinion, true), (ShadowWisp, false), (DeathAdder, false)]
@@ -65,7 +65,7 @@ fn fam_2_three_kinds_assist() {
 }
 
 #[test]
-fn fam_3_fights_those_who_fight_the_party() {
+fn a_familiar_fights_those_who_fight_the_party() {
     for is_pet_fighting in [true, false] {
         let mut sim = Sim::open();
         let (wolf, caster) = summon(&mut sim, at(101, 100));
@@ -83,7 +83,7 @@ fn fam_3_fights_those_who_fight_the_party() {
 }
 
 #[test]
-fn fam_4_hides_with_its_caster() {
+fn a_familiar_hides_with_its_caster() {
     let (mut sim, wolf, caster) = fighting();
     sim.hide(caster, true);
     assert!(!sim.creatures.may_reveal(&sim.shard, wolf) && sim.creatures.may_reveal(&sim.shard, caster));
@@ -101,7 +101,7 @@ fn fam_4_hides_with_its_caster() {
 }
 
 #[test]
-fn keep_1_jumps_over_open_ground() {
+fn a_familiar_left_behind_on_open_ground_teleports() {
     for (x, teleports) in [(115, 1), (110, 0)] {
         let mut sim = Sim::open();
         let (wolf, caster) = summon(&mut sim, at(101, 100));
@@ -113,7 +113,7 @@ fn keep_1_jumps_over_open_ground() {
 }
 
 #[test]
-fn keep_2_walks_a_route_that_there_is() {
+fn a_familiar_with_a_route_walks_it() {
     let mut sim = Sim::walled(&[line((106, 90), (106, 110))]);
     let (wolf, caster) = summon(&mut sim, at(112, 100));
     sim.until(5000, |sim| sim.range(wolf, caster) == 1);
@@ -131,7 +131,7 @@ fn sealed_room(radius: u32) -> Sim {
 }
 
 #[test]
-fn keep_3_lands_on_the_caster_s_floor() {
+fn a_familiar_teleports_to_its_casters_floor() {
     let mut sim = sealed_room(2);
     let (wolf, caster) = summon(&mut sim, Position::new(106, 100, 20));
     sim.until(10_000, |sim| sim.teleports(wolf) == 1);
@@ -148,7 +148,7 @@ fn with_nowhere_to_land_a_familiar_stays_put() {
 }
 
 #[test]
-fn keep_4_herding_another_map_and_deletion_come_first() {
+fn herding_another_map_and_deletion_come_before_keeping_up() {
     let (mut sim, wolf, caster) = fighting();
     sim.herd(wolf, at(95, 95));
     sim.until(2000, |sim| sim.events(wolf).contains(&EventKind::HerdingFinished));

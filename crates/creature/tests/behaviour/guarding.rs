@@ -8,7 +8,7 @@ use crate::{
 const PEACEFUL: [Command; 4] = [FOLLOW, Command::Come, Command::Stay, Command::Idle];
 
 #[test]
-fn grd_1_a_guard_fights_the_threat_nearest_its_master() {
+fn a_guard_fights_the_threat_nearest_its_master() {
     let (mut sim, dog) = household(at(102, 100), Command::Guard);
     sim.log.clear();
     let [equal, first, nearer] = [at(102, 105), at(107, 100), at(102, 98)].map(|position| sim.foe(position));
@@ -21,7 +21,7 @@ fn grd_1_a_guard_fights_the_threat_nearest_its_master() {
 }
 
 #[test]
-fn grd_2_a_second_threat_is_fought_next() {
+fn a_second_threat_is_fought_next() {
     for standing in [Command::Guard, FOLLOW] {
         let (mut sim, dog) = household(at(102, 100), standing);
         let (victim, second) = (sim.foe(at(96, 100)), sim.foe(at(103, 103)));
@@ -39,7 +39,7 @@ fn grd_2_a_second_threat_is_fought_next() {
 }
 
 #[test]
-fn grd_3_a_peaceful_guard_closes_on_its_master() {
+fn a_peaceful_guard_closes_on_its_master() {
     for (era, gap) in [(Era::Ml, 100), (Era::Classic, 450)] {
         let (sim, dog) = household(at(110, 100), Command::Guard);
         let mut sim = sim.in_era(era);
@@ -65,7 +65,7 @@ fn an_attack_ends_at_the_leash() {
 }
 
 #[test]
-fn down_1_a_pet_that_stands_down_ignores_blows() {
+fn a_pet_that_stands_down_ignores_blows() {
     for command in PEACEFUL {
         let (mut sim, dog) = household(at(114, 100), command);
         let (foe, order) = (sim.foe(at(99, 100)), sim.order(dog));
@@ -78,7 +78,7 @@ fn down_1_a_pet_that_stands_down_ignores_blows() {
 }
 
 #[test]
-fn down_2_any_other_pet_fights_back() {
+fn a_pet_that_does_not_stand_down_fights_back() {
     let standing = [Order::Follow(MASTER), Order::Idle, Order::Stay, Order::Idle];
     for (command, standing) in PEACEFUL.into_iter().zip(standing) {
         let (mut sim, dog) = household(at(114, 100), command);
@@ -106,7 +106,7 @@ fn standing_down_follows_the_era_unless_the_creature_says_otherwise() {
 }
 
 #[test]
-fn down_3_guards_and_wild_creatures_fight() {
+fn guards_and_wild_creatures_never_stand_down() {
     let (mut sim, dog) = household(at(102, 100), Command::Guard);
     let (foe, orc) = (sim.foe(at(96, 100)), sim.monster(at(110, 110), Profile::default()));
     sim.attack(foe, dog);

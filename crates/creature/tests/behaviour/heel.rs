@@ -12,7 +12,7 @@ fn behind_a_wall(each_way: i32) -> (Sim, Serial) {
 }
 
 #[test]
-fn pet_4_a_follower_goes_round_a_wall_that_leads_out_of_perception() {
+fn a_follower_goes_round_a_wall_that_leads_out_of_perception() {
     for era in [Era::Ml, Era::Classic] {
         let (sim, master) = behind_a_wall(19);
         let mut sim = sim.in_era(era);

@@ -1,5 +1,4 @@
-//! Creatures on the real scheduler, runtime and route search, over baked worlds. A test that begins with an id, such as
-//! `clk_1`, is that scenario of the specification.
+//! Creatures on the real scheduler, runtime and route search, over baked worlds.
 
 mod approach;
 mod chase;

@@ -24,7 +24,7 @@ pub fn silently(order: Order) -> EventKind {
 }
 
 #[test]
-fn ord_1_a_momentary_order_is_over_at_once() {
+fn a_momentary_order_is_over_at_once() {
     for (command, result) in [
         (Command::Rename, Ok(())),
         (Command::Friend(MASTER), Err(Objection::InvalidMobile)),
@@ -45,7 +45,7 @@ fn ord_1_a_momentary_order_is_over_at_once() {
 }
 
 #[test]
-fn ord_2_friends_may_give_three_orders_and_nobody_shouts_far() {
+fn friends_may_give_three_orders_and_none_is_heard_from_afar() {
     let (mut sim, dog) = household(at(105, 100), Command::Stay);
     let (friend, foe) = (befriend(&mut sim, dog), sim.foe(at(100, 105)));
     sim.log.clear();
@@ -66,7 +66,7 @@ fn ord_2_friends_may_give_three_orders_and_nobody_shouts_far() {
 }
 
 #[test]
-fn ord_3_come_is_active() {
+fn a_pet_on_come_is_in_active_mode() {
     let (mut sim, dog) = household(at(112, 100), Command::Stay);
     let foe = sim.foe(at(99, 100));
     sim.tell(dog, Command::Attack(foe));
@@ -105,7 +105,7 @@ fn the_host_may_veto_all_but_a_release() {
 }
 
 #[test]
-fn stand_1_follow_resumes_after_a_kill() {
+fn follow_resumes_after_a_kill() {
     let (mut sim, dog) = household(at(102, 100), FOLLOW);
     let foe = sim.foe(at(92, 100));
     sim.tell(dog, Command::Attack(foe));
@@ -118,7 +118,7 @@ fn stand_1_follow_resumes_after_a_kill() {
 }
 
 #[test]
-fn stand_2_stop_sends_a_pet_back_to_its_post() {
+fn stop_sends_a_pet_back_to_its_post() {
     let (mut sim, dog) = household(at(102, 102), Command::Stay);
     let foe = sim.foe(at(109, 100));
     sim.tell(dog, Command::Attack(foe));
@@ -129,7 +129,7 @@ fn stand_2_stop_sends_a_pet_back_to_its_post() {
 }
 
 #[test]
-fn stand_3_stop_idles_on_the_spot() {
+fn stop_idles_on_the_spot() {
     for command in [FOLLOW, Command::Guard, Command::Come] {
         let (mut sim, dog) = household(at(125, 100), command);
         sim.put(dog, at(120, 100));
@@ -143,7 +143,7 @@ fn stand_3_stop_idles_on_the_spot() {
 }
 
 #[test]
-fn stand_4_paperwork_hands_back() {
+fn an_order_goes_on_after_a_momentary_command() {
     let (mut sim, dog) = household(at(102, 102), Command::Stay);
     sim.put(dog, at(101, 100));
     let friend = befriend(&mut sim, dog);
@@ -171,7 +171,7 @@ fn patrol_falls_back_to_the_standing_order() {
 }
 
 #[test]
-fn pet_1_come_ends_in_stay() {
+fn come_ends_in_stay() {
     let (mut sim, dog) = household(at(108, 100), Command::Come);
     sim.run(4000);
     assert_eq!((sim.order(dog), sim.state(dog).home), (Order::Stay, Some(at(106, 100))));
@@ -181,7 +181,7 @@ fn pet_1_come_ends_in_stay() {
 }
 
 #[test]
-fn pet_2_follow_stands_closes_or_waits() {
+fn a_follower_stands_closes_or_waits_by_its_leaders_distance() {
     for (x, steps) in [(102, 0), (110, 8), (116, 14), (117, 0)] {
         let mut sim = Sim::open();
         let leader = sim.player(at(x, 100));
@@ -197,7 +197,7 @@ fn pet_2_follow_stands_closes_or_waits() {
 }
 
 #[test]
-fn pet_3_stay_holds_its_post() {
+fn stay_holds_its_post() {
     let (mut sim, dog) = household(at(108, 100), Command::Stay);
     sim.run(60_000);
     assert!(sim.steps(dog).is_empty());

@@ -8,7 +8,7 @@ use crate::{
 };
 
 #[test]
-fn own_1_a_transfer_is_refused_or_leaves_nothing_behind() {
+fn a_transfer_is_refused_or_leaves_nothing_behind() {
     let (mut sim, dog) = household(at(102, 100), Command::Guard);
     let (friend, buyer, foe) = (befriend(&mut sim, dog), sim.player(at(100, 108)), sim.foe(at(90, 90)));
     assert_eq!(sim.command(dog, Command::Transfer(foe), MASTER), Err(Objection::InvalidMobile));
@@ -39,7 +39,7 @@ fn a_pet_fresh_from_a_fight_cannot_be_transferred() {
 }
 
 #[test]
-fn own_2_a_released_pet_is_wild_where_it_stands() {
+fn a_released_pet_is_wild_where_it_stands() {
     for issuer in [Some(MASTER), None] {
         let (mut sim, dog) = household(at(102, 100), Command::Stay);
         befriend(&mut sim, dog);
@@ -72,7 +72,7 @@ fn a_released_pet_with_a_spawner_belongs_there_again() {
 }
 
 #[test]
-fn own_3_only_pets_at_heel_travel() {
+fn only_pets_at_heel_travel() {
     let (mut sim, guard) = household(at(102, 100), Command::Guard);
     let foe = sim.foe(at(99, 100));
     sim.attack(foe, MASTER);
@@ -93,7 +93,7 @@ fn restore(sim: &mut Sim, position: Position, saved: SavedPet) -> Serial {
 }
 
 #[test]
-fn own_4_login_gives_every_pet_a_job() {
+fn logging_in_puts_every_pet_on_follow_stay_or_guard() {
     let mut sim = Sim::open();
     let master = sim.player(at(100, 100));
     sim.send(master, None, at(0, 0));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::sim::*;
 
 #[test]
-fn band_1_an_archer_closes_stands_or_retreats() {
+fn an_archer_closes_stands_or_retreats() {
     for (start, end) in [(12, 8), (5, 5), (1, 3)] {
         let mut sim = Sim::open();
         let archer = profile(|it| (it.style, it.fight_range) = (Style::Archer { weapon_range: 8 }, 3));
@@ -16,7 +16,7 @@ fn band_1_an_archer_closes_stands_or_retreats() {
 }
 
 #[test]
-fn band_2_a_caster_walks_until_it_sees() {
+fn a_caster_walks_until_it_sees() {
     // A readied spell is no condition: only `Condition::CASTING` roots a creature.
     let mut sim = Sim::walled(&[line((102, 98), (102, 102))]);
     let (mage, player) = sim.chase(profile(|it| (it.style, it.fight_range) = (Style::Caster, 4)), at(103, 100));
@@ -27,7 +27,7 @@ fn band_2_a_caster_walks_until_it_sees() {
 }
 
 #[test]
-fn ring_1_a_pack_routes_round_a_corner() {
+fn a_pack_routes_round_a_corner() {
     for seed in 0..10 {
         let mut sim = Sim::walled(&[line((106, 94), (106, 106)), line((107, 106), (114, 106))]).seeded(seed);
         let player = sim.player(at(112, 100));
@@ -40,7 +40,7 @@ fn ring_1_a_pack_routes_round_a_corner() {
 }
 
 #[test]
-fn ring_2_a_pack_surrounds_its_prey() {
+fn a_pack_surrounds_its_prey() {
     for seed in 0..20 {
         let mut sim = Sim::open().seeded(seed);
         let player = sim.player(at(110, 100));
@@ -70,7 +70,7 @@ fn closing_steps(is_pet: bool) -> Vec<Direction> {
 }
 
 #[test]
-fn ring_3_pets_and_loners_do_not_steer() {
+fn pets_and_lone_chasers_do_not_spread_out() {
     assert_eq!(closing_steps(true), [Direction::East; 5]);
 
     for seed in 0..10 {
@@ -120,7 +120,7 @@ fn finishes(sim: &Sim, sheep: Serial) -> usize {
 }
 
 #[test]
-fn herd_1_ends_on_the_tile_at_the_herding_pace() {
+fn herding_ends_on_the_cell_at_the_herding_pace() {
     let mut sim = Sim::open();
     let sheep = herded(&mut sim, at(105, 100));
     sim.until(3000, |sim| finishes(sim, sheep) == 1);
@@ -131,7 +131,7 @@ fn herd_1_ends_on_the_tile_at_the_herding_pace() {
 }
 
 #[test]
-fn herd_2_goes_round_a_wall_but_not_far() {
+fn a_herded_creature_goes_round_a_wall_but_not_far() {
     let mut sim = Sim::walled(&[line((102, 99), (102, 101))]);
     let sheep = herded(&mut sim, at(105, 100));
     sim.until(5000, |sim| finishes(sim, sheep) == 1);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::sim::*;
 
 #[test]
-fn sec_1_wild_creatures_sleep_three_sectors_from_a_player() {
+fn wild_creatures_sleep_three_sectors_from_a_player() {
     let mut sim = Sim::unobserved(flat(), 1, 0);
     let player = sim.player(at(143, 100));
     let orc = sim.monster(at(100, 100), profile(|it| it.quirks = Quirks::IMMOBILE));
@@ -21,7 +21,7 @@ fn sec_1_wild_creatures_sleep_three_sectors_from_a_player() {
 }
 
 #[test]
-fn sec_2_no_map_stops_any_schedule() {
+fn a_creature_on_no_map_never_thinks() {
     let mut sim = Sim::open();
     let pair = [sim.monster(at(100, 100), Profile::default()), sim.pet(at(102, 100), OBSERVER, Command::Stay)];
     sim.run(1000);
@@ -45,7 +45,7 @@ fn sec_2_no_map_stops_any_schedule() {
 }
 
 #[test]
-fn sec_3_a_pet_that_can_do_nothing_still_thinks() {
+fn a_pet_that_can_do_nothing_still_thinks() {
     for is_dead in [true, false] {
         let mut sim = Sim::open();
         let (master, foe) = (sim.player(at(108, 100)), sim.foe(at(95, 100)));
@@ -66,7 +66,7 @@ fn sec_3_a_pet_that_can_do_nothing_still_thinks() {
 }
 
 #[test]
-fn sec_4_a_new_behaviour_replaces_the_schedule() {
+fn a_new_profile_replaces_the_schedule() {
     let mut sim = Sim::unobserved(flat(), 1, 0);
     let mut keen = profile(|it| it.quirks = Quirks::ALWAYS_AWAKE);
     keen.speeds.set_speed(ms(100), ms(200));

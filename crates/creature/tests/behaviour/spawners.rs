@@ -22,7 +22,7 @@ fn seeker() -> Profile {
 }
 
 #[test]
-fn spn_1_a_centred_square_moves_with_its_spawner() {
+fn a_centred_square_moves_with_its_spawner() {
     let mut spawner = spawner(4);
     assert_eq!([at(96, 96), at(104, 104), at(105, 100)].map(|point| spawner.contains(point)), [true, true, false]);
     spawner.move_to(at(200, 100));
@@ -47,7 +47,7 @@ fn a_home_range_keeps_the_heights_that_there_are() {
 }
 
 #[test]
-fn spn_2_bounds_choose_the_floor() {
+fn bounds_choose_the_floor() {
     let mut terrain = flat();
     for (cell, z) in line((95, 95), (105, 105)).into_iter().flat_map(|cell| [(cell, 0), (cell, 20)]) {
         terrain.add_static(cell, tiles::FLOOR, z);
@@ -68,7 +68,7 @@ fn spn_2_bounds_choose_the_floor() {
 }
 
 #[test]
-fn spn_3_a_stray_is_returned_as_it_falls_asleep() {
+fn a_stray_is_returned_as_it_falls_asleep() {
     let (mut sim, mut spawner) = (Sim::open(), spawner(4));
     let left_alone = spawn(&mut sim, spawner, at(120, 101), Profile::default());
     spawner.return_on_deactivate = true;
@@ -80,7 +80,7 @@ fn spn_3_a_stray_is_returned_as_it_falls_asleep() {
 }
 
 #[test]
-fn spn_4_a_home_seeker_slips_home_unseen() {
+fn a_home_seeker_teleports_home_while_asleep() {
     for (x, does_player_return, goes_home) in [(116, false, true), (116, true, false), (115, false, false)] {
         let mut sim = Sim::open();
         let orc = spawn(&mut sim, spawner(10), at(x, 100), seeker());
@@ -98,7 +98,7 @@ fn spn_4_a_home_seeker_slips_home_unseen() {
 }
 
 #[test]
-fn spn_5_the_lowest_floor_is_taken_whatever_the_spawners_height() {
+fn the_lowest_floor_is_taken_whatever_the_spawners_height() {
     let mut terrain = flat();
     for cell in line((58, 58), (62, 62)) {
         terrain.add_static(cell, tiles::FLOOR, 20);

@@ -18,7 +18,7 @@ fn door_requests(sim: &Sim, creature: Serial) -> usize {
 }
 
 #[test]
-fn step_1_doors_open_for_openers() {
+fn doors_open_for_openers() {
     for (body, is_locked, z, requests, x) in [
         (Body::Monster, false, 0, 1, 105),
         (Body::Animal, false, 0, 0, 100),
@@ -59,7 +59,7 @@ fn a_door_that_opens_later_is_waited_for() {
 }
 
 #[test]
-fn step_2_clutter_is_destroyed_climbed_or_in_the_way() {
+fn clutter_is_destroyed_climbed_or_in_the_way() {
     for (era, body, quirks, x, remains) in [
         (Era::Ml, Body::Monster, Quirks::DESTROYS_CLUTTER, 105, false),
         (Era::Ml, Body::Animal, Quirks::empty(), 105, true),
@@ -85,7 +85,7 @@ fn a_destroyer_reaches_what_is_beside_both_itself_and_the_cell_ahead() {
 }
 
 #[test]
-fn step_3_a_pillar_is_sidestepped() {
+fn a_pillar_is_sidestepped() {
     let sidestep = |seed| {
         let mut sim = Sim::walled(&[vec![Cell::new(101, 100)]]).seeded(seed);
         let orc = sim.monster(at(100, 100), Profile::default());
@@ -100,7 +100,7 @@ fn step_3_a_pillar_is_sidestepped() {
 }
 
 #[test]
-fn step_4_no_turn_in_mid_stride() {
+fn a_creature_does_not_turn_just_after_a_step() {
     let mut sim = Sim::open();
     let (orc, player) = sim.chase(Profile::default(), at(102, 100));
     sim.run(0);

@@ -1,4 +1,4 @@
-//! Choosing a target, the gate between scans, and noticing.
+//! Choosing a target, the delay between scans, and noticing.
 
 use crate::sim::*;
 
@@ -26,7 +26,7 @@ fn after_empty_scan(profile: Profile) -> (Sim, Serial) {
 }
 
 #[test]
-fn tgt_1_the_fight_mode_ranks() {
+fn the_fight_mode_decides_which_enemy_is_picked() {
     let mut sim = Sim::open();
     let (near, weak, strong) = (sim.player(at(104, 100)), sim.player(at(100, 109)), sim.player(at(90, 100)));
     sim.set_health(near, 90);
@@ -39,7 +39,7 @@ fn tgt_1_the_fight_mode_ranks() {
 }
 
 #[test]
-fn tgt_2_a_scan_needs_a_fair_and_visible_enemy() {
+fn a_scan_needs_a_fair_and_visible_enemy() {
     let mut sim = Sim::walled(&[line((103, 99), (103, 101))]);
     let (hidden, distant) = (sim.player(at(98, 100)), sim.player(at(100, 117)));
     sim.hide(hidden, true);
@@ -103,7 +103,7 @@ fn a_focus_needs_no_scan_and_the_pacified_take_nobody() {
 }
 
 #[test]
-fn tgt_3_only_a_nearer_attacker_takes_over() {
+fn only_a_nearer_attacker_takes_over() {
     for (distance, switches) in [(2, true), (5, false), (7, false)] {
         let mut sim = Sim::open();
         let (orc, first) = sim.chase(Profile::default(), at(105, 100));
@@ -114,7 +114,7 @@ fn tgt_3_only_a_nearer_attacker_takes_over() {
 }
 
 #[test]
-fn scan_1_a_distant_enemy_waits_for_the_gate() {
+fn a_distant_enemy_is_found_only_at_the_next_scan() {
     let (mut sim, orc) = after_empty_scan(still(|_| ()));
     sim.run_to(1000);
     let player = sim.player(at(114, 100));
@@ -125,8 +125,8 @@ fn scan_1_a_distant_enemy_waits_for_the_gate() {
 }
 
 #[test]
-fn scan_2_an_enemy_s_step_pulls_the_gate_forward() {
-    for (is_enemy, is_hidden, x, gate) in
+fn an_enemys_step_brings_the_next_scan_forward() {
+    for (is_enemy, is_hidden, x, due) in
         [(true, false, 110, 3000), (true, true, 110, 10_000), (false, false, 110, 10_000), (true, false, 111, 10_000)]
     {
         let (mut sim, orc) = after_empty_scan(still(|_| ()));
@@ -136,12 +136,12 @@ fn scan_2_an_enemy_s_step_pulls_the_gate_forward() {
             sim.run_to(time);
             sim.put(mover, at(x, y));
         }
-        assert_eq!(sim.state(orc).next_scan, Some(Time(gate)));
+        assert_eq!(sim.state(orc).next_scan, Some(Time(due)));
     }
 }
 
 #[test]
-fn a_pet_s_own_steps_are_noticed() {
+fn a_pets_own_steps_are_noticed() {
     let (mut sim, orc) = after_empty_scan(still(|_| ()));
     let dog = sim.pet(at(112, 100), OBSERVER, Command::Come);
     sim.run(450);
@@ -149,7 +149,7 @@ fn a_pet_s_own_steps_are_noticed() {
 }
 
 #[test]
-fn any_movement_or_an_attack_can_open_the_gate() {
+fn any_movement_or_an_attack_can_make_a_scan_due() {
     let (mut sim, orc) = after_empty_scan(still(|it| it.quirks = Quirks::RESCANS_ON_MOVEMENT));
     let friend = sim.foe(at(105, 100));
     sim.put(friend, at(106, 100));
@@ -162,7 +162,7 @@ fn any_movement_or_an_attack_can_open_the_gate() {
 }
 
 #[test]
-fn scan_3_a_paragon_scans_at_once() {
+fn a_paragon_scans_at_once() {
     let (mut sim, orc) = after_empty_scan(still(|_| ()));
     sim.must(|creatures, shard| creatures.set_paragon(shard, orc, true));
     let (near, mover) = (sim.mobile(at(103, 100)), sim.mobile(at(90, 100)));
@@ -174,7 +174,7 @@ fn scan_3_a_paragon_scans_at_once() {
 }
 
 #[test]
-fn scan_4_an_impossible_gate_is_open() {
+fn a_scan_due_later_than_the_delay_allows_is_due_now() {
     let mut sim = Sim::open();
     let orc = sim.monster(at(100, 100), still(|it| it.rescan_delay = ms(60_000)));
     let enemy = sim.mobile(at(105, 100));

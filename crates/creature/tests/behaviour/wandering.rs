@@ -14,7 +14,7 @@ fn stroller(start: Position, range: u32) -> (Sim, Serial) {
 }
 
 #[test]
-fn wan_1_a_stroller_keeps_near_home() {
+fn a_stroller_keeps_near_home() {
     let (mut sim, deer) = stroller(HOME, 5);
     sim.run(3_600_000);
     let furthest = sim.steps(deer).iter().map(|step| whole_distance(step.to, HOME)).max().unwrap();
@@ -22,7 +22,7 @@ fn wan_1_a_stroller_keeps_near_home() {
 }
 
 #[test]
-fn wan_2_a_stray_walks_home() {
+fn a_stray_walks_home() {
     let (mut sim, deer) = stroller(at(112, 100), 5);
     sim.until(200_000, |sim| whole_distance(sim.position(deer), HOME) == 5);
     assert_eq!(sim.steps(deer).iter().map(|step| step.direction).collect::<Vec<_>>(), [Direction::West; 7]);
@@ -33,7 +33,7 @@ fn wan_2_a_stray_walks_home() {
 }
 
 #[test]
-fn wan_3_one_stroll_in_twenty_starts_a_rest() {
+fn one_stroll_in_twenty_starts_a_rest() {
     let (mut sim, deer) = stroller(HOME, 5);
     let (mut strolls, mut rests, mut rest_ends) = (0, 0, 0);
     while strolls < 10_000 {
@@ -52,7 +52,7 @@ fn wan_3_one_stroll_in_twenty_starts_a_rest() {
 }
 
 #[test]
-fn wan_4_waypoints_are_walked_with_nobody_watching() {
+fn waypoints_are_walked_with_nobody_watching() {
     let waypoints = vec![Cell::new(106, 100), Cell::new(106, 108), Cell::new(97, 104)];
     for (route, visits) in [(Waypoints::Once(waypoints.clone()), 3), (Waypoints::Looped(waypoints.clone()), 6)] {
         let mut sim = Sim::unobserved(flat(), 1, 0);

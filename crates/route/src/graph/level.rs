@@ -3,15 +3,12 @@
 use std::sync::Arc;
 
 use swb_format::{CellIndex, ChunkPos};
-use swb_rules::{Area, Cell, MapSize, Position};
+use swb_rules::{Cell, MapSize, Position};
 
-use super::layout::Layout;
+use super::layout::{BLOCK_OVERHEAD, Layout};
 
 /// Squares of one level along the side of a square of the next.
 pub(super) const FAN: u32 = 4;
-
-/// What the allocator adds to each block, for the graph's count of its memory.
-pub(super) const BLOCK_OVERHEAD: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Level {
@@ -224,12 +221,4 @@ impl Level {
         let node = self.node(id).filter(|node| node.is_passed_up)?;
         Some(NodeId { square: self.square_above(id.square, above), node: node.parent })
     }
-}
-
-/// The sectors of a map that an area reaches into.
-pub(super) fn sectors_in(size: MapSize, area: Area) -> impl Iterator<Item = ChunkPos> {
-    let corners = area.overlap(size.area()).map(|area| (ChunkPos::of(area.first), ChunkPos::of(area.last)));
-    corners.into_iter().flat_map(|(first, last)| {
-        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ChunkPos::new(x, y)))
-    })
 }

@@ -18,7 +18,7 @@
 use swb_format::CellIndex;
 use swb_rules::{Abilities, Area, BODY_HEIGHT, Cell, Column, Position, Steps, Tile, Traits};
 
-use super::columns::{NO_GROUND, as_ground};
+use super::{NO_GROUND, as_ground};
 use crate::{
     Query, World,
     cache::Key,
@@ -48,7 +48,7 @@ impl Query {
         }
 
         let abilities = abilities & (Abilities::WALK | Abilities::SWIM);
-        let key = Key::new(multi.shape.owner, abilities.bits(), within.cell());
+        let key = Key::new(multi.shape.id, abilities.bits(), within.cell());
         let handle = self.cache.find(key);
         let handle = handle.unwrap_or_else(|| self.cache.insert(key, Page::Answers(Answers::new(Version::default()))));
         let Page::Answers(page) = self.cache.page(handle) else { return None };

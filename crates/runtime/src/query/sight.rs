@@ -3,7 +3,7 @@
 use swb_format::CellIndex;
 use swb_rules::{Cell, Position, sight::Line};
 
-use super::columns::as_ground;
+use super::as_ground;
 use crate::{Query, World};
 
 impl Query {

@@ -2,7 +2,7 @@
 
 use swb_rules::{Area, Cell, Column, Mover, Position, step::resting_heights};
 
-use super::columns::NO_GROUND;
+use super::NO_GROUND;
 use crate::{Query, World};
 
 /// The difference in height that counts as one cell of distance.

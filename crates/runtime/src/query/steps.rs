@@ -1,9 +1,15 @@
 //! The whole live rule: landings, then barriers and mobiles, then corners.
 
-use swb_rules::{Cell, Direction, Directions, Groups, Mover, Position, Steps};
+use swb_format::{CellIndex, ChunkPos};
+use swb_rules::{Abilities, Area, Cell, Direction, Directions, Groups, Mover, Position, Steps};
 
-use super::landings::Next;
-use crate::{Query, Serial, World, scene::Barred};
+use crate::{
+    Query, Serial, World,
+    cache::{Handle, Key},
+    pages::{Answer, Answers, Page},
+    proof::copy_proven,
+    scene::{Barred, Version},
+};
 
 /// The mobiles that stand on a mover's landings.
 #[derive(Clone, Copy)]
@@ -77,7 +83,7 @@ impl Query {
         own: Option<Serial>,
     ) -> InTheWay {
         let (scene, cell) = (world.scene(), from.cell());
-        let taken = landings.only(scene.taken_around(cell)).iter();
+        let taken = landings.only(scene.crowd.taken_around(cell)).iter();
         let all: Directions =
             taken.filter(|&(way, z)| scene.is_occupied(cell.neighbour(way).at(z), own)).map(|(way, _)| way).collect();
         if all.is_empty() || !mover.is_stopped_by_mobiles() {
@@ -88,5 +94,140 @@ impl Query {
             footing.landing(self.column(world, cell.neighbour(way))).is_some_and(|landing| landing.minds_mobiles)
         };
         InTheWay { all, minded: all.iter().filter(minds).collect() }
+    }
+}
+
+/// The abilities that matter where there is only terrain. The others concern items, so movers that differ only in
+/// those share their answers.
+const ON_TERRAIN: Abilities = Abilities::WALK.union(Abilities::SWIM).union(Abilities::FLY);
+
+/// Where the caller is likely to ask next.
+#[derive(Clone, Copy)]
+enum Next {
+    Anywhere,
+    Nearby,
+}
+
+/// Which page holds the answers for a cell. Cells near a multi or an item have a page that the scene can outdate. All
+/// others have one that depends on the terrain alone, and is never outdated.
+#[derive(Clone, Copy)]
+struct Filing {
+    key: Key,
+    version: Version,
+    is_in_scene: bool,
+}
+
+impl Filing {
+    #[inline(always)]
+    fn of(world: &World, cell: Cell, abilities: Abilities) -> Self {
+        if let Some(fixtures) = world.scene().fixtures_near(cell) {
+            let key = Key::new(world.scene().id, abilities.bits(), cell);
+            Self { key, version: fixtures.version, is_in_scene: true }
+        } else {
+            Self::on_terrain(world, cell, abilities)
+        }
+    }
+
+    #[inline(always)]
+    fn on_terrain(world: &World, cell: Cell, abilities: Abilities) -> Self {
+        let key = Key::new(world.id, (abilities & ON_TERRAIN).bits(), cell);
+        Self { key, version: Version::default(), is_in_scene: false }
+    }
+}
+
+impl Query {
+    /// Takes an area's steps for one sort of mover from the bake now, and not on first use. The cache's limit still
+    /// holds.
+    pub fn preload_steps(&mut self, world: &World, mover: Mover, area: Area) {
+        for sector in ChunkPos::within(world.size(), area).filter(|_| world.bake_for_steps().is_some()) {
+            let filing = Filing::on_terrain(world, sector.origin(), mover.abilities);
+            self.fill_budget.start_again();
+            self.current_page(world, sector.origin(), mover.abilities, filing);
+        }
+    }
+
+    /// A mover's landings in all eight directions, ignoring mobiles and the corner rule. They come from the first of
+    /// these that has them: the cache, the bake (which fills a new page), an answer shared by a design's placements, or
+    /// the live rule.
+    #[inline(always)]
+    fn landings(&mut self, world: &World, from: Position, abilities: Abilities, next: Next) -> Steps {
+        let filing = Filing::of(world, from.cell(), abilities);
+        if world.size().contains(from.cell())
+            && let Some(handle) = self.cache.find(filing.key)
+        {
+            if let (Next::Nearby, Page::Answers(page)) = (next, self.cache.page(handle)) {
+                page.prefetch_near(CellIndex::of(from.cell()));
+            }
+            if let Some(steps) = self.recall(handle, filing, from) {
+                return steps;
+            }
+        }
+        self.uncached_landings(world, from, abilities)
+    }
+
+    #[inline(always)]
+    fn recall(&mut self, handle: Handle, filing: Filing, from: Position) -> Option<Steps> {
+        let Page::Answers(page) = self.cache.page(handle) else { return None };
+        let answer = page.get(CellIndex::of(from.cell()), from.z).filter(|_| page.version == filing.version)?;
+        if filing.is_in_scene {
+            self.steps.cached_in_scene += 1;
+        } else {
+            self.steps.baked += u64::from(answer.is_baked());
+            self.steps.cached += u64::from(!answer.is_baked());
+        }
+        Some(answer.steps(from.z))
+    }
+
+    #[inline(never)]
+    fn uncached_landings(&mut self, world: &World, from: Position, abilities: Abilities) -> Steps {
+        let (cell, filing) = (from.cell(), Filing::of(world, from.cell(), abilities));
+        let is_kept = self.cache.limit() > 0 && world.size().contains(cell);
+        if is_kept {
+            let handle = self.current_page(world, cell, abilities, filing);
+            if let Some(steps) = self.recall(handle, filing, from) {
+                return steps;
+            }
+        }
+        let shared = if is_kept && filing.is_in_scene { self.shared_landings(world, from, abilities) } else { None };
+        let steps = shared.unwrap_or_else(|| {
+            *if filing.is_in_scene { &mut self.steps.fell_through_in_scene } else { &mut self.steps.fell_through } += 1;
+            self.landings_by_rule(world, from, abilities)
+        });
+        if let Some(answer) = Answer::by_rule(from.z, steps).filter(|_| is_kept) {
+            self.remember(filing.key, cell, answer);
+        }
+        steps
+    }
+
+    /// A cell's page, made if need be, and rid of the answers that the scene has outdated.
+    fn current_page(&mut self, world: &World, cell: Cell, abilities: Abilities, filing: Filing) -> Handle {
+        let Some(handle) = self.cache.find(filing.key) else {
+            let mut page = Answers::new(filing.version);
+            // A bake has steps only for a mover that walks or swims, and none for one that does both.
+            let has_one_gait = abilities.contains(Abilities::WALK) != abilities.contains(Abilities::SWIM);
+            if let Some(bake) = world.bake_for_steps().filter(|_| has_one_gait && !filing.is_in_scene)
+                && self.fill_budget.allows_filling(self.steps.baked)
+                && self.decode(bake, ChunkPos::of(cell)).is_ok()
+            {
+                copy_proven(&self.chunk, &*world.terrain, abilities, &mut self.statics, &mut page);
+            }
+            return self.cache.insert(filing.key, Page::Answers(page));
+        };
+        if let Page::Answers(page) = self.cache.page_mut(handle)
+            && page.version != filing.version
+        {
+            let since = std::mem::replace(&mut page.version, filing.version);
+            let dropped: u64 = world.scene().fixtures(cell).changed_cells(since).map(|cell| page.forget(cell)).sum();
+            self.cache.counters.invalidations += dropped;
+        }
+        handle
+    }
+
+    fn landings_by_rule(&mut self, world: &World, from: Position, abilities: Abilities) -> Steps {
+        let footing = world.rules().footing(self.column(world, from.cell()), abilities, from.z);
+        Steps::from_fn(|direction| {
+            let next = Some(from.cell().neighbour(direction)).filter(|&next| world.size().contains(next))?;
+            footing.landing(self.column(world, next)).map(|landing| landing.z)
+        })
     }
 }

@@ -8,11 +8,8 @@ use rustc_hash::FxHashMap;
 use swb_format::ChunkPos;
 use swb_rules::{Area, Cell, Directions, MapSize, Position, live::MOBILE_CLEARANCE};
 
-use super::{
-    Mobile, Serial,
-    grid::{Grid, sectors_of},
-    mask::RingedMask,
-};
+use super::grid::{Grid, RingedMask};
+use crate::{Mobile, Serial};
 
 /// The number of chains in a sector. To save memory there is not one for each cell: the four cells with the same x and
 /// y modulo 8 share one.
@@ -21,7 +18,7 @@ const CHAINS: usize = 64;
 /// The end of a chain.
 const NOBODY: u32 = u32::MAX;
 
-pub(super) struct Crowd {
+pub(crate) struct Crowd {
     sectors: Grid<Sector>,
     /// Every mobile, with its *place*: its index in its sector's `members`. One that is off the map has no sector.
     mobiles: FxHashMap<Serial, (Mobile, u32)>,
@@ -120,14 +117,16 @@ impl Crowd {
 
     /// Those on the map as [`Crowd::within`] orders them, then the others.
     pub fn all(&self) -> impl Iterator<Item = (Serial, Mobile)> {
-        let off_map = self.mobiles.iter().filter(|(_, (mobile, _))| self.home(*mobile).is_none());
+        let off_map =
+            self.mobiles.iter().filter(|(_, (mobile, _))| self.sectors.sector_of(mobile.position.cell()).is_none());
         self.within(self.sectors.size().area()).chain(off_map.map(|(&serial, &(mobile, _))| (serial, mobile)))
     }
 
     /// Adds a mobile, or replaces and returns the one with its serial.
     pub fn put(&mut self, serial: Serial, mobile: Mobile) -> Option<Mobile> {
-        let (known, home) = (self.mobiles.get(&serial).copied(), self.home(mobile));
-        let kept_place = known.filter(|&(old, _)| self.home(old) == home).map(|(_, place)| place);
+        let (known, home) = (self.mobiles.get(&serial).copied(), self.sectors.sector_of(mobile.position.cell()));
+        let kept_place =
+            known.filter(|&(old, _)| self.sectors.sector_of(old.position.cell()) == home).map(|(_, place)| place);
         if let (Some((old, place)), None) = (known, kept_place) {
             self.leave_sector(old, place);
         }
@@ -160,14 +159,8 @@ impl Crowd {
         Some(mobile)
     }
 
-    /// The sector that a mobile is in, unless it is off the map.
-    fn home(&self, mobile: Mobile) -> Option<ChunkPos> {
-        let cell = mobile.position.cell();
-        self.sectors.size().contains(cell).then(|| ChunkPos::of(cell))
-    }
-
     fn leave_sector(&mut self, mobile: Mobile, place: u32) {
-        let Some(home) = self.home(mobile) else { return };
+        let Some(home) = self.sectors.sector_of(mobile.position.cell()) else { return };
         self.sectors.edit(home, |sector| {
             if let Some(moved) = sector.swap_remove(place).and_then(|serial| self.mobiles.get_mut(&serial)) {
                 moved.1 = place;
@@ -184,7 +177,7 @@ impl Crowd {
         if is_taken == self.sectors.at(cell).taken.contains(cell) {
             return;
         }
-        for position in sectors_of(size, Area::around(cell, 1)) {
+        for position in ChunkPos::within(size, Area::around(cell, 1)) {
             self.sectors.edit(position, |sector| {
                 sector.taken.set(position, cell, is_taken);
                 sector.is_used()
@@ -259,7 +252,7 @@ impl Crowd {
     #[inline]
     pub fn within(&self, area: Area) -> impl Iterator<Item = (Serial, Mobile)> {
         let members =
-            sectors_of(self.sectors.size(), area).flat_map(|sector| &self.sectors.at(sector.origin()).members);
+            ChunkPos::within(self.sectors.size(), area).flat_map(|sector| &self.sectors.at(sector.origin()).members);
         members.filter(move |it| area.contains(it.mobile.position.cell())).map(|it| (it.serial, it.mobile))
     }
 }

@@ -4,10 +4,11 @@ use swb_format::{CellIndex, SIDE};
 use swb_rules::{Area, Cell, Position, Tile, TileTable};
 
 use super::{
-    CustomDesign, Item, Multi, Serial, Version,
-    mask::{Mask, RingedMask},
+    grid::{Mask, RingedMask},
+    journal::Version,
     shape::Shape,
 };
+use crate::{CustomDesign, Item, Multi, Serial};
 
 /// A multi that was placed by its serial.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use swb_rules::{Area, Cell, Design, Origin, Part, Position, Tile, TileTable};
 
-use crate::owner::Owner;
+use crate::cache_id::CacheId;
 
 /// The parts of a customised house, prepared once so that a [`Multi`](crate::Multi) can name them cheaply.
 ///
@@ -24,16 +24,16 @@ struct Prepared {
     tallest_stack: usize,
 }
 
-/// A design, with the name under which queries cache the answers that all its placements share.
+/// A design, with the id under which queries cache the answers that all its placements share.
 #[derive(Clone)]
 pub(crate) struct Shape {
-    pub owner: Owner,
+    pub id: CacheId,
     pub(super) design: CustomDesign,
 }
 
 impl Shape {
     pub(super) fn new(design: CustomDesign) -> Self {
-        Self { owner: Owner::new(), design }
+        Self { id: CacheId::new(), design }
     }
 }
 

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
-use swb_rules::{Cell, Design, ItemId, MultiId, Origin, Position, Tile, TileTable};
+use swb_rules::{Area, Cell, Design, Directions, Groups, ItemId, MultiId, Origin, Position, Tile, TileTable};
 
-use super::{CustomDesign, Scene};
+use crate::CustomDesign;
+
+pub(super) const MAX_STACK: usize = 1024;
+pub(super) const MAX_MULTI_SECTORS: usize = 1_000_000;
 
 /// The host's own number for a multi, an item or a mobile. The three kinds are numbered apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,7 +50,7 @@ impl Item {
     }
 }
 
-/// A house or a boat, in a list for [`Scene::set_sector_multis`].
+/// A house or a boat, in a list for [`Scene::set_sector_multis`](crate::Scene::set_sector_multis).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Multi {
     /// What it is built of.
@@ -59,7 +62,7 @@ pub struct Multi {
 /// What a multi is built of. A [`MultiId`] and a [`Design`] each convert into one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MultiDesign {
-    /// A design that was given to [`Scene::set_designs`].
+    /// A design that was given to [`Scene::set_designs`](crate::Scene::set_designs).
     Known(MultiId),
     /// Parts of its own.
     Custom(CustomDesign),
@@ -78,7 +81,7 @@ impl From<Design> for MultiDesign {
 }
 
 impl Multi {
-    /// A multi of a design that was given to [`Scene::set_designs`].
+    /// A multi of a design that was given to [`Scene::set_designs`](crate::Scene::set_designs).
     #[inline]
     pub const fn known(design: MultiId, position: Position) -> Self {
         Self { design: MultiDesign::Known(design), position }
@@ -131,18 +134,58 @@ pub enum SceneError {
     ListedTwice(Serial),
     #[error("serial {0} is listed for a sector that it is not in; list it for the sector of its position")]
     OutsideSector(Serial),
-    #[error("cell {0} would hold more than the limit of {limit} items; remove some", limit = Scene::MAX_STACK)]
+    #[error("cell {0} would hold more than the limit of {limit} items; remove some", limit = MAX_STACK)]
     TooManyItems(Cell),
     #[error(
         "the multis in the sector at {0} would stack more than the limit of {limit} parts; remove some",
-        limit = Scene::MAX_STACK
+        limit = MAX_STACK
     )]
     TooManyParts(Cell),
     #[error(
         "the multis would reach into more than the limit of {limit} sectors in all; place fewer, or smaller ones",
-        limit = Scene::MAX_MULTI_SECTORS
+        limit = MAX_MULTI_SECTORS
     )]
     TooManyMultis,
-    #[error("the sector at {0} would have more than the limit of {limit} barriers; join some", limit = Scene::MAX_STACK)]
+    #[error("the sector at {0} would have more than the limit of {limit} barriers; join some", limit = MAX_STACK)]
     TooManyBarriers(Cell),
+}
+
+/// A box of positions that is closed to the movers of some groups, such as a private house or a locked door.
+///
+/// Barriers are applied on each request, as mobiles are. So changing them outdates no cached answer, and a mover that is
+/// in no group never looks at them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Barrier {
+    /// The host's number for the house or the door. Boxes with one serial are parts of one place.
+    pub serial: Serial,
+    /// Its cells.
+    pub area: Area,
+    /// The lowest height of a landing that it closes.
+    pub bottom: i16,
+    /// The highest.
+    pub top: i16,
+    /// Which steps it refuses.
+    pub kind: BarrierKind,
+    /// It stops a mover that is in any of these groups.
+    pub closed_to: Groups,
+    /// It refuses only steps in these directions, which for most barriers are all. A solid one counts as a wall beside a
+    /// diagonal step all the same, as does a door that the mover can open.
+    pub ways: Directions,
+}
+
+impl Barrier {
+    pub(super) fn contains(&self, at: Position) -> bool {
+        self.area.contains(at.cell()) && (self.bottom..=self.top).contains(&at.z)
+    }
+}
+
+/// Which steps a [`Barrier`] refuses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BarrierKind {
+    /// Those that land in it. It also counts as a wall beside a diagonal step, as a locked door does.
+    Solid,
+    /// Those that land in it. A diagonal step may cut its corner.
+    Forbidden,
+    /// Those that land in it from outside. A mover that is already in the place can walk about there, and leave.
+    NoEntry,
 }
