@@ -47,7 +47,7 @@ part_lint() {
     step mypy --strict $(files '*.py')
     step biome check --colors=off --error-on-warnings $(files '*.js')
     # Each folder is one page, whose scripts are checked together. Tests have no types.
-    for page in $(files 'cli/src/*.js' | sed 's|/[^/]*$||' | sort -u); do
+    for page in $(files 'crates/*.js' | sed 's|/[^/]*$||' | sort -u); do
         step tsc --noEmit --allowJs --checkJs --strict --target es2024 --moduleResolution bundler \
             --lib es2024,dom,dom.iterable "$page"/*.js
     done

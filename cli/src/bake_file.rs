@@ -8,7 +8,8 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use swb_client::FileBytes;
 use swb_format::Reader;
-use swb_rules::Difference;
+use swb_shard::{Difference, GraphError};
+use swb_view::PictureError;
 
 pub type BakeReader = Reader<FileBytes>;
 
@@ -23,6 +24,15 @@ pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::FormatErro
 
 pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("{}: {problem}", path.display())
+}
+
+/// An error in drawing a bake, with the bake's name unless it is about the picture's size.
+pub fn in_picture_of(path: &Path, error: PictureError) -> anyhow::Error {
+    match error {
+        PictureError::Graph(GraphError::Damaged(damage)) | PictureError::Damaged(damage) => in_file(path, damage),
+        PictureError::Graph(error) => in_file(path, error),
+        error => error.into(),
+    }
 }
 
 /// A file as it is, and a folder as the bakes in it, in order of map.

@@ -1,15 +1,24 @@
 //! All that the program prints. Text from files never acts as a command, to a terminal or to a CI runner.
 
 use std::{
+    borrow::Borrow,
+    error::Error,
     fmt::{Display, Write as _},
     io::{self, BufWriter, Stdout, Write},
 };
 
 use anyhow::Result;
 use serde::Serialize;
-use swb_shard::Notice;
+use swb_shard::{ClientError, ClientNotice, ClientProblem, Notice, ShardError};
 
-use crate::{Status, advice};
+/// How a command ended. The worst of several is the greatest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    /// The answer is no: stale, damaged, different.
+    No = 1,
+    Error = 2,
+}
 
 pub struct Console {
     out: BufWriter<Stdout>,
@@ -60,15 +69,47 @@ pub fn note(text: impl Display) {
 }
 
 /// The message of an error and its causes, and the option that would help.
-pub fn describe(error: &anyhow::Error) -> String {
+pub fn describe_error(error: &(dyn Error + 'static)) -> String {
+    let chain = || std::iter::successors(Some(error), |&error| error.source());
     let mut text = error.to_string();
-    for cause in error.chain().skip(1).map(ToString::to_string) {
+    for cause in chain().skip(1).map(ToString::to_string) {
         // A library's message already has its cause in it.
         if !text.contains(&cause) {
             text = format!("{text}: {cause}");
         }
     }
-    text + advice::for_error(error)
+    text + chain().find_map(advice).unwrap_or_default()
+}
+
+/// The option that would help with an error. The libraries themselves know of no options.
+fn advice(cause: &(dyn Error + 'static)) -> Option<&'static str> {
+    Some(match cause.downcast_ref::<ShardError>()? {
+        ShardError::NoWorld => ": run this in one, or give --shard DIR, --client DIR or --sample",
+        ShardError::Decoration(_) => " (--bare leaves the decoration out)",
+        ShardError::NotAShard(_) => ", or a client folder with --client DIR",
+        ShardError::NoMapFiles { .. } => " with --client DIR, or another map with --map ID",
+        ShardError::UnknownMap { .. } | ShardError::SeveralMaps { .. } => " with --map",
+        ShardError::SizeOfSeveralMaps { .. } => " with --map, since --size is for a single map",
+        ShardError::Client(ClientError { problem, .. }) => match problem {
+            ClientProblem::Missing { .. } => ", with --client DIR",
+            ClientProblem::NotBooted | ClientProblem::NoClientFolder { .. } => {
+                ", or name a client folder with --client DIR"
+            }
+            ClientProblem::UnknownSize { .. } => ": add --map ID --size WxH",
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+/// A notice's text, with the option that would help at its end.
+pub fn describe_notice(notice: &Notice) -> String {
+    let advice = match notice {
+        Notice::Client(ClientNotice::PatchesWithoutVersion { .. }) => " with --client-version",
+        Notice::OffMap { .. } => " (--map)",
+        _ => "",
+    };
+    format!("{notice}{advice}")
 }
 
 impl Console {
@@ -79,6 +120,12 @@ impl Console {
     /// A line of the result, on standard output.
     pub fn line(&mut self, text: impl Display) {
         self.raw(printable_line(text).as_bytes());
+    }
+
+    pub fn lines(&mut self, lines: Vec<String>) {
+        for line in lines {
+            self.line(line);
+        }
     }
 
     pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
@@ -130,9 +177,9 @@ impl Console {
         self.strict && !self.warnings.is_empty()
     }
 
-    pub fn notices(&mut self, notices: impl IntoIterator<Item = Notice>) {
+    pub fn notices(&mut self, notices: impl IntoIterator<Item = impl Borrow<Notice>>) {
         for notice in notices {
-            let text = advice::describe_notice(&notice);
+            let (notice, text) = (notice.borrow(), describe_notice(notice.borrow()));
             if notice.is_warning() { self.warn(text) } else { note(format_args!("note: {text}")) }
         }
     }
@@ -140,7 +187,7 @@ impl Console {
     /// Reports an error that does not stop the command.
     pub fn error(&mut self, error: &anyhow::Error) -> Status {
         self.flush();
-        note(format_args!("error: {}", describe(error)));
+        note(format_args!("error: {}", describe_error(&**error)));
         Status::Error
     }
 

@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use swb_files::Target;
+use swb_view::Canvas;
 
 /// A file may be replaced only if it begins as an earlier output of that kind does, which no input can.
 pub fn check_replaceable(path: &Path, is_own: impl Fn(&[u8]) -> bool, option: &str) -> Result<()> {
@@ -29,6 +30,12 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let mut draft = Target::new(path).begin(|| ())?;
     draft.write(|mut file| file.write_all(content))?;
     Ok(draft.commit()?)
+}
+
+/// Replaces a picture, but no other kind of file.
+pub fn save_picture(path: &Path, picture: &Canvas) -> Result<()> {
+    check_replaceable(path, |start| start.iter().zip(b"\x89PNG").all(|(found, own)| found == own), "--png")?;
+    replace(path, &picture.png()?)
 }
 
 pub fn cannot_write(path: &Path, option: &str) -> String {

@@ -17,12 +17,8 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn start(label: &str, total: u64) -> Self {
-        Self::counting("chunks", label, total)
-    }
-
-    /// For work that is not counted in a bake's chunks, but in things of about their size.
-    pub fn counting(unit: &str, label: &str, total: u64) -> Self {
+    /// The `unit` is a bake's chunks, or things of about their size.
+    pub fn start(unit: &str, label: &str, total: u64) -> Self {
         let style = ProgressStyle::with_template(&format!("{{prefix}} [{{bar:30}}] {{pos}}/{{len}} {unit}"));
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::new(total).with_style(style).with_prefix(printable(label));

@@ -4,18 +4,13 @@ use std::{fmt::Display, io, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, bail};
 use swb_client::config::Lines;
-use swb_shard::{Abilities, Cell, MapFiles, Mover, json::Place};
+use swb_shard::{Cell, MapFiles, Mover, Position, Query, World, json::Place};
+use swb_view::report::USUAL_MOVER;
 
-use crate::{
-    Status,
-    console::{Console, printable},
-};
+use crate::console::{Console, Status, printable};
 
 /// In place of a height, it stands for the lowest place to stand.
 const LOWEST: &str = "_";
-
-/// The mover where none is named: a stock monster, which opens doors.
-pub const USUAL_MOVER: Mover = Mover::CREATURE.with(Abilities::DOORS);
 
 /// A batch checks its files each time that it has so many bytes of answers to print.
 const BYTES_BETWEEN_CHECKS: usize = 8192;
@@ -156,4 +151,11 @@ impl<Q: Question> Questions<Q> {
         }
         Ok(())
     }
+}
+
+/// With no height given and no place to stand, the ground's level is taken, so that a batch still gets its answer.
+pub fn position(world: &World, query: &mut Query, place: Place, mover: Mover) -> Position {
+    place
+        .position(world, query, mover)
+        .unwrap_or_else(|| place.cell.at(query.column(world, place.cell).ground.mid.into()))
 }

@@ -8,27 +8,9 @@ use std::{
 
 use serde::{Serialize, Serializer};
 use swb_shard::{Counters, Outcome, RecordedSearch};
+use swb_view::report::{Ending, coordinates};
 
-use crate::{console::Console, places::coordinates};
-
-/// How a search ended, as reports name it.
-#[derive(Serialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "kebab-case")]
-pub enum Ending {
-    Found,
-    Unreachable,
-    GaveUp,
-}
-
-impl Ending {
-    pub fn of(outcome: &Outcome) -> Self {
-        match outcome {
-            Outcome::Found(_) => Self::Found,
-            Outcome::Unreachable => Self::Unreachable,
-            Outcome::GaveUp(_) => Self::GaveUp,
-        }
-    }
-}
+use crate::console::Console;
 
 /// Runs are ordered by their first field, the time.
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,8 +1,9 @@
-//! Turns the two signals that files can raise into ordinary failures, and tidies up after Ctrl-C.
+//! Turns the two signals that files can raise into ordinary failures, and leaves no temporary folder behind after Ctrl-C.
 
 use std::{
-    fs, io,
-    path::PathBuf,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
     process::{Command, ExitStatus},
     sync::{
         Mutex, MutexGuard, PoisonError,
@@ -17,12 +18,6 @@ use tempfile::TempDir;
 const PAUSE: Duration = Duration::from_millis(20);
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Makes a temporary folder that Ctrl-C removes before it ends the program.
-pub fn remove_on_interrupt(make: impl FnOnce() -> io::Result<TempDir>) -> io::Result<TempDir> {
-    let mut folders = hold_back_interrupt();
-    make().inspect(|folder| folders.push(folder.path().into()))
-}
 
 /// Ctrl-C ends the program only after this work, which must be brief and must not use this module.
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
@@ -96,7 +91,7 @@ pub fn install() {
         // SAFETY: both calls are async-signal-safe, and the message is static.
         unsafe {
             libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
-            libc::_exit(crate::Status::Error as libc::c_int);
+            libc::_exit(crate::console::Status::Error as libc::c_int);
         }
     }
     // SAFETY: no other thread runs yet, and the handler has the signature that `signal` expects.
@@ -110,3 +105,48 @@ pub fn install() {
 /// Windows refuses to shrink a mapped file.
 #[cfg(not(unix))]
 pub fn install() {}
+
+const LOCK: &str = "in-use.lock";
+
+/// A folder that goes when the command ends, or on Ctrl-C. A run that is killed cannot remove it, so each run also
+/// removes the folders of dead ones. It knows them by a lock file that nobody holds.
+pub struct TemporaryFolder {
+    // Dropped in this order, since Windows may refuse to remove a folder with an open file in it.
+    _lock: File,
+    folder: TempDir,
+}
+
+impl TemporaryFolder {
+    /// Its name begins with `prefix`.
+    pub fn new(prefix: &str) -> io::Result<Self> {
+        remove_abandoned(prefix);
+        let mut to_remove = hold_back_interrupt();
+        let folder = tempfile::Builder::new().prefix(prefix).tempdir()?;
+        to_remove.push(folder.path().into());
+        drop(to_remove);
+        // The lock is held before the file has the name by which other runs look for it.
+        let unnamed = folder.path().join("starting");
+        let lock = File::create(&unnamed)?;
+        if lock.try_lock().is_ok() {
+            fs::rename(unnamed, folder.path().join(LOCK))?;
+        }
+        Ok(Self { _lock: lock, folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+/// Removes the folders that killed runs made with this prefix.
+pub fn remove_abandoned(prefix: &str) {
+    for entry in std::env::temp_dir().read_dir().into_iter().flatten().flatten() {
+        let is_ours =
+            entry.file_name().to_string_lossy().starts_with(prefix) && entry.file_type().is_ok_and(|it| it.is_dir());
+        let lock = entry.path().join(LOCK);
+        if is_ours && lock.is_file() && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            // Another user's folder cannot be removed, and harms nothing.
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}

@@ -10,7 +10,7 @@ use swb_shard::{
 
 use crate::{
     console::{Console, note},
-    temporary_folder::TemporaryFolder,
+    signals::TemporaryFolder,
     world::{Plan, WorldArgs},
 };
 
@@ -113,9 +113,4 @@ impl Sources {
             ));
         }
     }
-}
-
-/// Tells what of a shard's world data is left out, or is not what it looks to be.
-pub fn report_notices(data: &WorldData, console: &mut Console) {
-    console.notices(data.notices.iter().cloned().map(Notice::WorldData));
 }

@@ -1,6 +1,7 @@
 //! The options that choose a world, and the shard that they open.
 
 use std::{
+    mem,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -11,7 +12,7 @@ use swb_shard::{
     ShardError, ShardOptions, Source,
 };
 
-use crate::{console::Console, temporary_folder::TemporaryFolder};
+use crate::{console::Console, signals::TemporaryFolder};
 
 const SAMPLE_BAKE_FOLDER: &str = "swb-sample";
 
@@ -56,9 +57,7 @@ pub struct Chosen {
 
 /// An open shard.
 pub struct Plan {
-    pub shard: Shard,
-    /// One that the shard names is not there, so a map may come from another folder than on the server.
-    pub lacks_client_folder: bool,
+    pub shard: Arc<Shard>,
     /// The sample's files last as long as this, or a clone of it.
     pub sample: Option<Arc<TemporaryFolder>>,
 }
@@ -119,28 +118,14 @@ impl Chosen {
             // bake is not kept unless its files were left alone.
             unsafe { self.options.map_files() };
         }
-        let (plan, notices) = self.open();
+        let mut opened = self.options.open();
+        let notices = opened.as_mut().map_or_else(|error| mem::take(&mut error.notices), |shard| shard.take_notices());
         console.notices(notices.into_iter().filter(matters));
-        Ok(plan?)
+        Ok(self.plan(Arc::new(opened?)))
     }
 
-    /// Opens the shard as it is now. There may be notices whether or not that succeeds.
-    pub fn open(&self) -> (Result<Plan, ShardError>, Vec<Notice>) {
-        match self.options.open() {
-            Ok(shard) => {
-                let notices = shard.take_notices();
-                let is_missing = |notice: &Notice| matches!(notice, Notice::Client(ClientNotice::FolderMissing { .. }));
-                (
-                    Ok(Plan {
-                        shard,
-                        lacks_client_folder: notices.iter().any(is_missing),
-                        sample: self.sample.clone(),
-                    }),
-                    notices,
-                )
-            }
-            Err(error) => (Err(*error.cause), error.notices),
-        }
+    pub fn plan(&self, shard: Arc<Shard>) -> Plan {
+        Plan { shard, sample: self.sample.clone() }
     }
 }
 

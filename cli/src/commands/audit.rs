@@ -1,20 +1,22 @@
 //! `swb audit`.
 
-use std::{ops::ControlFlow, path::PathBuf, sync::OnceLock};
+use std::{
+    ops::ControlFlow,
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use swb_audit::{AuditFile, Finding, Kind, Options, audit_map, audit_unknown_maps, sort_worst_first};
-use swb_shard::{Area, MapDefinition, MapId, Notice, world_data::WorldData};
+use swb_audit::{Accepted, Audit, AuditError, Event, Finding, Kind, Options, Severity, audit_shard};
+use swb_shard::{Area, Shard};
 
-use super::render::parse_area;
 use crate::{
-    Status,
-    audit::{Listing, Outcome, accepting, github, json, report},
-    console::{Console, note},
+    audit_report::{self, JsonReport, Listing, github_commands},
+    commands::render::parse_area,
+    console::{Console, Status, describe_error, note},
     progress::Progress,
-    stage::report_notices,
-    world::{Plan, WorldArgs},
+    world::WorldArgs,
 };
 
 /// Find a shard's broken spawners, dead teleporters and player traps
@@ -83,157 +85,99 @@ fn parse_percent(text: &str) -> Result<f64, &'static str> {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let plan = self.world.plan(console)?;
-        let path = self.audit_file(&plan)?;
-        let mut file = AuditFile::read(&path)?;
+        if let Some(path) = &self.audit_file {
+            ensure!(self.accept || path.exists(), "{}: does not exist; --accept makes it", path.display());
+        } else {
+            ensure!(
+                !self.accept || plan.sample.is_none(),
+                "the sample has no folder to keep a file in; give --audit-file FILE"
+            );
+        }
+        let listing = match (self.all, self.kind.is_empty()) {
+            (true, _) => Listing::All,
+            (_, false) => Listing::NotAccepted,
+            (_, true) if self.github => Listing::Failing,
+            (_, true) => Listing::Worst,
+        };
         let mut options = Options::default();
         (options.pocket_size, options.shut_in_percent) = (self.pocket_size, self.shut_in_percent);
-        (options.kinds, options.area) = (self.kind.clone(), self.area);
-        options.swimmers = [&file.swimmers[..], &self.swimmer].concat();
+        (options.kinds, options.area, options.swimmers) = (self.kind, self.area, self.swimmer);
+        (options.only_chosen_maps, options.audit_file) = (self.world.names_maps(), self.audit_file);
 
-        let mut data = plan.shard.world_data();
-        let mut outcome = Outcome::new(&plan, self.maps(&plan), path);
-        for error in std::mem::take(&mut data.errors) {
-            outcome.fail(&error.into(), console);
-        }
-        report_notices(&data, console);
-        note_maps_left_out(&plan);
-        self.find(&plan, &data, &options, &mut outcome, console);
-
-        options.spared = accepting::places_not_judged(&data).collect();
-        let doubt = self.doubt(&plan, &file, &outcome);
-        if self.accept && doubt.is_none() {
-            accepting::check_damage(&file, &outcome, &options)?;
-        }
-        if doubt.is_none() {
-            outcome.stale = file.remove_stale(&outcome.findings, &self.maps_judged(&outcome), &options);
-        }
+        let mut audit = audit_aloud(&plan.shard, &options, console)?;
         if self.accept {
-            accepting::accept(&mut file, &mut outcome, self.reason.as_deref().unwrap_or_default(), console)?;
-            doubt.inspect(|doubt| note(format_args!("note: nothing is taken out, since {doubt}")));
+            accept(&mut audit, self.reason.as_deref().unwrap_or_default(), console)?;
         }
-        file.mark_accepted(&mut outcome.findings);
-
         if self.json {
-            console.json(&json::Report::new(&outcome))?;
+            console.json(&JsonReport::new(&audit))?;
         } else {
-            let listing = match (self.all, self.kind.is_empty()) {
-                (true, _) => Listing::All,
-                (_, false) => Listing::NotAccepted,
-                (_, true) if self.github => Listing::Failing,
-                (_, true) => Listing::Worst,
-            };
-            for line in report::lines(&outcome, &data, listing) {
-                console.line(line);
-            }
-            if self.github {
-                console.raw(github::commands(&outcome).as_bytes());
-            }
+            console.lines(audit_report::lines(&audit, listing));
         }
-        Ok(outcome.status())
-    }
-
-    /// Why a finding may be missing though it is still there, so that its entry would only seem stale.
-    fn doubt(&self, plan: &Plan, file: &AuditFile, outcome: &Outcome) -> Option<&'static str> {
-        let has_shard = plan.shard.choices().folder.is_some();
-        let is_resized = |map| !plan.shard.defined_maps().contains(map);
-        if !outcome.errors.is_empty() {
-            Some("the audit is not whole")
-        } else if self.accept && self.changes_what_counts() {
-            Some("other thresholds or swimmers hide findings")
-        } else if !has_shard && (self.audit_file.is_some() || accepting::may_be_of_shard(file, outcome)) {
-            Some("without its shard the entries cannot be judged")
-        } else if has_shard && outcome.maps.iter().any(is_resized) {
-            Some("--size makes another map than the shard's")
-        } else {
-            plan.lacks_client_folder.then_some("one of the shard's client folders is missing")
+        if self.github {
+            console.raw(github_commands(&audit).as_bytes());
         }
-    }
-
-    /// With `None` for the unknown maps.
-    fn maps_judged(&self, outcome: &Outcome) -> Vec<Option<MapId>> {
-        let whole = outcome.maps.iter().map(|map| MapId(map.index)).filter(|map| !outcome.damaged.contains(map));
-        whole.map(Some).chain((!self.world.names_maps()).then_some(None)).collect()
-    }
-
-    fn changes_what_counts(&self) -> bool {
-        let usual = Options::default();
-        (self.pocket_size, self.shut_in_percent) != (usual.pocket_size, usual.shut_in_percent)
-            || !self.swimmer.is_empty()
-    }
-
-    fn audit_file(&self, plan: &Plan) -> Result<PathBuf> {
-        let Some(path) = &self.audit_file else {
-            let is_sample = plan.shard.choices().folder.is_some() && !plan.is_for_server();
-            ensure!(!(self.accept && is_sample), "the sample has no folder to keep a file in; give --audit-file FILE");
-            return Ok(AuditFile::path_for(&plan.shard));
-        };
-        ensure!(self.accept || path.exists(), "{}: does not exist; --accept makes it", path.display());
-        Ok(path.clone())
-    }
-
-    /// Unless maps are named, all that have files: those that cannot have a bake too.
-    fn maps(&self, plan: &Plan) -> Vec<MapDefinition> {
-        let (shard, mut maps) = (&plan.shard, plan.shard.maps().to_vec());
-        let is_left_out = |map: &&MapDefinition| shard.maps().iter().all(|chosen| chosen.index != map.index);
-        if !self.world.names_maps() {
-            maps.extend(shard.defined_maps().iter().filter(is_left_out).filter(|map| shard.has_files(map)).cloned());
-        }
-        maps
-    }
-
-    /// Audits each map.
-    fn find(&self, plan: &Plan, data: &WorldData, options: &Options, outcome: &mut Outcome, console: &mut Console) {
-        for map in outcome.maps.clone() {
-            match audit_one(plan, &map, data, options, outcome, console) {
-                Ok(findings) => outcome.findings.extend(findings),
-                Err(error) => outcome.fail(&error, console),
-            }
-        }
-        if !self.world.names_maps() {
-            outcome.findings.extend(audit_unknown_maps(data, options));
-        }
-        sort_worst_first(&mut outcome.findings);
+        let found = if audit.findings.iter().any(Finding::fails) { Status::No } else { Status::Success };
+        Ok(if audit.errors.is_empty() { found } else { Status::Error })
     }
 }
 
-fn audit_one(
-    plan: &Plan,
-    map: &MapDefinition,
-    data: &WorldData,
-    options: &Options,
-    outcome: &mut Outcome,
-    console: &mut Console,
-) -> Result<Vec<Finding>> {
+/// Runs the audit, with a bar for each map, and its warnings and errors as they arise.
+fn audit_aloud(shard: &Shard, options: &Options, console: &mut Console) -> Result<Audit, AuditError> {
     const CELLS_OF_A_SECTOR: u64 = 256;
-    let (files, notices) = (plan.shard.map_files(map), plan.shard.take_notices());
-    outcome.damaged.extend(notices.iter().any(Notice::is_warning).then_some(MapId(map.index)));
-    console.notices(notices);
-    let files = files?;
-    let mut world = files.clone().into_world();
-    if let Some(area) = options.area.filter(|area| area.overlap(world.size().area()).is_none()) {
-        console.warn(format_args!("--area begins at {}, outside {map}, which is {}", area.first, world.size()));
-    }
-    if let Err(error) = data.decorate(&mut world) {
-        outcome.fail(&error.into(), console);
-    }
-    let bar = OnceLock::new();
+    let bar = Mutex::new(None);
+    let bar = || bar.lock().unwrap_or_else(PoisonError::into_inner);
     let show = |progress: swb_audit::Progress| {
         let [done, total] = [progress.done, progress.total].map(|cells| cells.div_ceil(CELLS_OF_A_SECTOR));
-        bar.get_or_init(|| Progress::counting("sectors", &format!("auditing {map}"), total)).reach(done);
+        let bar = &mut *bar();
+        bar.take_if(|(map, _)| *map != progress.map);
+        let start = || {
+            let map = shard.map(&progress.map.to_string()).map(|map| map.to_string()).unwrap_or_default();
+            (progress.map, Progress::start("sectors", &format!("auditing {map}"), total))
+        };
+        bar.get_or_insert_with(start).1.reach(done);
         ControlFlow::Continue(())
     };
-    let mut findings = audit_map(&world, data, options, &show).with_context(|| format!("{map} cannot be audited"))?;
-    files.check_unchanged()?;
-    // No report has the pockets, and those of all the maps together could take much memory.
-    for finding in &mut findings {
-        finding.pocket = Vec::new();
-    }
-    Ok(findings)
+    let mut tell = |event: Event<'_>| {
+        *bar() = None;
+        match event {
+            Event::Notice(notice) => console.notices([notice]),
+            Event::Error(error) => note(format_args!("error: {}", describe_error(error))),
+            Event::AreaOffMap(map, size) => {
+                let first = options.area.map(|area| area.first).unwrap_or_default();
+                console.warn(format_args!("--area begins at {first}, outside {map}, which is {size}"));
+            }
+            Event::DataRead => note_maps_left_out(shard),
+            _ => {}
+        }
+    };
+    audit_shard(shard, options, &mut tell, &show)
 }
 
-fn note_maps_left_out(plan: &Plan) {
-    let names: Vec<_> = plan.shard.maps_without_files().iter().map(|map| map.name.as_str()).collect();
-    if plan.shard.choices().folder.is_none() {
+fn accept(audit: &mut Audit, reason: &str, console: &Console) -> Result<()> {
+    let name = audit.audit_file.display().to_string();
+    audit.check_acceptable()?;
+    ensure!(!console.fails_as_strict(), "{name}: is left as it was, for --strict; mend the warnings above");
+    let Accepted { added, explained, removed, kept_since } = audit.accept(reason)?;
+    note(format_args!("{name}: accepted {added} finding(s), and took out {removed} place(s) that no longer match"));
+    if explained > 0 {
+        note(format_args!("{name}: gave the reason to {explained} finding(s) that were accepted without one"));
+    }
+    let needs_entry = |finding: &&Finding| finding.severity != Severity::Harmless;
+    let passed_over = audit.findings.iter().filter(needs_entry).count().saturating_sub(added + explained);
+    if !reason.is_empty() && passed_over > 0 {
+        note(format_args!(
+            "note: {passed_over} finding(s) were accepted already, and keep their reasons; to change those, edit {name}"
+        ));
+    } else if !reason.is_empty() && added + explained == 0 {
+        note("note: --reason is not used, since nothing was found that needs accepting");
+    }
+    kept_since.inspect(|why| note(format_args!("note: nothing is taken out, since {why}")));
+    Ok(())
+}
+
+fn note_maps_left_out(shard: &Shard) {
+    let names: Vec<_> = shard.maps_without_files().iter().map(|map| map.name.as_str()).collect();
+    if shard.choices().folder.is_none() {
         note("note: with no shard, only pits can be found, and those that its teleporters lead out of are among them");
     } else if !names.is_empty() {
         note(format_args!("note: not audited, for want of client files: {}", names.join(", ")));

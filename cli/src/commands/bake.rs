@@ -10,15 +10,13 @@ use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 use swb_files::Target;
 use swb_shard::{
-    BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel, MapDefinition, MapFiles, Refreshed, ShardError,
-    server::layout::BAKES,
+    BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel, MapDefinition, MapFiles, Refreshed, ReloadError,
+    Reloader, ShardError, server::layout::BAKES,
 };
 
 use crate::{
-    Status,
-    console::{Console, describe, human_bytes, note},
+    console::{Console, Status, describe_error, human_bytes, note},
     progress::Progress,
-    watch::{Gaps, Inputs, LastGood, Watcher},
     world::{Plan, WorldArgs},
 };
 
@@ -73,12 +71,12 @@ struct MapReport {
     name: String,
     path: String,
     #[serde(flatten)]
-    outcome: Outcome,
+    outcome: MapStatus,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "kebab-case")]
-enum Outcome {
+enum MapStatus {
     Baked {
         reason: String,
         fingerprint: String,
@@ -111,42 +109,34 @@ impl Args {
         }
         let plan = self.world.plan_bakes(self.out.as_deref(), console)?;
         plan.describe_choices().iter().for_each(note);
-        self.bake_all(&plan, &mut LastGood::default(), console)
+        self.bake_all(&plan, None, console)
     }
 
     /// Returns only if the first try at opening the shard fails. After that, a failure leaves the last bakes in place.
     fn watch(mut self, console: &mut Console) -> Result<Status> {
         let chosen = self.world.choose_bakes(self.out.as_deref())?;
-        let (mut watcher, mut last_good) = (Watcher::new()?, LastGood::default());
-        let open = |watcher: &mut Watcher, last_good: &mut LastGood, console: &mut Console| -> Result<Plan> {
-            let (plan, notices) = chosen.open();
-            let gaps = Gaps::among(&notices).using(plan.iter().map(|plan| &*plan.shard.choices().tile_table));
-            let inputs = plan.as_ref().map(|plan| Inputs::of(&plan.shard, &gaps)).unwrap_or_default();
-            watcher.follow(inputs);
-            if plan.is_ok() {
-                last_good.accept_shard(gaps)?;
-            }
-            console.notices(notices);
-            Ok(plan?)
-        };
-        let plan = open(&mut watcher, &mut last_good, console)?;
+        let reloader = Reloader::open(chosen.options.clone()).inspect_err(|error| tell_notices(error, console))?;
+        let plan = chosen.plan(reloader.shard());
+        console.notices(plan.shard.take_notices());
         plan.describe_choices().iter().for_each(note);
-        let mut status = self.bake_all(&plan, &mut last_good, console)?;
+        let mut status = self.bake_all(&plan, Some(&reloader), console)?;
         self.force = false;
         loop {
             console.flush();
             let kept = if status == Status::Error { "the last good bakes are kept; " } else { "" };
             note(format_args!("{kept}watching for changes; Ctrl-C stops it"));
-            let saved = watcher.wait(status == Status::Error, || last_good.has_lost_bake(), || ());
-            last_good.note_save(&saved);
-            let plan = open(&mut watcher, &mut last_good, console);
-            let baked = plan.and_then(|plan| self.bake_all(&plan, &mut last_good, console));
+            reloader.wait(status == Status::Error, || ());
+            let reloaded = reloader.reload().inspect_err(|error| tell_notices(error, console));
+            console.notices(reloader.shard().take_notices());
+            let baked = reloaded
+                .map_err(Into::into)
+                .and_then(|()| self.bake_all(&chosen.plan(reloader.shard()), Some(&reloader), console));
             status = baked.unwrap_or_else(|error| console.error(&error));
         }
     }
 
     /// Sees to every map that is not done yet.
-    fn bake_all(&self, plan: &Plan, last_good: &mut LastGood, console: &mut Console) -> Result<Status> {
+    fn bake_all(&self, plan: &Plan, reloader: Option<&Reloader>, console: &mut Console) -> Result<Status> {
         let mut options = BakeOptions::default();
         (options.level, options.time) =
             (CompressionLevel::new(self.level).unwrap_or(CompressionLevel::DEFAULT), bake_time()?);
@@ -156,18 +146,18 @@ impl Args {
 
         let skipped = plan.shard.maps_without_files();
         let mut maps: Vec<_> = plan.shard.maps().iter().chain(skipped).collect();
-        maps.retain(|map| !last_good.is_done(map));
+        maps.retain(|map| !reloader.is_some_and(|it| it.is_baked(map)));
         maps.sort_by_key(|map| map.index);
         let mut reports = Vec::new();
         for map in maps {
             let path = plan.shard.bake_path(map);
-            let outcome = if skipped.contains(map) && !last_good.knows(map) {
-                Outcome::Skipped { reason: "no land file in the client folders" }
+            let outcome = if skipped.contains(map) && !reloader.is_some_and(|it| it.knows(map)) {
+                MapStatus::Skipped { reason: "no land file in the client folders" }
             } else {
-                let outcome = self.bake(plan, map, options, last_good, console);
-                outcome.inspect(|_| last_good.set_done(map, &path)).unwrap_or_else(|error| {
+                let outcome = self.bake(plan, map, options, reloader, console);
+                outcome.inspect(|_| reloader.into_iter().for_each(|it| it.set_baked(map))).unwrap_or_else(|error| {
                     console.error(&error);
-                    Outcome::Failed { error: describe(&error) }
+                    MapStatus::Failed { error: describe_error(&*error) }
                 })
             };
             let report = MapReport { map: map.id.0, name: map.name.clone(), path: path.display().to_string(), outcome };
@@ -181,7 +171,8 @@ impl Args {
         if self.json {
             let warnings = console.warnings().to_vec();
             console.json(&Report { maps: &reports, warnings: &warnings })?;
-        } else if plan.is_for_server() && reports.iter().any(|report| matches!(report.outcome, Outcome::Baked { .. })) {
+        } else if plan.is_for_server() && reports.iter().any(|report| matches!(report.outcome, MapStatus::Baked { .. }))
+        {
             let copy = if self.out.is_some() { &format!("copy the bakes to the shard's {BAKES}, then ") } else { "" };
             // A running server keeps the client files and the settings that it booted with, and refuses a bake of others.
             console.line(format_args!("next: {copy}restart the server"));
@@ -194,19 +185,15 @@ impl Args {
         plan: &Plan,
         map: &MapDefinition,
         options: BakeOptions,
-        last_good: &mut LastGood,
+        reloader: Option<&Reloader>,
         console: &mut Console,
-    ) -> Result<Outcome> {
+    ) -> Result<MapStatus> {
         if !map.can_be_baked() {
             return Err(ShardError::CannotBeBaked(map.clone()).into());
         }
         let started = Instant::now();
-        let (files, notices) = (plan.shard.map_files(map), plan.shard.take_notices());
-        if let Ok(files) = &files {
-            last_good.accept_map(map, files, &notices)?;
-        }
-        console.notices(notices);
-        let files = files?;
+        let files =
+            plan.noting(console, |shard| reloader.map_or_else(|| Ok(shard.map_files(map)?), |it| it.map_files(map)))?;
         if plan.is_for_server() {
             note(format_args!("{map}: {}", sources(&files)));
         }
@@ -215,14 +202,14 @@ impl Args {
             let state = files.bake_state();
             files.check_sizes_and_times()?;
             return Ok(match state {
-                BakeState::Fresh => Outcome::Fresh { fingerprint },
-                state => Outcome::Stale { reason: state.to_string() },
+                BakeState::Fresh => MapStatus::Fresh { fingerprint },
+                state => MapStatus::Stale { reason: state.to_string() },
             });
         }
         let bar = OnceLock::new();
         let show = |step| match step {
             BakeProgress::Baking { done, total } => {
-                bar.get_or_init(|| Progress::start(&format!("baking {map}"), total)).reach(done);
+                bar.get_or_init(|| Progress::start("chunks", &format!("baking {map}"), total)).reach(done);
             }
             _ => note(format_args!("{}: waiting for another bake of it", plan.shard.bake_path(map).display())),
         };
@@ -232,9 +219,9 @@ impl Args {
             (was.to_string(), report)
         } else {
             files.check_sizes_and_times()?;
-            return Ok(Outcome::Fresh { fingerprint });
+            return Ok(MapStatus::Fresh { fingerprint });
         };
-        Ok(Outcome::Baked {
+        Ok(MapStatus::Baked {
             reason,
             fingerprint,
             chunks: report.chunks,
@@ -250,22 +237,29 @@ impl MapReport {
     fn summary(&self) -> String {
         let path = &self.path;
         match &self.outcome {
-            Outcome::Baked { reason, chunks, bytes, seconds, .. } => {
+            MapStatus::Baked { reason, chunks, bytes, seconds, .. } => {
                 format!("baked {path}: {chunks} chunks, {}, {seconds:.2} s (reason: {reason})", human_bytes(*bytes))
             }
-            Outcome::Fresh { .. } => format!("{path} is fresh"),
-            Outcome::Stale { reason } => format!("{path} is stale: {reason}"),
-            Outcome::Skipped { reason } => format!("skipped: {reason}"),
-            Outcome::Failed { .. } => "failed".into(),
+            MapStatus::Fresh { .. } => format!("{path} is fresh"),
+            MapStatus::Stale { reason } => format!("{path} is stale: {reason}"),
+            MapStatus::Skipped { reason } => format!("skipped: {reason}"),
+            MapStatus::Failed { .. } => "failed".into(),
         }
     }
 
     fn status(&self) -> Status {
         match self.outcome {
-            Outcome::Failed { .. } => Status::Error,
-            Outcome::Stale { .. } => Status::No,
+            MapStatus::Failed { .. } => Status::Error,
+            MapStatus::Stale { .. } => Status::No,
             _ => Status::Success,
         }
+    }
+}
+
+/// What was noticed before the shard failed to open may explain why.
+fn tell_notices(error: &ReloadError, console: &mut Console) {
+    if let ReloadError::Open(error) = error {
+        console.notices(&error.notices);
     }
 }
 

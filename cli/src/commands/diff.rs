@@ -7,15 +7,14 @@ use std::{
 };
 
 use anyhow::Result;
-use swb_format::{CELLS, CellIndex, Chunk, ChunkPos, Unpacker};
-use swb_shard::{Area, Graph, GraphError, GraphOptions, RegionChange, RegionChangeKind};
+use swb_format::{CELLS, CellIndex, Chunk, Unpacker};
+use swb_shard::{Area, ChunkPos, Graph, GraphError, GraphOptions, RegionChange, RegionChangeKind};
+use swb_view::{Canvas, ChangedArea, Colour, join_touching, paint_terrain};
 
 use crate::{
-    Status,
-    bake_file::{BakeReader, in_file, list_differences, try_open},
-    changed_areas::{ChangedArea, join_touching},
-    console::Console,
-    picture::{Canvas, Colour, Survey},
+    bake_file::{BakeReader, in_file, in_picture_of, list_differences, try_open},
+    console::{Console, Status},
+    output::save_picture,
 };
 
 const LISTED_AREAS: usize = 20;
@@ -132,7 +131,7 @@ impl Args {
         let summary = summarise(&changes, positions.len());
         console.line(&summary);
         if let Some(path) = &self.png {
-            draw(&new, &changes, &summary)?.save(path)?;
+            save_picture(path, &draw(&new, &changes, &summary)?)?;
         }
         Ok(if changes.is_empty() && was.map == now.map { Status::Success } else { Status::No })
     }
@@ -211,7 +210,7 @@ fn draw(new: &Side<'_>, changes: &[(ChunkPos, Change)], summary: &str) -> Result
     let whole = new.reader.extent().area().joined(bounds.unwrap_or(ChunkPos::default().area()));
     let area = bounds.and_then(|bounds| bounds.widened(MARGIN).overlap(whole)).unwrap_or(whole);
     let mut canvas = Canvas::new(area, None)?;
-    let mut key = Survey::new(&new.reader, area, None)?.map_err(|damage| in_file(new.path, damage))?.paint(&mut canvas);
+    let mut key = paint_terrain(&mut canvas, &new.reader, None).map_err(|error| in_picture_of(new.path, error))?;
     for (position, change) in changes {
         match change {
             Change::Added => position.area().cells().for_each(|cell| canvas.tint(cell, ADDED, 0.6)),

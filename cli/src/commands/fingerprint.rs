@@ -2,7 +2,10 @@
 
 use anyhow::Result;
 
-use crate::{Status, console::Console, world::WorldArgs};
+use crate::{
+    console::{Console, Status},
+    world::WorldArgs,
+};
 
 /// Print the fingerprint that the server computes for each map
 #[derive(clap::Args)]

@@ -2,13 +2,11 @@
 
 use anyhow::{Result, ensure};
 use swb_shard::{Cell, Mover, Query, json::Place};
+use swb_view::Inspection;
 
 use crate::{
-    Status,
-    console::Console,
-    inspection::Inspection,
-    places,
-    questions::{Question, Words},
+    console::{Console, Status},
+    questions::{Question, Words, position},
     stage::StageArgs,
 };
 
@@ -58,15 +56,13 @@ impl Args {
         let Spot { cell, from, mover } = Spot::from_words(&self.words)?;
         let ((world, sources, decoration), mut query) = (self.stage.load_with_decoration(console)?, Query::new());
         ensure!(world.size().contains(cell), "{cell} is off the map, which is {}; check X, Y and --map", world.size());
-        let z = from.map(|place| places::position(&world, &mut query, place, mover).z);
+        let z = from.map(|place| position(&world, &mut query, place, mover).z);
         let inspection = Inspection::new(&world, &decoration, &mut query, cell, z, mover);
         sources.files.check_unchanged()?;
         if self.json {
             console.json(&inspection)?;
         } else {
-            for line in inspection.lines() {
-                console.line(line);
-            }
+            console.lines(inspection.lines());
         }
         Ok(Status::Success)
     }

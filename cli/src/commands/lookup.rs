@@ -4,12 +4,11 @@ use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
 use swb_client::FileBytes;
-use swb_format::{CellIndex, Chunk, ChunkPos, Reader, Unpacker};
-use swb_shard::{Bake, Cell, Entry, FallThrough, Lookup, MapSize, Query, json::Place};
+use swb_format::{CellIndex, Chunk, Reader, Unpacker};
+use swb_shard::{Bake, Cell, ChunkPos, Entry, FallThrough, Lookup, MapSize, Query, json::Place};
 
 use crate::{
-    Status,
-    console::Console,
+    console::{Console, Status},
     questions::{Question, Questions, Words},
 };
 

@@ -2,7 +2,6 @@
 
 mod audit;
 mod bake;
-mod completions;
 mod diff;
 mod fingerprint;
 mod inspect;
@@ -22,7 +21,7 @@ mod view;
 
 use anyhow::Result;
 
-use crate::{Status, console::Console};
+use crate::console::{Console, Status};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -64,7 +63,15 @@ enum Command {
     Sim(sim::Args),
     Plugin(plugin::Args),
     Sample(sample::Args),
-    Completions(completions::Args),
+    /// Print a shell's completion script
+    #[command(after_help = "\
+Examples:
+  swb completions bash > ~/.local/share/bash-completion/completions/swb
+  swb completions powershell >> $PROFILE")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Cli {
@@ -88,7 +95,12 @@ impl Cli {
             Command::Sim(args) => args.run(console),
             Command::Plugin(args) => args.run(console),
             Command::Sample(args) => args.run(console),
-            Command::Completions(args) => Ok(args.run(console)),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut <Self as clap::CommandFactory>::command(), "swb", &mut script);
+                console.raw(&script);
+                Ok(Status::Success)
+            }
         }
     }
 }

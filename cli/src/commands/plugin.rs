@@ -6,8 +6,7 @@ use anyhow::Result;
 use swb_shard::server::layout::ASSEMBLY_LIST;
 
 use crate::{
-    Status,
-    console::Console,
+    console::{Console, Status},
     plugin::{Installation, Server},
 };
 

@@ -2,15 +2,13 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use swb_shard::{Enclosure, Goal, Outcome, Query, Region, Request, RouteEnd, Search};
+use swb_shard::{Enclosure, Goal, Planner, Query, Region, Request, RouteEnd};
+use swb_view::report::{coordinates, describe_enclosure};
 
-use super::route::{FaultTeller, Journey};
 use crate::{
-    Status,
-    console::{Console, note},
-    graphs::Graphs,
-    places::{self, coordinates},
-    questions::Questions,
+    commands::route::{FaultTeller, Journey},
+    console::{Console, Status, note},
+    questions::{Questions, position},
     stage::StageArgs,
 };
 
@@ -79,18 +77,16 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
         let (world, sources) = self.stage.load(console)?;
-        let (mut query, mut search, mut graphs) = (Query::new(), Search::new(), Graphs::new(&world));
+        let (mut query, mut planner) = (Query::new(), Planner::new());
         let mut teller = FaultTeller::new(self.batch, self.json);
         let status = questions.answer(Some(&sources.files), console, |Journey(ends, mover)| {
-            let [start, end] = ends.map(|place| places::position(&world, &mut query, place, mover));
+            let [start, end] = ends.map(|place| position(&world, &mut query, place, mover));
             let request = Request::fast(start, Goal::within(end, self.within), mover);
-            // A search that fails settles nothing, since mobiles stop it.
-            let reachable = matches!(graphs.try_short(&mut search, &mut query, request), Some(Outcome::Found(_)))
-                || graphs.get(mover)?.reach(&world, &mut query, start, request.goal)?;
+            let reachable = planner.reach(&world, &mut query, request)?;
             let faults = teller.tell(&world, &mut query, &request, reachable);
             let is_explained = !reachable && (self.json || !self.batch);
             let enclosure = if is_explained {
-                graphs.get(mover)?.enclosure(&world, &mut query, start, request.goal)?
+                planner.graph(&world, mover)?.enclosure(&world, &mut query, start, request.goal)?
             } else {
                 None
             };
@@ -100,7 +96,7 @@ impl Args {
             if !self.json {
                 return Ok(if reachable { "yes" } else { "no" }.into());
             }
-            let graph = graphs.get(mover)?;
+            let graph = planner.graph(&world, mover)?;
             let [start_region, goal_region] = [start, end].map(|at| graph.region_at(at).map(RegionReport::of));
             let (start, goal, enclosed) = (coordinates(start), coordinates(end), enclosure.map(Enclosed::of));
             Ok(serde_json::to_string(&Report { reachable, start, goal, enclosed, start_region, goal_region, faults })?)
@@ -126,6 +122,6 @@ fn explain(enclosure: Enclosure) -> String {
     match (enclosure.end, enclosure.size) {
         (RouteEnd::Start, 0) => "the start is enclosed: no step leads off it".into(),
         (RouteEnd::Goal, 0) => "the goal is enclosed: there is no place to stand on it".into(),
-        _ => places::describe_enclosure(enclosure),
+        _ => describe_enclosure(enclosure),
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use swb_shard::{Area, Cell, Graph, GraphError, GraphOptions, MapSize, Shard, ShardOptions};
+use anyhow::{Context, Result, ensure};
+use swb_shard::{Area, Cell, MapSize, Shard, ShardOptions};
+use swb_view::{Canvas, paint_regions, paint_terrain};
 
 use crate::{
-    Status,
-    bake_file::{in_file, try_open},
-    console::Console,
-    picture::{Canvas, RegionColours, Survey},
+    bake_file::{in_file, in_picture_of, try_open},
+    console::{Console, Status},
+    output::save_picture,
 };
 
 /// Draw a bake, or part of one, with no client files
@@ -83,27 +83,19 @@ impl Args {
 
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let file = self.file.clone().map_or_else(|| self.find_bake(), Ok)?;
-        let damaged = |damage| in_file(&file, damage);
-        let reader = try_open(&file)?.map_err(damaged)?;
+        let reader = try_open(&file)?.map_err(|damage| in_file(&file, damage))?;
         let size = reader.stamp().map_or(reader.extent(), |stamp| stamp.size);
         let area = self.area.unwrap_or(size.area()).overlap(size.area());
         let area = area
             .with_context(|| format!("{}: has no cell to draw, as its map is {size}; check --area", file.display()))?;
         let mut canvas = Canvas::new(area, self.scale)?;
-        let survey = Survey::new(&reader, area, self.height)?.map_err(damaged)?;
         let (what, key) = match self.view {
-            View::Terrain => ("terrain", survey.paint(&mut canvas)),
-            View::Regions => {
-                let graph = Graph::of_bake(&reader, GraphOptions::default()).map_err(|error| match error {
-                    GraphError::Damaged(damage) => damaged(damage),
-                    error => anyhow!("{}: {error}", file.display()),
-                })?;
-                let height = self.height.unwrap_or(i8::MIN).into();
-                ("regions", RegionColours::new(&graph, size).paint(&graph, &survey, &mut canvas, height))
-            }
+            View::Terrain => ("terrain", paint_terrain(&mut canvas, &reader, self.height)),
+            View::Regions => ("regions", paint_regions(&mut canvas, &reader, size, self.height)),
         };
+        let key = key.map_err(|error| in_picture_of(&file, error))?;
         canvas.legend(&format!("map {}: {what}", reader.header().map), &key);
-        canvas.save(&self.png)?;
+        save_picture(&self.png, &canvas)?;
         console.line(format_args!("wrote {}", self.png.display()));
         Ok(Status::Success)
     }

@@ -13,8 +13,7 @@ use swb_shard::{
 };
 
 use crate::{
-    Status,
-    console::Console,
+    console::{Console, Status},
     replay_report::Tally,
     stage::{Sources, StageArgs},
     world::Plan,

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde::Serialize;
-use swb_shard::{Goal, Mover, Outcome, Query, Request, Route, Search, World, json::Place};
+use swb_shard::{Goal, Mover, Outcome, Planner, Query, Request, Search, World, json::Place};
+use swb_view::{
+    draw_search,
+    report::{RouteReport, goal_fault, start_fault},
+};
 
 use crate::{
-    Status,
-    console::{Console, note},
-    graphs::Graphs,
-    picture::route::{self as picture, Explored},
-    places::{self, coordinates, positions},
-    questions::{Question, Questions, Words},
+    console::{Console, Status, note},
+    output::save_picture,
+    questions::{Question, Questions, Words, position},
     recording::RecordFile,
-    replay_report::Ending,
     stage::StageArgs,
 };
 
@@ -76,51 +75,35 @@ impl Question for Journey {
     }
 }
 
-#[derive(Serialize)]
-struct Report {
-    outcome: Ending,
-    start: [i32; 3],
-    goal: [i32; 3],
-    /// Of the route, or after giving up of the way to the nearest position that was reached.
-    cost: Option<u32>,
-    directions: Option<String>,
-    positions: Option<Vec<[i32; 3]>>,
-    expanded: u32,
-    /// What is wrong with the start or the goal.
-    faults: Vec<String>,
-}
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(&self.words, self.batch)?;
         let (world, sources) = self.stage.load(console)?;
-        let (mut query, mut search, mut graphs) = (Query::new(), Search::new(), Graphs::new(&world));
+        let (mut query, mut planner) = (Query::new(), Planner::new());
         let mut record = self.record.as_deref().map(RecordFile::open).transpose()?;
         let (mut to_draw, mut teller) = (None, FaultTeller::new(self.batch, self.json));
         let status = questions.answer(Some(&sources.files), console, |Journey(ends, mover)| {
-            let [start, goal] = ends.map(|place| places::position(&world, &mut query, place, mover));
+            let [start, goal] = ends.map(|place| position(&world, &mut query, place, mover));
             let request =
                 if self.fast { Request::fast } else { Request::new }(start, Goal::within(goal, self.within), mover);
             let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
             if let Some(record) = &mut record {
                 record.add(world.map(), &request)?;
             }
-            let outcome = graphs.route(&mut search, &mut query, request)?;
+            let outcome = planner.route(&world, &mut query, request)?;
             let faults = teller.tell(&world, &mut query, &request, matches!(outcome, Outcome::Found(_)));
             if !self.batch {
-                note(remark(&outcome, &search));
+                note(remark(&outcome, planner.search()));
             }
-            let answer =
-                if self.json { json_line(&request, &outcome, search.expanded(), faults)? } else { line(&outcome) };
+            let report = RouteReport::new(&request, &outcome, planner.search().expanded(), faults);
             to_draw = self.png.as_ref().map(|path| (path, request, outcome));
-            Ok(answer)
+            Ok(if self.json { serde_json::to_string(&report)? } else { report.line() })
         });
         sources.warn_of_damage(&query, console);
         if let Some((path, request, outcome)) = to_draw {
-            let explored = Explored::of(search, &world, &request)?;
-            let picture = picture::draw(&world, &mut query, &request, &explored, &outcome)?;
+            let picture = draw_search(&world, &mut query, planner, &request, &outcome)?;
             sources.files.check_unchanged()?;
-            picture.save(path)?;
+            save_picture(path, &picture)?;
         }
         status
     }
@@ -144,8 +127,8 @@ impl FaultTeller {
         if !(is_told || self.is_json) {
             return Vec::new();
         }
-        let start = places::start_fault(world, query, request.start, request.mover);
-        let goal = if has_route { None } else { places::goal_fault(world, query, request.goal, request.mover) };
+        let start = start_fault(world, query, request.start, request.mover);
+        let goal = if has_route { None } else { goal_fault(world, query, request.goal, request.mover) };
         let faults: Vec<_> = start.into_iter().chain(goal).collect();
         if is_told {
             self.told += faults.len();
@@ -153,35 +136,6 @@ impl FaultTeller {
         }
         faults
     }
-}
-
-fn digits(route: &Route) -> String {
-    route.steps().iter().map(|step| char::from(b'0' + step.direction.index() as u8)).collect()
-}
-
-fn line(outcome: &Outcome) -> String {
-    match outcome {
-        Outcome::Found(route) => format!("{} {}", route.cost(), digits(route)).trim_end().into(),
-        Outcome::Unreachable => "unreachable".into(),
-        Outcome::GaveUp(_) => "gave-up".into(),
-    }
-}
-
-fn json_line(request: &Request, outcome: &Outcome, expanded: u32, faults: Vec<String>) -> Result<String> {
-    let route = match outcome {
-        Outcome::Found(route) | Outcome::GaveUp(route) => Some(route),
-        Outcome::Unreachable => None,
-    };
-    Ok(serde_json::to_string(&Report {
-        outcome: Ending::of(outcome),
-        start: coordinates(request.start),
-        goal: coordinates(request.goal.position()),
-        cost: route.map(Route::cost),
-        directions: route.map(digits),
-        positions: route.map(|route| positions(route.steps().iter().map(|step| step.to))),
-        expanded,
-        faults,
-    })?)
 }
 
 fn remark(outcome: &Outcome, search: &Search) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{Status, console::Console};
+use crate::console::{Console, Status};
 
 /// Write the built-in sample as a ModernUO folder with client files and world data, to try scripts on
 #[derive(clap::Args)]

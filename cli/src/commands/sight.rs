@@ -2,12 +2,11 @@
 
 use anyhow::Result;
 use swb_shard::{Query, json::Place};
+use swb_view::report::{USUAL_MOVER, off_map};
 
 use crate::{
-    Status,
-    console::{Console, note},
-    places,
-    questions::{Question, Questions, USUAL_MOVER, Words},
+    console::{Console, Status, note},
+    questions::{Question, Questions, Words, position},
     stage::StageArgs,
 };
 
@@ -50,10 +49,10 @@ impl Args {
         let questions = Questions::new(&self.words, self.batch)?;
         let ((world, sources), mut query) = (self.stage.load(console)?, Query::new());
         questions.answer(Some(&sources.files), console, |Line(ends)| {
-            let [viewer, end] = ends.map(|place| places::position(&world, &mut query, place, USUAL_MOVER));
+            let [viewer, end] = ends.map(|place| position(&world, &mut query, place, USUAL_MOVER));
             for (role, place, at) in [("viewer", ends[0], viewer), ("end point", ends[1], end)] {
                 if !self.batch && !world.size().contains(at.cell()) {
-                    note(places::off_map(&world, role, at));
+                    note(off_map(&world, role, at));
                 } else if !self.batch && place.z.is_none() {
                     note(format_args!("the {role} is taken at its feet, {at}; a mobile's eyes are 14 higher"));
                 }

@@ -1,14 +1,17 @@
 //! `swb sim`.
 
-use std::path::PathBuf;
+use std::{
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
+use swb_files::{Draft, Target};
+use swb_sim::{Page, Play, Report, Scenario, Simulation};
 
 use crate::{
-    Status,
-    console::{Console, note},
-    output::is_same_file,
-    sim::{Log, Page, Play, Scenario, Simulation, print_summary},
+    console::{Console, Status, note},
+    output::{check_replaceable, is_same_file, replace},
     stage::StageArgs,
 };
 
@@ -66,7 +69,9 @@ impl Args {
             !html.zip(self.log.as_ref()).is_some_and(|(html, log)| is_same_file(html, log)),
             "--html and --log name the same file; give each its own"
         );
-        let mut page = html.map(|path| Page::new(path)).transpose()?;
+        // The page's file is checked before the run, to fail early, and again before it is written.
+        let check_page = || check_replaceable(&self.html, |old| old.starts_with(Page::START.as_bytes()), "--html");
+        let mut page = html.map(|_| check_page().map(|()| Page::default())).transpose()?;
         let mut log = self.log.as_deref().map(Log::create).transpose()?;
 
         let mut simulation = Simulation::new(world, play, self.max_expansions)?;
@@ -84,19 +89,72 @@ impl Args {
             console.warn(format_args!("{name}: {warning}"));
         }
         sources.warn_of_damage(simulation.world_and_query().1, console);
-        print_summary(&simulation, console);
+        console.lines(swb_sim::summary(&simulation));
         console.flush();
         if let Some(page) = page {
-            page.save(&name, &mut simulation, console)?;
+            let (text, warnings) = page.finish(&name, &mut simulation);
+            for warning in warnings {
+                console.warn(format_args!("{}: {warning}", self.html.display()));
+            }
+            check_page()?;
+            replace(&self.html, text.as_bytes())?;
             note(format_args!("wrote {}; open it in a browser", self.html.display()));
         }
         ensure!(
             !simulation.is_over_limit(),
             "{name}: the run was ended at {} s, when the searches for its cues had expanded more than {} positions; \
              goals that are out of reach cost the most, so mend those, or raise --max-expansions",
-            simulation.shard.now as f64 / 1000.0,
+            simulation.seconds(),
             self.max_expansions
         );
         Ok(Status::Success)
     }
+}
+
+/// Lines are gathered up to this many bytes, because each write to a draft waits for the disk.
+const BATCH_BYTES: usize = 8 << 20;
+
+/// A log that is being written. An earlier file of its name stays as it is until [`Log::finish`].
+struct Log {
+    draft: Draft,
+    unwritten: Vec<u8>,
+}
+
+impl Log {
+    fn create(path: &Path) -> Result<Self> {
+        check_replaceable(path, is_log, "--log")?;
+        let waiting = || note(format_args!("waiting for another run to finish writing {}", path.display()));
+        Ok(Self { draft: Target::new(path).begin(waiting)?, unwritten: Vec::new() })
+    }
+
+    fn write(&mut self, simulation: &Simulation, reports: &[Report]) -> Result<()> {
+        for &report in reports {
+            serde_json::to_writer(&mut self.unwritten, &simulation.entry(report))?;
+            self.unwritten.push(b'\n');
+        }
+        if self.unwritten.len() >= BATCH_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        Ok(self.draft.commit()?)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.draft.write(|mut file| match file.write_all(&self.unwritten) {
+            // The log may go to a pipe whose reader has seen enough.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        })?;
+        self.unwritten.clear();
+        Ok(())
+    }
+}
+
+/// Whether a file begins as one of these logs does. It takes three fields to tell, since other programs' logs have a
+/// time and an event too.
+fn is_log(start: &[u8]) -> bool {
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    serde_json::from_slice::<serde_json::Value>(line)
+        .is_ok_and(|entry| entry["time"].is_u64() && entry.get("who").is_some() && entry["event"].is_string())
 }

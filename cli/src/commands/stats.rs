@@ -7,8 +7,8 @@ use serde::Serialize;
 use swb_format::Stats;
 
 use crate::{
-    Status, bake_file,
-    console::{Console, human_bytes},
+    bake_file,
+    console::{Console, Status, human_bytes},
 };
 
 /// Show what is in a bake, and what each stage of the encoding saves

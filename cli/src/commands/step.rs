@@ -2,12 +2,11 @@
 
 use anyhow::Result;
 use swb_shard::{Direction, Mover, Query, json::Place};
+use swb_view::report::start_fault;
 
 use crate::{
-    Status,
-    console::{Console, note},
-    places,
-    questions::{Question, Questions, Words},
+    console::{Console, Status, note},
+    questions::{Question, Questions, Words, position},
     stage::StageArgs,
 };
 
@@ -53,9 +52,9 @@ impl Args {
         let questions = Questions::new(&self.words, self.batch)?;
         let ((world, sources), mut query) = (self.stage.load(console)?, Query::new());
         let status = questions.answer(Some(&sources.files), console, |Step(from, direction, mover)| {
-            let from = places::position(&world, &mut query, from, mover);
+            let from = position(&world, &mut query, from, mover);
             if !self.batch
-                && let Some(fault) = places::start_fault(&world, &mut query, from, mover)
+                && let Some(fault) = start_fault(&world, &mut query, from, mover)
             {
                 note(fault);
             }

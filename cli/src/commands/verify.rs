@@ -7,9 +7,8 @@ use serde::Serialize;
 use swb_shard::{BakeState, FormatError, MapFiles, MapId, Shard};
 
 use crate::{
-    Status,
     bake_file::{self, BakeReader},
-    console::{Console, describe, note},
+    console::{Console, Status, describe_error, note},
     progress::Progress,
     world::{Plan, WorldArgs},
 };
@@ -33,7 +32,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct FileReport {
     path: String,
     status: &'static str,
     message: String,
@@ -46,7 +45,7 @@ impl Args {
         if !has_world && Shard::locate("").is_some() {
             note("note: the files are checked alone; add --shard . to compare them with this shard's maps");
         }
-        let (mut findings, mut status, mut files) = (Vec::new(), Status::Success, Vec::new());
+        let (mut reports, mut status, mut files) = (Vec::new(), Status::Success, Vec::new());
         for path in &self.paths {
             files.extend(bake_file::expand(path).map_err(|error| status = console.error(&error)).unwrap_or_default());
         }
@@ -59,7 +58,7 @@ impl Args {
                 Ok(None) => continue,
                 Err(error) => {
                     status = console.error(&error);
-                    (BakeState::Unreadable, describe(&error))
+                    (BakeState::Unreadable, describe_error(&*error))
                 }
             };
             if state != BakeState::Fresh {
@@ -69,12 +68,12 @@ impl Args {
                 console.line(format_args!("{}: {message}", path.display()));
                 console.flush();
             }
-            findings.push(Finding { path: path.display().to_string(), status: status_name(&state), message });
+            reports.push(FileReport { path: path.display().to_string(), status: status_name(&state), message });
         }
         if self.json {
-            console.json(&findings)?;
+            console.json(&reports)?;
         }
-        if findings.is_empty() && status == Status::Success {
+        if reports.is_empty() && status == Status::Success {
             return Err(anyhow!("no file is the bake of a chosen map; check --map, or run `swb bake`"));
         }
         Ok(status)
@@ -117,7 +116,7 @@ impl Args {
 
 fn check_content(path: &Path, reader: &BakeReader, files: Option<&MapFiles>) -> (BakeState, String) {
     let (map, chunks) = (reader.header().map, reader.header().chunks);
-    let progress = files.map(|_| Progress::start(&format!("verifying {}", path.display()), chunks.into()));
+    let progress = files.map(|_| Progress::start("chunks", &format!("verifying {}", path.display()), chunks.into()));
     let advance = |chunks| progress.iter().for_each(|progress| progress.advance(chunks));
     if let Err(error) = swb_bake::verify(reader, files.map(MapFiles::terrain).as_deref(), &advance) {
         return judge(error);

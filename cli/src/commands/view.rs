@@ -9,12 +9,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use swb_view::{Key, Session, ViewOptions};
 
 use crate::{
-    Status,
-    console::{Console, describe, note},
-    view::{self, Key, Session, Sources},
-    watch::Watcher,
+    console::{Console, Status, describe_error, describe_notice, note},
     world::WorldArgs,
 };
 
@@ -57,32 +55,27 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        view::memory::keep_small();
+        keep_memory_small();
         let chosen = self.world.choose()?;
-        let sources = Sources {
-            options: chosen.options.clone(),
-            is_bare: self.bare,
-            scene: self.scene.clone(),
-            bake: self.bake.clone(),
-        };
-        let (mut watcher, session) = (Watcher::new()?, Arc::new(Session::open(sources)?));
-        watcher.follow(session.inputs());
+        let (is_bare, scene, bake) = (self.bare, self.scene.clone(), self.bake.clone());
+        let options = ViewOptions { is_bare, scene, bake, describe_error, describe_notice };
+        let session = Arc::new(Session::open(chosen.options.clone(), options)?);
         let mut warnings = session.shard().warnings.clone();
         let mut has_failed = !session.shard().data.errors.is_empty();
         let maps = session.definitions();
         match session.load(maps.first().context("there is no map to show")?.clone()) {
             Ok(first) => warnings.extend(first.warnings.iter().cloned()),
-            Err(error) if maps.len() == 1 => return Err(error),
-            Err(error) => has_failed = console.error(&error) == Status::Error,
+            Err(error) if maps.len() == 1 => return Err(error.into()),
+            Err(error) => has_failed = console.error(&error.into()) == Status::Error,
         }
 
         let listener = self.listen()?;
         let key = Key::of_user().or_else(|error| {
-            warnings.push(format!("{}; bookmarks will last only for this run", describe(&error)));
+            warnings.push(format!("{error}; bookmarks will last only for this run"));
             Key::new()
         })?;
         let address = format!("http://{}/{key}/", listener.local_addr()?);
-        view::serve(listener, key, Arc::clone(&session)).context("cannot start the server")?;
+        swb_view::serve(listener, key, Arc::clone(&session)).context("cannot start the server")?;
         console.line(&address);
         console.flush();
         for warning in warnings {
@@ -92,12 +85,12 @@ impl Args {
         if !self.no_open {
             // Some systems' openers return only when the browser is closed.
             thread::spawn(move || {
-                if view::open_browser(&address).is_err() {
+                if swb_view::open_browser(&address).is_err() {
                     note(format_args!("note: cannot open a browser; open {address} in one"));
                 }
             });
         }
-        follow_saves(&session, &mut watcher, has_failed)
+        follow_saves(&session, has_failed)
     }
 
     fn listen(&self) -> Result<TcpListener> {
@@ -107,14 +100,11 @@ impl Args {
     }
 }
 
-fn follow_saves(session: &Session, watcher: &mut Watcher, mut has_failed: bool) -> ! {
+fn follow_saves(session: &Session, mut has_failed: bool) -> ! {
     loop {
-        watcher.wait(has_failed, || false, || session.expect_save());
-        let reloaded = session.reload();
-        watcher.follow(session.inputs());
-        for map in &reloaded.changed {
-            let cells = map.changed_count();
-            note(format_args!("{}: read again; {cells} cell(s) changed", map.definition));
+        let reloaded = session.follow_save(has_failed);
+        for (map, cells) in &reloaded.changed {
+            note(format_args!("{map}: read again; {cells} cell(s) changed"));
         }
         for problem in &reloaded.problems {
             note(format_args!("warning: {problem} (the last good state is still shown)"));
@@ -122,3 +112,20 @@ fn follow_saves(session: &Session, watcher: &mut Watcher, mut has_failed: bool) 
         has_failed = !reloaded.problems.is_empty();
     }
 }
+
+/// Has large blocks go back to the system when they are freed, and has all threads share two heaps.
+///
+/// By default glibc keeps freed blocks of up to 32 MB, in a heap for each thread, so every save would leave some behind.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn keep_memory_small() {
+    // SAFETY: both calls only set a number in the allocator, and no other thread is allocating yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_ARENA_MAX, 2);
+    }
+}
+
+/// Other systems' allocators are left as they are.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn keep_memory_small() {}

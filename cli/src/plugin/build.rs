@@ -14,7 +14,10 @@ use std::{
 use anyhow::{Context, Result, bail};
 use swb_shard::server::layout;
 
-use crate::{console::note, signals, temporary_folder::TemporaryFolder};
+use crate::{
+    console::note,
+    signals::{self, TemporaryFolder},
+};
 
 /// How the name of the temporary folder of a build begins.
 pub const FOLDER_PREFIX: &str = "swb-plugin-";

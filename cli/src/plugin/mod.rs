@@ -23,7 +23,7 @@ use swb_shard::{
 };
 
 use self::{list::AssemblyList, receipt::Receipt};
-use crate::{output::replace, signals, temporary_folder};
+use crate::{output::replace, signals};
 
 /// What a server's folder has of the plug-in.
 pub enum Installation {
@@ -113,7 +113,7 @@ impl Server {
         let mut was_installed = list.has(Loader::IN_DATA.entry) || list.has(Loader::IN_ASSEMBLIES.entry);
         signals::uninterrupted(|| list.without(Loader::IN_DATA.entry).without(Loader::IN_ASSEMBLIES.entry).save())?;
         Target::new(&self.0.join(ASSEMBLY_LIST)).remove_leftovers();
-        temporary_folder::remove_abandoned(build::FOLDER_PREFIX);
+        signals::remove_abandoned(build::FOLDER_PREFIX);
         for name in
             PLUGIN_ASSEMBLIES.into_iter().chain([Loader::IN_DATA.file, Loader::IN_ASSEMBLIES.file, PLUGIN_RECEIPT])
         {

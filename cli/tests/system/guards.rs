@@ -38,7 +38,7 @@ fn only_its_own_host_and_its_own_page_are_answered() {
 fn it_serves_every_file_of_its_page_and_no_other() {
     let shard = sample_shard();
     let viewer = Viewer::start(&shard, "");
-    for file in project().join("cli/src/view/page").read_dir().unwrap().map(Result::unwrap) {
+    for file in project().join("crates/view/src/page").read_dir().unwrap().map(Result::unwrap) {
         let reply = viewer.get(&format!("/{}", file.file_name().display()));
         assert_eq!(reply.body == fs::read(file.path()).unwrap(), file.file_name() != "types.js", "{file:?}");
     }

@@ -1,14 +1,16 @@
 //! Faults that the data files show by themselves: places off the map, unknown names, and entries that are replaced.
 
-use swb_rules::{MapId, Position};
 use swb_shard::{
+    MapId, Position,
     server::layout::{MAP_DEFINITIONS, REGIONS},
     world_data::{FileLine, MapRef, SpawnArea, Spawner, Teleporter, WorldData},
 };
 
 use crate::{
-    Finding, Kind, Options, Severity, groups,
-    site::Site,
+    finding::{Finding, Kind, Severity},
+    groups,
+    options::Options,
+    site::{Site, are_alike, share_cell},
     words::{counted, short, the_spawner},
 };
 
@@ -198,18 +200,6 @@ impl Clash {
             Self::Guid
         }
     }
-}
-
-fn share_cell(one: &Spawner, other: &Spawner) -> bool {
-    (&one.map, one.position.cell()) == (&other.map, other.position.cell())
-}
-
-/// Whether they are on one cell, and make the same things within the same bounds.
-pub(crate) fn are_alike(one: &Spawner, other: &Spawner) -> bool {
-    // A region may have many boxes, and its name says as much as they do.
-    share_cell(one, other)
-        && (&one.area, &one.entries) == (&other.area, &other.entries)
-        && (matches!(one.area, SpawnArea::Region(_)) || one.bounds == other.bounds)
 }
 
 fn replaced_spawners(site: &Site<'_>) -> Vec<Finding> {

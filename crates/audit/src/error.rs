@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use swb_shard::world_data::FileLine;
+use swb_shard::{
+    MapDefinition, ShardError,
+    world_data::{DataError, FileLine},
+};
 
 /// Why an audit has no result, or its file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +25,19 @@ pub enum AuditError {
     TooManyAccepted { path: PathBuf },
     #[error("{}: has comments, which writing it again would lose; move them into \"reason\"", path.display())]
     HasComments { path: PathBuf },
+    #[error("{}: is left as it was, since the audit is not whole; mend the errors above", path.display())]
+    NotWhole { path: PathBuf },
+    #[error(
+        "{}: is left as it was, since {stale}, and that map's client files are not whole; mend the warnings above, \
+         or if the files are as they should be, take such entries out by hand, beginning at line {line}", path.display()
+    )]
+    HiddenByDamage { path: PathBuf, stale: String, line: u32 },
+    #[error("{map} cannot be audited: {cause}")]
+    Map { map: MapDefinition, cause: Box<AuditError> },
+    #[error("{0}")]
+    Shard(#[from] ShardError),
+    #[error(transparent)]
+    Data(#[from] DataError),
     /// The audit file cannot be read.
     #[error(transparent)]
     Read(#[from] swb_shard::ClientError),

@@ -2,8 +2,10 @@
 
 use std::{cmp::Reverse, fmt, sync::Arc};
 
-use swb_rules::{MapId, Position};
-use swb_shard::world_data::{Bounds, FileLine};
+use swb_shard::{
+    MapId, Position,
+    world_data::{Bounds, FileLine},
+};
 
 /// A kind of fault. They are in order, the worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -169,6 +171,11 @@ impl Finding {
 
     pub(crate) fn with_remedy(self, remedy: impl Into<Option<String>>) -> Self {
         Self { remedy: remedy.into(), ..self }
+    }
+
+    /// The command that takes a member of staff to it.
+    pub fn go_command(&self) -> Option<String> {
+        self.look_at.map(|at| format!("[go {} {} {}", at.x, at.y, at.z))
     }
 
     /// Whether it fails the audit: it is neither harmless nor accepted.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, hash::Hash};
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
-use swb_rules::{Area, Cell};
+use swb_shard::{Area, Cell};
 
 /// Teleporters this far apart are still one row: one in the middle may work, or be missing.
 const NEAR: u32 = 2;

@@ -9,8 +9,7 @@
 
 use std::sync::OnceLock;
 
-use swb_rules::{Abilities, Area, Cell, MapSize};
-use swb_shard::{Query, World};
+use swb_shard::{Abilities, Area, Cell, MapSize, Query, World};
 
 /// The side of a square, which makes a row of it one `u64`.
 pub(crate) const SIDE: usize = 64;

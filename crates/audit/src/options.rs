@@ -1,10 +1,10 @@
 //! What an audit looks for, and its two thresholds.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::PathBuf};
 
-use swb_rules::{Area, MapId, Position};
+use swb_shard::{Area, MapId, Position};
 
-use crate::Kind;
+use crate::finding::Kind;
 
 const STOCK_SWIMMERS: [&str; 6] = ["Dolphin", "SeaSerpent", "DeepSeaSerpent", "Kraken", "Leviathan", "WaterElemental"];
 
@@ -23,6 +23,11 @@ pub struct Options {
     pub kinds: Vec<Kind>,
     /// Only places on these cells are judged.
     pub area: Option<Area>,
+    /// Whether [`audit_shard`](crate::audit_shard) keeps to [`Shard::maps`](swb_shard::Shard::maps). Otherwise it takes
+    /// every map that has files, and the entries on maps that do not exist.
+    pub only_chosen_maps: bool,
+    /// The file of accepted findings and swimmers, in place of the shard's own.
+    pub audit_file: Option<PathBuf>,
     /// Places that stay accepted though nothing is found at them, such as those of spawners that were left out. The map
     /// is as in [`Finding::map`](crate::Finding::map).
     pub spared: HashSet<(Option<MapId>, Position)>,
@@ -30,8 +35,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (swimmers, kinds, area, spared) = Default::default();
-        Self { pocket_size: 250, shut_in_percent: 10.0, swimmers, kinds, area, spared }
+        let (swimmers, kinds, area, only_chosen_maps, audit_file, spared) = Default::default();
+        Self { pocket_size: 250, shut_in_percent: 10.0, swimmers, kinds, area, only_chosen_maps, audit_file, spared }
     }
 }
 

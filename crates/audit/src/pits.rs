@@ -8,14 +8,14 @@ use std::{
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use swb_rules::{Area, Cell, Position, step::resting_heights};
-use swb_shard::world_data::FileLine;
+use swb_rules::step::resting_heights;
+use swb_shard::{Area, Cell, Position, world_data::FileLine};
 
 use crate::{
-    AuditError, Finding, Kind,
+    error::AuditError,
+    finding::{Finding, Kind},
     open_ground::{SIDE, square_at},
-    site::Site,
-    walker::{CREATURE, PLAYER, Walker},
+    site::{CREATURE, PLAYER, Site, Walker},
     words::counted,
 };
 

@@ -1,4 +1,4 @@
-//! One map under audit: all that the threads share.
+//! One map under audit: all that its threads share, and the walker with which each of them explores it.
 
 use std::{
     collections::HashSet,
@@ -6,19 +6,21 @@ use std::{
     sync::atomic::{AtomicU64, AtomicUsize, Ordering},
 };
 
-use rustc_hash::FxHashMap;
-use swb_rules::{Cell, MapId, Position};
+use rustc_hash::{FxHashMap, FxHashSet};
+use swb_rules::spawn;
 use swb_shard::{
-    World,
-    world_data::{MapRef, Spawner, Teleporter, WorldData},
+    Abilities, Area, Cell, Column, Direction, MapId, Mover, Position, Query, World,
+    world_data::{MapRef, SpawnArea, Spawner, Teleporter, WorldData},
 };
 
-use crate::{AuditError, Finding, Options, entries::are_alike, open_ground::OpenGround};
+use crate::{error::AuditError, finding::Finding, open_ground::OpenGround, options::Options};
 
 /// How far the audit of a map has come, in cells to be looked at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
+    /// The map's index.
+    pub map: MapId,
     /// Those that are done.
     pub done: u64,
     /// All of them.
@@ -119,7 +121,164 @@ impl<'a> Site<'a> {
     /// Tells the caller that so many more cells are done, and lets it cancel.
     pub fn advance(&self, cells: u64) -> Result<(), AuditError> {
         let done = self.done.fetch_add(cells, Ordering::Relaxed) + cells;
-        let flow = (self.progress)(Progress { done, total: self.total });
+        let flow = (self.progress)(Progress { map: self.world.map(), done, total: self.total });
         flow.continue_value().ok_or(AuditError::Cancelled)
     }
+}
+
+/// The mover that stands for a creature. It is a pet so that mobiles are ignored: a pet steps exactly as a creature
+/// does, except that other mobiles do not stop it.
+pub(crate) const CREATURE: Mover = Mover::PET.with(Abilities::DOORS);
+pub(crate) const PLAYER: Mover = Mover::PLAYER.with(Abilities::DOORS);
+
+/// Enough for the sectors along one row of the widest stock map.
+const CACHE_BYTES: usize = 4_000_000;
+
+/// Past this many, the verdicts are forgotten. The work moves on across the map, so old ones are of little use.
+const MAX_VERDICTS: usize = 200_000;
+
+pub(crate) struct Walker<'a> {
+    pub site: &'a Site<'a>,
+    query: Query,
+    /// Whether each position is shut in, where a flood has shown it.
+    verdicts: FxHashMap<Position, bool>,
+    /// The positions of the present flood, each with the index of the one that it was reached from.
+    reached: Vec<(Position, usize)>,
+    seen: FxHashSet<Position>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(site: &'a Site<'a>) -> Self {
+        let (verdicts, reached, seen) = Default::default();
+        Self { site, query: Query::with_cache_limit(CACHE_BYTES), verdicts, reached, seen }
+    }
+
+    #[inline]
+    pub fn column(&mut self, cell: Cell) -> Column<'_> {
+        self.query.column(self.site.world, cell)
+    }
+
+    pub fn unproven_cells(&mut self, corner: Cell) -> impl Iterator<Item = Cell> + use<> {
+        self.site.ground.unproven_cells(self.site.world, &mut self.query, corner)
+    }
+
+    /// The standing positions of a cell. One that is off the map has none.
+    pub fn standing(&mut self, cell: Cell) -> Vec<Position> {
+        if !self.site.world.size().contains(cell) {
+            return Vec::new();
+        }
+        spawn::heights(self.column(cell), Abilities::WALK).map(|z| cell.at(z)).collect()
+    }
+
+    /// Where the steps from a position land.
+    #[inline]
+    pub fn landings(&mut self, from: Position, mover: Mover) -> impl Iterator<Item = Position> + use<> {
+        self.query.steps(self.site.world, from, mover).iter().map(move |(way, z)| from.cell().neighbour(way).at(z))
+    }
+
+    pub fn can_move(&mut self, from: Position, mover: Mover) -> bool {
+        self.landings(from, mover).next().is_some()
+    }
+
+    /// Every step of a player onto a cell from a standing position beside it: where it starts, and the height of its landing.
+    pub fn steps_onto(&mut self, cell: Cell) -> Vec<(Position, i16)> {
+        let mut steps = Vec::new();
+        for way in Direction::ALL {
+            for from in self.standing(cell.neighbour(way.opposite())) {
+                steps.extend(self.query.step(self.site.world, from, way, PLAYER).map(|z| (from, z)));
+            }
+        }
+        steps
+    }
+
+    /// Whether a standing position, or the landing of a step, is shut in.
+    #[inline]
+    pub fn is_shut_in(&mut self, at: Position) -> bool {
+        self.verdict(at).unwrap_or_else(|| self.flood(at))
+    }
+
+    #[inline]
+    fn verdict(&mut self, at: Position) -> Option<bool> {
+        let is_open = self.site.ground.is_open(self.site.world, &mut self.query, at.cell());
+        if is_open { Some(false) } else { self.verdicts.get(&at).copied() }
+    }
+
+    /// Whether `start` is shut in. It may be any position of the map, even one in the air or under the ground.
+    ///
+    /// A position that leads to a teleporter, or to a position that is not shut in, is not shut in either. So the flood
+    /// ends at the first such step, and records that verdict for the whole way there. If it runs out of positions
+    /// within the pocket limit, all that it met are shut in.
+    pub fn flood(&mut self, start: Position) -> bool {
+        if self.verdicts.len() > MAX_VERDICTS {
+            self.verdicts.clear();
+        }
+        // Taking them out one by one stays cheap after a large flood has grown the set.
+        for (position, _) in self.reached.drain(..) {
+            self.seen.remove(&position);
+        }
+        self.reached.push((start, 0));
+        self.seen.insert(start);
+        let mut next = 0;
+        while let Some(&(from, _)) = self.reached.get(next) {
+            for to in self.landings(from, CREATURE) {
+                if self.verdict(to) == Some(false) || self.site.fires(to) {
+                    self.clear_way_to(next);
+                    return false;
+                }
+                if self.seen.insert(to) {
+                    self.reached.push((to, next));
+                }
+            }
+            if self.reached.len() > self.site.options.pocket_limit() {
+                self.clear_way_to(0);
+                return false;
+            }
+            next += 1;
+        }
+        self.verdicts.extend(self.reached.iter().map(|&(position, _)| (position, true)));
+        true
+    }
+
+    /// Records as not shut in every position on the way from the flood's start to `reached[index]`.
+    fn clear_way_to(&mut self, mut index: usize) {
+        loop {
+            let (position, previous) = self.reached[index];
+            self.verdicts.insert(position, false);
+            if index == 0 {
+                return;
+            }
+            index = previous;
+        }
+    }
+
+    /// All that can be reached from a position of the map, if it is shut in.
+    pub fn pocket(&mut self, start: Position) -> Option<Vec<Position>> {
+        self.flood(start).then(|| self.reached.iter().map(|&(position, _)| position).collect())
+    }
+
+    /// The nearest standing position that has a step for a player and is not shut in, if there is one close by.
+    pub fn nearest_free_place(&mut self, near: Position) -> Option<Position> {
+        const RANGE: u32 = 6;
+        /// The difference in height that counts as one cell of distance.
+        const HEIGHT_OF_A_CELL: i64 = 11;
+        let mut places: Vec<_> =
+            Area::around(near.cell(), RANGE).cells().flat_map(|cell| self.standing(cell)).collect();
+        places.sort_by_key(|place| {
+            let [dx, dy] = [place.x - near.x, place.y - near.y].map(|cells| i64::from(cells) * HEIGHT_OF_A_CELL);
+            dx * dx + dy * dy + i64::from(place.z.abs_diff(near.z)).pow(2)
+        });
+        places.into_iter().find(|&place| !self.is_shut_in(place) && self.can_move(place, PLAYER))
+    }
+}
+
+/// Whether they are on one cell, and make the same things within the same bounds.
+pub(crate) fn are_alike(one: &Spawner, other: &Spawner) -> bool {
+    // A region may have many boxes, and its name says as much as they do.
+    share_cell(one, other)
+        && (&one.area, &one.entries) == (&other.area, &other.entries)
+        && (matches!(one.area, SpawnArea::Region(_)) || one.bounds == other.bounds)
+}
+
+pub(crate) fn share_cell(one: &Spawner, other: &Spawner) -> bool {
+    (&one.map, one.position.cell()) == (&other.map, other.position.cell())
 }

@@ -3,14 +3,18 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use swb_rules::{Abilities, Area, Cell, Position, spawn};
-use swb_shard::world_data::{Bounds, SpawnArea, Spawner};
+use swb_rules::spawn;
+use swb_shard::{
+    Abilities, Area, Cell, Position,
+    world_data::{Bounds, SpawnArea, Spawner},
+};
 
 use crate::{
-    AuditError, Finding, Kind, groups,
+    error::AuditError,
+    finding::{Finding, Kind},
+    groups,
     pits::cell_count,
-    site::Site,
-    walker::{CREATURE, Walker},
+    site::{CREATURE, Site, Walker},
     words::{self, counted, listed, short, the_spawner},
 };
 

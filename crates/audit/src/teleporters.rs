@@ -1,12 +1,15 @@
 //! Teleporters that never fire, and those that leave a player stuck.
 
-use swb_rules::Position;
-use swb_shard::world_data::{Teleporter, Trigger};
+use swb_shard::{
+    Position,
+    world_data::{Teleporter, Trigger},
+};
 
 use crate::{
-    AuditError, Finding, Kind, groups,
-    site::Site,
-    walker::{PLAYER, Walker},
+    error::AuditError,
+    finding::{Finding, Kind},
+    groups,
+    site::{PLAYER, Site, Walker},
     words::{self, counted, listed},
 };
 

@@ -1,9 +1,8 @@
 //! Phrases that several kinds of finding use.
 
-use swb_rules::{Position, Tile};
-use swb_shard::{PlaceFault, check_place, world_data::Spawner};
+use swb_shard::{PlaceFault, Position, Tile, check_place, world_data::Spawner};
 
-use crate::{site::Site, walker::PLAYER};
+use crate::site::{PLAYER, Site};
 
 /// `1 position`, `2 positions`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

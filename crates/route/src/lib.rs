@@ -31,6 +31,7 @@
 //! | `source.rs` | for `Search::run_asking`: has the host update each sector of the scene before it is read |
 //! | `graph/` | the coarse graph: reach, regions, and what has been cut off or joined |
 //! | `fast.rs` | routes of nearly the cheapest cost, guided by the graph, with their work in `frontier.rs` |
+//! | `planner.rs` | decides when to build a graph, and says why there is no route |
 //! | `record.rs` | writes requests in the server's recording format |
 
 mod fast;
@@ -38,6 +39,7 @@ mod flood;
 mod forward;
 mod frontier;
 mod graph;
+mod planner;
 mod queue;
 mod record;
 mod request;
@@ -47,6 +49,7 @@ mod source;
 mod table;
 
 pub use graph::{Enclosure, Graph, GraphError, GraphOptions, Region, RegionChange, RegionChangeKind, RouteEnd};
+pub use planner::{NoRoute, Plan, Planner};
 pub use record::Recorder;
 pub use request::{DEFAULT_BUDGET, Goal, Request};
 pub use route::{Outcome, Route, Step};

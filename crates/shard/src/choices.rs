@@ -12,6 +12,8 @@ pub struct Choices {
     pub folder: Option<PathBuf>,
     /// The client folders, in search order.
     pub client_folders: Vec<(PathBuf, Source)>,
+    /// Those that the shard names and that are not there, as they are written.
+    pub missing_client_folders: Vec<PathBuf>,
     /// The client's version. Without one, no patch applies.
     pub client_version: Option<(ClientVersion, Source)>,
     /// The `tiledata.mul` in use.

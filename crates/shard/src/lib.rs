@@ -49,6 +49,7 @@
 //! | `host_tiles` | worlds that use a running server's own tile table |
 //! | `scene`, `recording`, `json` | read the files that people write |
 //! | `world_data` | the decoration, teleporters, spawners, regions and named places of a shard |
+//! | `reload`, `watch` | read the shard again after each save, and keep the last good state |
 //! | `explain` | why a step is blocked, and why a place cannot be stood on |
 //! | `error`, `notice` | what stops the work, and what does not |
 
@@ -63,9 +64,11 @@ mod notice;
 mod options;
 mod recording;
 mod refresh;
+mod reload;
 mod scene;
 mod setup;
 mod shard;
+mod watch;
 
 pub mod json;
 pub mod server;
@@ -81,6 +84,7 @@ pub use notice::Notice;
 pub use options::ShardOptions;
 pub use recording::{RecordedLine, RecordedSearch, Recording};
 pub use refresh::{BakeProgress, Refreshed};
+pub use reload::{ReloadError, Reloader};
 pub use shard::Shard;
 pub use swb_bake::{BakeOptions, BakeReport};
 pub use swb_client::{
@@ -89,8 +93,8 @@ pub use swb_client::{
 pub use swb_files::WriteError;
 pub use swb_format::{BakeState, BakeTime, ChunkPos, CompressionLevel, FormatError};
 pub use swb_route::{
-    DEFAULT_BUDGET, Enclosure, Goal, Graph, GraphError, GraphOptions, Outcome, Recorder, Region, RegionChange,
-    RegionChangeKind, Request, Route, RouteEnd, Search, SearchProgress, Step,
+    DEFAULT_BUDGET, Enclosure, Goal, Graph, GraphError, GraphOptions, NoRoute, Outcome, Plan, Planner, Recorder,
+    Region, RegionChange, RegionChangeKind, Request, Route, RouteEnd, Search, SearchProgress, Step,
 };
 pub use swb_rules::{
     Abilities, Area, Cell, Column, Design, Difference, Direction, Directions, Fingerprint, Ground, Groups, Identity,

@@ -20,6 +20,7 @@ impl Setup {
     fn given(options: &ShardOptions) -> Self {
         let choices = Choices {
             folder: None,
+            missing_client_folders: Vec::new(),
             client_folders: options.client_folders.iter().map(|folder| (folder.clone(), Source::Options)).collect(),
             client_version: options.client_version.map(|version| (version, Source::Options)),
             tile_table: PathBuf::new(),

@@ -48,7 +48,12 @@ impl Shard {
         Ok(Self { client, choices, defined, chosen, access: options.access, notices: Mutex::default() })
     }
 
-    pub(crate) fn with_notices(self, notices: Vec<Notice>) -> Self {
+    pub(crate) fn with_notices(mut self, notices: Vec<Notice>) -> Self {
+        for notice in &notices {
+            if let Notice::Client(swb_client::Notice::FolderMissing { path }) = notice {
+                self.choices.missing_client_folders.push(path.clone());
+            }
+        }
         Self { notices: Mutex::new(notices), ..self }
     }
 
@@ -141,7 +146,7 @@ impl Shard {
         result
     }
 
-    fn notices(&self) -> MutexGuard<'_, Vec<Notice>> {
+    pub(crate) fn notices(&self) -> MutexGuard<'_, Vec<Notice>> {
         self.notices.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

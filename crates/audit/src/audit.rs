@@ -1,0 +1,307 @@
+//! Audits a map or a whole shard, and accepts what was found.
+
+use std::{
+    mem,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+use swb_shard::{
+    BakeChoice, DecorationChoice, MapDefinition, MapId, MapSize, Notice, Shard, World, WorldOptions,
+    server::layout,
+    world_data::{MapRef, SpawnArea, Spawner, WorldData},
+};
+
+use crate::{
+    audit_file::{Acceptance, AuditFile},
+    entries,
+    error::AuditError,
+    finding::{Finding, Kind, sort_worst_first},
+    options::Options,
+    pits,
+    site::{Progress, Site},
+    spawners::SpawnerCheck,
+    teleporters,
+};
+
+/// Is called often, from any of the audit's threads. A `Break` ends the audit with [`AuditError::Cancelled`].
+type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+
+/// The audit of a shard.
+#[derive(Debug)]
+pub struct Audit {
+    /// The maps that were audited.
+    pub maps: Vec<MapDefinition>,
+    /// The worst first, with the accepted ones marked.
+    pub findings: Vec<Finding>,
+    /// The accepted places that no longer match.
+    pub stale: Vec<Acceptance>,
+    /// What could not be read or audited.
+    pub errors: Vec<AuditError>,
+    /// The shard's world data.
+    pub data: WorldData,
+    /// Where the accepted findings are kept.
+    pub audit_file: PathBuf,
+    file: AuditFile,
+    options: Options,
+    /// The maps whose client files are cut short, missing, or otherwise not what they need.
+    damaged: Vec<Option<MapId>>,
+    /// Why a finding may be missing though it is still there, so that its entry would only seem stale.
+    keeps_entries: Option<&'static str>,
+    has_usual_options: bool,
+}
+
+/// What a user should hear of while an audit goes on.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A warning or a remark about the shard's files.
+    Notice(Notice),
+    /// One of [`Audit::errors`].
+    Error(&'a AuditError),
+    /// The world data is read, and the maps come next.
+    DataRead,
+    /// [`Options::area`] has no cell on a map of this size.
+    AreaOffMap(&'a MapDefinition, MapSize),
+}
+
+/// What [`Audit::accept`] did to the file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Accepted {
+    /// New entries.
+    pub added: usize,
+    /// Entries that had no reason, and got this one.
+    pub explained: usize,
+    /// Places that no longer matched.
+    pub removed: usize,
+    /// Why none was taken out, if this audit could not judge them.
+    pub kept_since: Option<&'static str>,
+}
+
+/// Audits a shard's maps by its audit file. It goes on past a file or a map that cannot be read.
+pub fn audit_shard(
+    shard: &Shard,
+    options: &Options,
+    tell: &mut dyn FnMut(Event<'_>),
+    progress: OnProgress<'_>,
+) -> Result<Audit, AuditError> {
+    let (audit_file, file, with_swimmers) = read_file(shard, options)?;
+    let mut maps = shard.maps().to_vec();
+    let is_added = |map: &&MapDefinition| {
+        !options.only_chosen_maps && shard.has_files(map) && shard.maps().iter().all(|chosen| chosen.index != map.index)
+    };
+    maps.extend(shard.defined_maps().iter().filter(is_added).cloned());
+    let usual = Options::default();
+    let mut audit = Audit {
+        maps,
+        findings: Vec::new(),
+        stale: Vec::new(),
+        errors: Vec::new(),
+        data: shard.world_data(),
+        audit_file,
+        file,
+        options: with_swimmers,
+        damaged: Vec::new(),
+        keeps_entries: None,
+        has_usual_options: (options.pocket_size, options.shut_in_percent, &options.swimmers)
+            == (usual.pocket_size, usual.shut_in_percent, &usual.swimmers),
+    };
+    for error in mem::take(&mut audit.data.errors) {
+        tell(Event::Error(audit.errors.push_mut(error.into())));
+    }
+    audit.data.notices.iter().for_each(|notice| tell(Event::Notice(Notice::WorldData(notice.clone()))));
+    tell(Event::DataRead);
+    for map in audit.maps.clone() {
+        match audit.add_map(shard, &map, tell, progress) {
+            Ok(()) => {}
+            Err(AuditError::Map { cause, .. }) if matches!(*cause, AuditError::Cancelled) => return Err(*cause),
+            Err(error) => tell(Event::Error(audit.errors.push_mut(error))),
+        }
+    }
+    finish(&mut audit.findings, &audit.data, &audit.file, &audit.options);
+
+    // The room of these spawners is not judged, so their entries are not either.
+    let without_region = audit.data.spawners.iter().filter(|it| matches!(it.area, SpawnArea::UnknownRegion(_)));
+    let place = |it: &Spawner| (if let MapRef::Known(map) = it.map { Some(map) } else { None }, it.position);
+    audit.options.spared.extend(audit.data.unused_spawners.iter().chain(without_region).map(place));
+    audit.keeps_entries = audit.why_entries_stay(shard);
+    if audit.keeps_entries.is_none() {
+        audit.stale = audit.file.clone().remove_stale(&audit.findings, &audit.maps_judged(), &audit.options);
+    }
+    Ok(audit)
+}
+
+/// The findings of [`audit_shard`] for one world that `data` has decorated, such as one with a scene, and their pockets.
+pub fn audit_world(
+    shard: &Shard,
+    data: &WorldData,
+    world: &World,
+    progress: OnProgress<'_>,
+) -> Result<Vec<Finding>, AuditError> {
+    let (_, file, options) = read_file(shard, &Options::default())?;
+    let mut findings = audit_map(world, data, &options, progress)?;
+    finish(&mut findings, data, &file, &options);
+    Ok(findings)
+}
+
+/// The audit file's path and content, and the options with its swimmers.
+fn read_file(shard: &Shard, options: &Options) -> Result<(PathBuf, AuditFile, Options), AuditError> {
+    let path = options.audit_file.clone().unwrap_or_else(|| AuditFile::path_for(shard));
+    let file = AuditFile::read(&path)?;
+    let swimmers = [&file.swimmers[..], &options.swimmers].concat();
+    Ok((path, file, Options { swimmers, ..options.clone() }))
+}
+
+fn finish(findings: &mut Vec<Finding>, data: &WorldData, file: &AuditFile, options: &Options) {
+    if !options.only_chosen_maps {
+        findings.extend(entries::on_unknown_maps(data, options));
+    }
+    sort_worst_first(findings);
+    file.mark_accepted(findings);
+}
+
+impl Audit {
+    fn add_map(
+        &mut self,
+        shard: &Shard,
+        map: &MapDefinition,
+        tell: &mut dyn FnMut(Event<'_>),
+        progress: OnProgress<'_>,
+    ) -> Result<(), AuditError> {
+        shard.take_notices().into_iter().for_each(|notice| tell(Event::Notice(notice)));
+        let (files, notices) = (shard.map_files(map), shard.take_notices());
+        self.damaged.extend(notices.iter().any(Notice::is_warning).then_some(Some(MapId(map.index))));
+        notices.into_iter().for_each(|notice| tell(Event::Notice(notice)));
+        let (files, mut options) = (files?, WorldOptions::default());
+        (options.decoration, options.skips_refused_items) = (DecorationChoice::Given(&self.data), true);
+        (options.bake, options.reads_designs) = (BakeChoice::None, false);
+        let world = shard.assemble(&files, options)?;
+        if self.options.area.is_some_and(|area| area.overlap(world.size().area()).is_none()) {
+            tell(Event::AreaOffMap(map, world.size()));
+        }
+        for notice in shard.take_notices() {
+            tell(match notice {
+                Notice::DecorationLeftOut(error) => Event::Error(self.errors.push_mut(error.into())),
+                notice => Event::Notice(notice),
+            });
+        }
+        let found = audit_map(&world, &self.data, &self.options, progress);
+        let found = found.map_err(|cause| AuditError::Map { map: map.clone(), cause: cause.into() })?;
+        files.check_unchanged()?;
+        // The pockets of all the maps together could take much memory.
+        self.findings.extend(found.into_iter().map(|finding| Finding { pocket: Vec::new(), ..finding }));
+        Ok(())
+    }
+
+    /// An entry holds somebody's reason, so it goes only if its place was judged on the shard's own map.
+    fn why_entries_stay(&self, shard: &Shard) -> Option<&'static str> {
+        let has_shard = shard.choices().folder.is_some();
+        // Even a pit can be made by decoration.
+        let may_be_of_shard = self.options.audit_file.is_some()
+            || self.file.accepted.iter().any(|entry| entry.kind != Kind::Pit)
+            || Path::new(layout::MAP_DEFINITIONS)
+                .file_name()
+                .is_some_and(|name| self.audit_file.with_file_name(name).exists());
+        if !self.errors.is_empty() {
+            Some("the audit is not whole")
+        } else if !has_shard && may_be_of_shard {
+            Some("without its shard the entries cannot be judged")
+        } else if has_shard && self.maps.iter().any(|map| !shard.defined_maps().contains(map)) {
+            Some("--size makes another map than the shard's")
+        } else {
+            (!shard.choices().missing_client_folders.is_empty())
+                .then_some("one of the shard's client folders is missing")
+        }
+    }
+
+    /// With `None` for the unknown maps.
+    fn maps_judged(&self) -> Vec<Option<MapId>> {
+        let whole = self.maps.iter().map(|map| Some(MapId(map.index))).filter(|map| !self.damaged.contains(map));
+        whole.chain((!self.options.only_chosen_maps).then_some(None)).collect()
+    }
+
+    /// Fails if [`Audit::accept`] would refuse. When damaged client files hide findings that are accepted, the new ones
+    /// are likely to be false.
+    pub fn check_acceptable(&self) -> Result<(), AuditError> {
+        let path = self.audit_file.clone();
+        let hidden = self.file.clone().remove_stale(&self.findings, &self.damaged, &self.options);
+        match hidden.first().filter(|_| self.has_usual_options && self.keeps_entries.is_none()) {
+            Some(first) => Err(AuditError::HiddenByDamage {
+                path,
+                stale: self.describe_stale(first),
+                line: first.line.unwrap_or(0),
+            }),
+            None if self.errors.is_empty() => Ok(()),
+            None => Err(AuditError::NotWhole { path }),
+        }
+    }
+
+    /// Adds the findings to the audit file, takes out the places that no longer match, and writes it.
+    pub fn accept(&mut self, reason: &str) -> Result<Accepted, AuditError> {
+        self.check_acceptable()?;
+        let kept_since = if self.has_usual_options {
+            self.keeps_entries
+        } else {
+            Some("other thresholds or swimmers hide findings")
+        };
+        let maps = if kept_since.is_none() { self.maps_judged() } else { Vec::new() };
+        let Self { file, findings, .. } = self;
+        let removed = file.remove_stale(findings, &maps, &self.options).iter().map(|entry| entry.places.len()).sum();
+        let added = file.accept(findings, reason);
+        // Beside new findings, the reason is meant for those alone.
+        let explained = if added == 0 && !reason.is_empty() { file.give_reason(findings, reason) } else { 0 };
+        if added + explained + removed > 0 || !self.audit_file.exists() {
+            file.write(&self.audit_file)?;
+        }
+        file.mark_accepted(findings);
+        self.stale.clear();
+        Ok(Accepted { added, explained, removed, kept_since })
+    }
+
+    /// The name of one of [`Audit::maps`].
+    pub fn map_name(&self, map: Option<MapId>) -> Option<&str> {
+        self.maps.iter().find(|it| Some(MapId(it.index)) == map).map(|map| map.name.as_str())
+    }
+
+    /// Such as `pit on Trammel`.
+    pub fn title(&self, kind: Kind, map: Option<MapId>) -> String {
+        self.map_name(map).map_or(kind.to_string(), |map| format!("{kind} on {map}"))
+    }
+
+    /// What to say of an entry of [`Audit::stale`].
+    pub fn describe_stale(&self, entry: &Acceptance) -> String {
+        let first = entry.places.first().map(ToString::to_string).unwrap_or_default();
+        let more = if entry.places.len() > 1 { format!(" and {} more", entry.places.len() - 1) } else { String::new() };
+        format!("there is no longer a finding of {} at {first}{more}", self.title(entry.kind, entry.map))
+    }
+}
+
+/// The findings of one map, the worst first. `data` must have decorated `world`; the default one leaves only pits to find.
+///
+/// The work is spread over rayon's current pool. Its threads call `progress` often, and a `Break` from it ends the audit
+/// with [`AuditError::Cancelled`]. Multis and items of the world's scene count, and its mobiles do not.
+pub fn audit_map(
+    world: &World,
+    data: &WorldData,
+    options: &Options,
+    progress: OnProgress<'_>,
+) -> Result<Vec<Finding>, AuditError> {
+    let mut site = Site::new(world, data, options, progress);
+    let spawners = SpawnerCheck::new(&site)?;
+    site.expect_cells(spawners.cells + pits::cells(&site));
+
+    let mut findings = entries::check(&site);
+    findings.extend(teleporters::check(&site)?);
+    findings.extend(spawners.run(&site)?);
+    findings.extend(pits::check(&site)?);
+    findings.retain(|finding| options.wants(finding.kind));
+    sort_worst_first(&mut findings);
+    Ok(findings)
+}
+
+/// The findings that belong to no map: spawners, teleporters and regions on a map that the shard does not define.
+pub fn audit_unknown_maps(data: &WorldData, options: &Options) -> Vec<Finding> {
+    let mut findings = entries::on_unknown_maps(data, options);
+    sort_worst_first(&mut findings);
+    findings
+}

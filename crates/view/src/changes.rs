@@ -1,0 +1,126 @@
+//! The cells that a save has changed, and the areas that changed cells make up.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rayon::prelude::*;
+use swb_format::{CELLS, CellIndex};
+use swb_shard::{Area, Cell, ChunkPos, Query, Terrain, World};
+
+/// A cell has changed if the rules see other ground, tiles or mobiles on it.
+pub struct ChangedCells {
+    sectors: HashMap<ChunkPos, Mask>,
+    /// The changes of sectors that touch, taken together, the most first.
+    pub groups: Vec<ChangedArea>,
+}
+
+/// A bit for each cell of a sector.
+type Mask = [u64; CELLS / 64];
+
+impl ChangedCells {
+    /// If `only_terrain` can differ, a sector whose blocks are the same is not looked at cell by cell.
+    pub fn between(old: &World, new: &World, only_terrain: bool) -> Self {
+        let compare = |[before, after]: &mut [Query; 2], sector: ChunkPos| {
+            if only_terrain && has_same_blocks(&**old.terrain(), &**new.terrain(), sector) {
+                return None;
+            }
+            let mut mask = Mask::default();
+            for index in CellIndex::all() {
+                let cell = sector.cell(index);
+                let (was, is) = (before.column(old, cell), after.column(new, cell));
+                if (was.ground != is.ground || was.tiles != is.tiles) && new.size().contains(cell) {
+                    set(&mut mask, cell);
+                }
+            }
+            (mask != Mask::default()).then_some((sector, mask))
+        };
+        let all: Vec<_> = ChunkPos::all(new.size()).collect();
+        let queries = || [Query::with_cache_limit(0), Query::with_cache_limit(0)];
+        let mut sectors: HashMap<_, _> = all.into_par_iter().map_init(queries, compare).flatten().collect();
+
+        let [was, is] = [old, new].map(|world| {
+            let mobiles = world.scene().mobiles_within(Cell::new(0, 0), u16::MAX.into());
+            mobiles.map(|(_, mobile)| mobile.position).collect::<BTreeSet<_>>()
+        });
+        for cell in was.symmetric_difference(&is).map(|at| at.cell()).filter(|&cell| new.size().contains(cell)) {
+            set(sectors.entry(ChunkPos::of(cell)).or_default(), cell);
+        }
+        Self { groups: group(&sectors), sectors }
+    }
+
+    pub fn count(&self) -> usize {
+        self.groups.iter().map(|area| area.cells).sum()
+    }
+
+    /// Those in the sectors that an area reaches into.
+    pub fn near(&self, area: Area) -> impl Iterator<Item = Cell> {
+        let near = self.sectors.iter().filter(move |(sector, _)| sector.area().overlap(area).is_some());
+        near.flat_map(|(&sector, &mask)| cells(sector, mask))
+    }
+}
+
+/// The land to the east and the south counts too, since it has corners of the sector's cells.
+fn has_same_blocks(old: &dyn Terrain, new: &dyn Terrain, sector: ChunkPos) -> bool {
+    let (mut was, mut is) = (Vec::new(), Vec::new());
+    [0, 8, 16].into_iter().flat_map(|dx| [0, 8, 16].map(|dy| (dx, dy))).all(|(dx, dy)| {
+        let Some(block) = new.size().block_of(sector.origin().offset(dx, dy)) else { return true };
+        if dx.max(dy) < 16 {
+            old.statics(block, &mut was);
+            new.statics(block, &mut is);
+        }
+        was == is && old.land(block) == new.land(block)
+    })
+}
+
+fn set(mask: &mut Mask, cell: Cell) {
+    let number = CellIndex::of(cell).get();
+    mask[number / 64] |= 1 << (number % 64);
+}
+
+fn cells(sector: ChunkPos, mask: Mask) -> impl Iterator<Item = Cell> {
+    let is_set = move |index: &CellIndex| mask[index.get() / 64] >> (index.get() % 64) & 1 == 1;
+    CellIndex::all().filter(is_set).map(move |index| sector.cell(index))
+}
+
+fn group(sectors: &HashMap<ChunkPos, Mask>) -> Vec<ChangedArea> {
+    let areas = sectors.iter().map(|(&sector, &mask)| (sector, ChangedArea::of(sector, cells(sector, mask))));
+    let mut groups = join_touching(areas.collect());
+    groups.sort_by_key(|area| (std::cmp::Reverse(area.cells), area.bounds.first.y, area.bounds.first.x));
+    groups
+}
+
+/// The changed cells of one sector, or of several that touch.
+#[derive(Clone, Copy)]
+pub struct ChangedArea {
+    pub bounds: Area,
+    pub cells: usize,
+    pub sectors: usize,
+}
+
+impl ChangedArea {
+    /// The area of these cells of a sector. With none, its bounds are the sector's.
+    pub fn of(sector: ChunkPos, cells: impl Iterator<Item = Cell>) -> Self {
+        let mut count = 0;
+        let bounds = cells.inspect(|_| count += 1).map(|cell| Area::around(cell, 0)).reduce(Area::joined);
+        Self { bounds: bounds.unwrap_or(sector.area()), cells: count, sectors: 1 }
+    }
+}
+
+/// Joins the areas of sectors that share a side or a corner. They come in the order of their first sectors.
+pub fn join_touching(mut left: BTreeMap<ChunkPos, ChangedArea>) -> Vec<ChangedArea> {
+    let around = |line: u16| line.saturating_sub(1)..=line + 1;
+    let mut areas = Vec::new();
+    while let Some((first, mut area)) = left.pop_first() {
+        let mut to_visit = vec![first];
+        while let Some(ChunkPos { x, y }) = to_visit.pop() {
+            for next in around(y).flat_map(|y| around(x).map(move |x| ChunkPos::new(x, y))) {
+                let Some(more) = left.remove(&next) else { continue };
+                area.bounds = area.bounds.joined(more.bounds);
+                area.cells += more.cells;
+                area.sectors += more.sectors;
+                to_visit.push(next);
+            }
+        }
+        areas.push(area);
+    }
+    areas
+}
