@@ -19,7 +19,8 @@ use crate::{
 const TRAVEL_RANGE: u32 = 3;
 
 impl Creatures {
-    /// Where a spawner puts a new creature of some kind.
+    /// Where a spawner puts a new creature of some kind: at the [server's height](swb_rules::spawn) on one of ten random
+    /// cells, or else on itself. If a mobile stands there it tries another cell, where the server would try the floor above.
     pub fn spawn_position(&mut self, host: &dyn Host, spawner: &Spawner, profile: &Profile) -> Position {
         let abilities = profile.abilities(self.shared.settings.era);
         spawner.place(host.world(spawner.map), &mut self.shared.query, &mut self.shared.dice, abilities)
@@ -168,7 +169,7 @@ impl Creatures {
         self.act(host, creature, |turn| turn.me.ties_mut().focus = focus)
     }
 
-    /// Gives a creature a herding point, or takes it away.
+    /// Gives a creature a herding point, or takes it away. Its pace is at most 300 ms while it heads there.
     pub fn herd(&mut self, host: &mut dyn Host, creature: Serial, point: Option<Position>) -> Result<(), Error> {
         self.act(host, creature, |turn| {
             turn.me.ties_mut().herding_point = point;

@@ -9,7 +9,7 @@ use crate::{Command, Spawner, Time};
 /// each mobile in the scene of the map that its [`Status`] names, and in no other.
 #[allow(unused_variables)]
 pub trait Host {
-    /// The time. It is read once in each call to the library.
+    /// The time. It is read once in each call to the library. A clock that is set back counts as having stood still.
     fn now(&self) -> Time;
 
     /// A map's world; `None` for a map on which nothing moves, such as an internal holding map.

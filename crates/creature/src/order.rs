@@ -8,9 +8,9 @@ use swb_runtime::Serial;
 pub enum Order {
     /// It strolls round its home.
     Idle,
-    /// It goes to its master, and then stays.
+    /// It goes to its master, and then stays. It keeps its target until it has arrived.
     Come,
-    /// It follows this mobile.
+    /// It follows this mobile. It waits while that is beyond its perception, and idles if that is deleted.
     Follow(Serial),
     /// It keeps near its master, and fights whoever threatens either of them.
     Guard,

@@ -292,6 +292,7 @@ impl Chunk {
     }
 
     /// A cell's strata, lowest first. A cell with one surface has none.
+    #[inline]
     pub fn strata(&self, cell: CellIndex) -> impl ExactSizeIterator<Item = Entry> {
         let offset = self.strata_offsets[cell.get()];
         let list = self.strata.get(usize::from(offset)..).filter(|_| offset != NO_STRATA);
@@ -300,6 +301,7 @@ impl Chunk {
     }
 
     /// Stores a cell's strata, unless they would overflow the chunk's room for them. Call it in order of cell.
+    #[inline]
     pub fn push_strata(&mut self, cell: CellIndex, strata: &[Entry]) {
         if let Ok(count @ 1..) = u8::try_from(strata.len())
             && self.has_room_for_strata(strata.len())
@@ -311,6 +313,7 @@ impl Chunk {
     }
 
     /// Whether one more cell with so many strata would fit.
+    #[inline]
     pub fn has_room_for_strata(&self, count: usize) -> bool {
         count.saturating_mul(ENTRY_BYTES) < MAX_STRATA_BYTES.saturating_sub(self.strata.len())
     }

@@ -159,6 +159,7 @@ pub fn obstruction(column: Column<'_>, abilities: Abilities, bottom: i32, top: i
 }
 
 /// Every height at which a step onto this cell could end, in no order and with repeats.
+#[inline]
 pub fn resting_heights(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = i16> {
     let hover = hover_tile(column, abilities).map(|tile| tile.z);
     let offered = offering(column, abilities)

@@ -68,6 +68,7 @@ impl World {
     }
 
     /// The tile table.
+    #[inline]
     pub fn tiles(&self) -> &TileTable {
         self.terrain.tiles()
     }

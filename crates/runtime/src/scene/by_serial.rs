@@ -263,6 +263,7 @@ impl Scene {
     }
 
     /// Whether a mobile stands in the way of one that would be here. The dead and hidden staff do not.
+    #[inline]
     pub fn is_occupied(&self, at: Position, except: Option<Serial>) -> bool {
         self.crowd.is_occupied(at, except)
     }
