@@ -1,7 +1,7 @@
 //! Turns a [`Terrain`](swb_rules::Terrain) into a `.swb` file, on all threads of the current rayon pool.
 //! This crate is internal, and promises nothing.
 //!
-//! [`bake`] writes the bytes, and [`verify`] checks a file against the step rules.
+//! [`bake`] writes the bytes, and [`verify()`] checks a file against the step rules.
 //!
 //! | File | Job |
 //! |---|---|

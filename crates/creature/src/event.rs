@@ -92,7 +92,7 @@ pub enum EventKind {
     Despawned,
 }
 
-/// The details of an [`EventKind::Stuck`](crate::EventKind::Stuck).
+/// The details of an [`EventKind::Stuck`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Impasse {
     /// Where the creature is.

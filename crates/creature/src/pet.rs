@@ -32,7 +32,7 @@ pub(crate) fn command(turn: &mut Turn, command: Command, issuer: Option<Serial>)
 
     let verdict = check_command(turn, command, issuer);
     match (verdict, command.order()) {
-        (Ok(()), Some(order)) => issue(turn, order, Source::Issued(issuer)),
+        (Ok(()), Some(order)) => issue(turn, order, OrderSource::Issued(issuer)),
         (Ok(()), None) => {
             turn.emit(EventKind::CommandAccepted { command, issuer });
             carry_out(turn, command, issuer);
@@ -96,7 +96,7 @@ fn carry_out(turn: &mut Turn, command: Command, issuer: Option<Serial>) {
     let Some(pet) = turn.me.pet_mut() else { return };
     match command {
         Command::Stop => return stop(turn, issuer),
-        Command::Transfer(_) => return issue(turn, Order::Stay, Source::Issued(issuer)),
+        Command::Transfer(_) => return issue(turn, Order::Stay, OrderSource::Issued(issuer)),
         Command::Release => return release(turn),
         Command::Patrol => return resume(turn),
         Command::Friend(player) => pet.friends.push(player),
@@ -117,19 +117,19 @@ fn hand_back(turn: &mut Turn) {
 
 /// Where a change of order comes from.
 #[derive(Clone, Copy)]
-pub(crate) enum Source {
+enum OrderSource {
     /// From a mobile, or from the system.
     Issued(Option<Serial>),
     /// Resumed or restored, so the host should play no sound.
     Silent,
 }
 
-impl Source {
+impl OrderSource {
     pub const SYSTEM: Self = Self::Issued(None);
 }
 
 /// Gives a pet a fresh order. Stay, Follow and Guard also become its standing order, and Stay sets its post.
-fn issue(turn: &mut Turn, order: Order, source: Source) {
+fn issue(turn: &mut Turn, order: Order, source: OrderSource) {
     if let Some(standing) = order.standing() {
         set_standing(turn, standing);
         turn.me.home = turn.me.whereabouts().filter(|_| order == Order::Stay);
@@ -142,8 +142,8 @@ fn resume(turn: &mut Turn) {
     let Some(standing) = turn.me.pet().map(|pet| pet.standing) else { return };
     turn.drop_target();
     match standing {
-        StandingOrder::Follow(leader) if turn.is_deleted(leader) => idle_here(turn, Source::Silent),
-        _ => enter(turn, standing.into(), Source::Silent),
+        StandingOrder::Follow(leader) if turn.is_deleted(leader) => idle_here(turn, OrderSource::Silent),
+        _ => enter(turn, standing.into(), OrderSource::Silent),
     }
 }
 
@@ -153,14 +153,14 @@ fn stop(turn: &mut Turn, issuer: Option<Serial>) {
     turn.make_peace();
     match (order, standing) {
         (Order::Stay, _) => {}
-        (Order::Follow(_) | Order::Guard, _) => idle_here(turn, Source::Issued(issuer)),
-        (_, StandingOrder::Idle) => idle_here(turn, Source::Silent),
+        (Order::Follow(_) | Order::Guard, _) => idle_here(turn, OrderSource::Issued(issuer)),
+        (_, StandingOrder::Idle) => idle_here(turn, OrderSource::Silent),
         _ => resume(turn),
     }
 }
 
 /// Cancels the standing order, and lets the pet stroll round where it is.
-fn idle_here(turn: &mut Turn, source: Source) {
+fn idle_here(turn: &mut Turn, source: OrderSource) {
     set_standing(turn, StandingOrder::Idle);
     turn.me.home = turn.me.whereabouts();
     enter(turn, Order::Idle, source);
@@ -173,12 +173,12 @@ fn set_standing(turn: &mut Turn, standing: StandingOrder) {
 }
 
 /// Puts a pet under an order, and leaves the standing order and the post as they are.
-fn enter(turn: &mut Turn, order: Order, source: Source) {
+fn enter(turn: &mut Turn, order: Order, source: OrderSource) {
     let Some(pet) = turn.me.pet_mut() else { return };
     pet.order = order;
     turn.emit(match source {
-        Source::Issued(issuer) => EventKind::OrderChanged { order, issuer, silent: false },
-        Source::Silent => EventKind::OrderChanged { order, issuer: None, silent: true },
+        OrderSource::Issued(issuer) => EventKind::OrderChanged { order, issuer, silent: false },
+        OrderSource::Silent => EventKind::OrderChanged { order, issuer: None, silent: true },
     });
     match order {
         Order::Idle | Order::Follow(_) | Order::Stay => turn.make_peace(),
@@ -225,11 +225,11 @@ fn come(turn: &mut Turn, master: Serial) {
     let Some(mobile) = turn.locate(master) else { return };
     let is_near = turn.distance_to(mobile.position).whole() <= HEEL;
     if is_near && turn.is_same_floor(turn.me.position, mobile.position) {
-        return issue(turn, Order::Stay, Source::SYSTEM);
+        return issue(turn, Order::Stay, OrderSource::SYSTEM);
     }
     // With no way to its master's floor, this is as near as it gets.
     if heel(turn, master, HEEL).is_failure() && is_near {
-        issue(turn, Order::Stay, Source::SYSTEM);
+        issue(turn, Order::Stay, OrderSource::SYSTEM);
     }
 }
 
@@ -237,7 +237,7 @@ fn come(turn: &mut Turn, master: Serial) {
 fn follow_leader(turn: &mut Turn, leader: Serial) {
     match turn.locate(leader) {
         Some(mobile) if is_in_touch_with(turn, leader, mobile.position) => _ = heel(turn, leader, HEEL),
-        None if turn.is_deleted(leader) => idle_here(turn, Source::SYSTEM),
+        None if turn.is_deleted(leader) => idle_here(turn, OrderSource::SYSTEM),
         _ => {}
     }
 }
@@ -267,7 +267,7 @@ fn finish_attack(turn: &mut Turn, master: Serial) {
     let fights_on = turn.me.pet().is_some_and(|pet| pet.standing != StandingOrder::Guard)
         && matches!(turn.me.profile.fight_mode, FightMode::Closest | FightMode::Aggressor);
     match fights_on.then(|| nearest_threat(turn, master)).flatten() {
-        Some(threat) => issue(turn, Order::Attack(threat.serial), Source::SYSTEM),
+        Some(threat) => issue(turn, Order::Attack(threat.serial), OrderSource::SYSTEM),
         None => resume(turn),
     }
 }
@@ -281,7 +281,7 @@ pub(crate) fn suffer_attack(turn: &mut Turn, order: Order, attacker: Serial, hos
         Order::Guard if turn.me.target.is_none() => turn.take_target(attacker),
         Order::Guard | Order::Attack(_) => {}
         _ if hostility == Hostility::Continuing || stands_down(turn) => {}
-        _ => issue(turn, Order::Attack(attacker), Source::SYSTEM),
+        _ => issue(turn, Order::Attack(attacker), OrderSource::SYSTEM),
     }
 }
 
@@ -328,7 +328,7 @@ fn nearest_threat(turn: &mut Turn, master: Serial) -> Option<Seen> {
 /// Makes a creature a pet, starting on Come.
 pub(crate) fn come_under_control(turn: &mut Turn, master: Serial) {
     belong_to(turn, master);
-    issue(turn, Order::Come, Source::SYSTEM);
+    issue(turn, Order::Come, OrderSource::SYSTEM);
 }
 
 /// Gives a pet to a new master, whom it follows.
@@ -340,7 +340,7 @@ pub(crate) fn change_hands(turn: &mut Turn, master: Serial) {
 /// Orders a pet to follow its master. Does nothing for other creatures.
 pub(crate) fn follow_master(turn: &mut Turn) {
     if let Some(master) = turn.me.pet().map(|pet| pet.master) {
-        issue(turn, Order::Follow(master), Source::SYSTEM);
+        issue(turn, Order::Follow(master), OrderSource::SYSTEM);
     }
 }
 
@@ -410,7 +410,7 @@ pub(crate) fn restore_pet(turn: &mut Turn, saved: SavedPet) {
     if let Some(pet) = turn.me.pet_mut() {
         pet.friends = saved.friends;
     }
-    enter(turn, order, Source::Silent);
+    enter(turn, order, OrderSource::Silent);
 }
 
 /// The master has logged in. A pet that is not on Stay, Follow or Guard follows if it is near, and otherwise stays.
@@ -419,5 +419,5 @@ pub(crate) fn greet_master(turn: &mut Turn) {
         return;
     };
     let is_near = turn.locate(master).is_some_and(|mobile| turn.distance_to(mobile.position) <= LOGIN_DISTANCE);
-    issue(turn, if is_near { Order::Follow(master) } else { Order::Stay }, Source::Silent);
+    issue(turn, if is_near { Order::Follow(master) } else { Order::Stay }, OrderSource::Silent);
 }

@@ -235,7 +235,7 @@ pub(crate) fn stroll(turn: &mut Turn) {
     match (turn.me.home, turn.me.ties().territory.clone()) {
         (Some(home), _) => stroll_round(turn, home),
         (None, Some(territory)) if territory.contains(turn.cell()) => {
-            move_at_random(turn, STROLLER_TURNS, Some(&territory))
+            move_at_random(turn, STROLLER_TURNS, Some(&territory));
         }
         (None, Some(territory)) if turn.shared.dice.one_in(2) => _ = step_toward(turn, territory.entry.at(0)),
         (None, _) => move_at_random(turn, STROLLER_TURNS, None),

@@ -18,7 +18,7 @@ use crate::{Request, route::estimate, table::Table};
 
 /// What the flood has found out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum Finding {
+pub(crate) enum FloodResult {
     /// Nothing, so far.
     #[default]
     NotYet,
@@ -39,7 +39,7 @@ struct Floor {
 
 #[derive(Default)]
 pub(crate) struct Flood {
-    pub finding: Finding,
+    pub result: FloodResult,
     /// How often `advance` has been called. Each call is one *turn*.
     turns: u32,
     /// An area that holds every cell that has been looked at.
@@ -59,7 +59,7 @@ pub(crate) struct Flood {
 }
 
 /// What a flood works on.
-pub(crate) struct Context<'a> {
+pub(crate) struct FloodContext<'a> {
     pub world: &'a World,
     pub query: &'a mut Query,
     pub request: &'a Request,
@@ -78,7 +78,7 @@ impl Flood {
         if self.turns > 0 {
             self.settled.clear();
         }
-        (self.finding, self.turns, self.bounds, self.goal_cells_done) = Default::default();
+        (self.result, self.turns, self.bounds, self.goal_cells_done) = Default::default();
         self.cells.clear();
         self.floors.clear();
         self.flooded.clear();
@@ -104,7 +104,7 @@ impl Flood {
     }
 
     /// Takes one turn: floods the next cell of the goal or, when those are done, spreads from one flooded position.
-    pub fn advance(&mut self, context: &mut Context<'_>) {
+    pub fn advance(&mut self, context: &mut FloodContext<'_>) {
         self.turns += 1;
         if let Some(cell) = self.next_goal_cell(context.target) {
             self.goal_cells_done += 1;
@@ -112,20 +112,20 @@ impl Flood {
         } else if let Some(Reverse(entry)) = self.open.pop() {
             self.spread(context, self.flooded[entry as u32 as usize]);
         } else {
-            self.finding = Finding::Sealed;
+            self.result = FloodResult::Sealed;
         }
     }
 
     /// The part of an area in which a change can matter to the flood.
     pub fn affected_part(&self, area: Area) -> Option<Area> {
-        self.bounds.filter(|_| self.finding != Finding::Joined)?.overlap(area)
+        self.bounds.filter(|_| self.result != FloodResult::Joined)?.overlap(area)
     }
 
     /// Catches up with a change in an area: takes in its new floors, and those that now have a step into the flood.
     ///
     /// A position that no longer leads to the goal stays in the flood. That can delay a proof, but never make it wrong.
-    pub fn mend(&mut self, context: &mut Context<'_>, area: Area) {
-        self.finding = Finding::NotYet;
+    pub fn mend(&mut self, context: &mut FloodContext<'_>, area: Area) {
+        self.result = FloodResult::NotYet;
         for cell in area.cells() {
             let Some(known) = self.cells.get(&cell).cloned() else { continue };
             self.settled.set(cell, false);
@@ -151,9 +151,9 @@ impl Flood {
     }
 
     /// Floods every neighbouring floor that has a step onto a flooded position.
-    fn spread(&mut self, context: &mut Context<'_>, to: Position) {
+    fn spread(&mut self, context: &mut FloodContext<'_>, to: Position) {
         if context.reached.get(to).is_some() {
-            self.finding = Finding::Joined;
+            self.result = FloodResult::Joined;
             return;
         }
         for way in self.settled.lacks_around(to.cell()).iter() {
@@ -168,9 +168,9 @@ impl Flood {
     #[inline]
     fn admit(
         &mut self,
-        context: &mut Context<'_>,
+        context: &mut FloodContext<'_>,
         cell: Cell,
-        mut passes: impl FnMut(&mut Context<'_>, Position, &mut Option<Steps>) -> bool,
+        mut passes: impl FnMut(&mut FloodContext<'_>, Position, &mut Option<Steps>) -> bool,
     ) {
         let floors = self.cells.get(&cell).cloned().unwrap_or_else(|| self.survey(context, cell, 0..0));
         let mut is_settled = true;
@@ -191,7 +191,7 @@ impl Flood {
     ///
     /// `known` is where they were before, or empty. A cell's floors must lie together, so those are copied to the end
     /// and the new ones added after them. If none is new, the copy is dropped.
-    fn survey(&mut self, context: &mut Context<'_>, cell: Cell, known: Range<u32>) -> Range<u32> {
+    fn survey(&mut self, context: &mut FloodContext<'_>, cell: Cell, known: Range<u32>) -> Range<u32> {
         let (first, world, Request { start, mover, .. }) = (self.floors.len(), context.world, *context.request);
         known.clone().for_each(|number| self.floors.push(self.floors[number as usize]));
         let mut add = |z| {

@@ -9,7 +9,7 @@ use swb_runtime::{Change, Query, Revision, Scene, World};
 use crate::{
     Graph, GraphError, Outcome, Request, Route, Step,
     fast::{Fast, FastContext, FastProgress},
-    flood::{Context, Finding, Flood},
+    flood::{Flood, FloodContext, FloodResult},
     forward::{Forward, Stop},
     route::estimate,
     source::{Asked, Hosted, Source},
@@ -364,7 +364,7 @@ impl Search {
         target: Area,
         end: u32,
     ) -> Stop {
-        while self.flood.finding == Finding::NotYet
+        while self.flood.result == FloodResult::NotYet
             && self.flood.work() < self.flood_allowance(request)
             && self.expanded < end
         {
@@ -374,10 +374,10 @@ impl Search {
                 source.prepare(cell, Flood::RANGE);
             }
             let world = source.world();
-            self.flood.advance(&mut Context { world, query, request, target, reached: &self.forward.table });
+            self.flood.advance(&mut FloodContext { world, query, request, target, reached: &self.forward.table });
             self.expanded += 1;
         }
-        if self.flood.finding == Finding::Sealed {
+        if self.flood.result == FloodResult::Sealed {
             return Stop::RanDry;
         }
 
@@ -435,7 +435,8 @@ impl Search {
                 self.forward.mark_changed(area);
             }
             if let Some(area) = behind {
-                self.flood.mend(&mut Context { world, query, request, target, reached: &self.forward.table }, area);
+                self.flood
+                    .mend(&mut FloodContext { world, query, request, target, reached: &self.forward.table }, area);
             }
         }
         self.forward.catch_up(world, query, request);

@@ -142,7 +142,7 @@ fn word_for(hindrance: Hindrance) -> &'static str {
         Hindrance::LastStep => "last_step",
         Hindrance::NoProgress => "no_progress",
         Hindrance::Immobile => "immobile",
-        _ => "other",
+        Hindrance::PathfindingOff => "other",
     }
 }
 

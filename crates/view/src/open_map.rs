@@ -184,8 +184,7 @@ impl OpenMap {
 
     fn start_regions(&self, mover: Mover, earlier: Option<Arc<Job<Regions>>>) -> Arc<Job<Regions>> {
         self.start(move |world| {
-            let mut options = GraphOptions::default();
-            options.memory_limit = MAX_GRAPH_BYTES;
+            let options = GraphOptions { memory_limit: MAX_GRAPH_BYTES, ..GraphOptions::default() };
             let graph = Graph::with_options(world, mover, options)?;
             // Jobs run in order, so the earlier one is over.
             let earlier = earlier.and_then(|earlier| earlier.ready());

@@ -95,8 +95,7 @@ impl Run {
             players: [200, 400].map(|pace| (pace, VecDeque::new())),
             rng: Rng::with_seed(1),
         };
-        let mut profile = Profile::default();
-        profile.home_range = HOME_RANGE;
+        let profile = Profile { home_range: HOME_RANGE, ..Profile::default() };
         let (profile, mut query) = (Arc::new(profile), Query::new());
         for (number, &district) in districts.iter().enumerate() {
             let (serial, start) = run.add_mobile(&mut query, district, Condition::PLAYER);

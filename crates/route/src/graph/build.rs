@@ -43,7 +43,7 @@ type Made = Option<Box<Square>>;
 
 /// Which positions of a world lead to which, for one sort of mover. Mobiles play no part in it.
 ///
-/// It answers [`Graph::reach`] in microseconds, names the [`Region`] of any position, and guides
+/// It answers [`Graph::reach`] in microseconds, names the [region](crate::Region) of any position, and guides
 /// [fast routes](crate::Request::fast). Any number of threads can ask it at once. After a multi or an item has
 /// changed, call [`Graph::update`]; until then, questions about that world are refused. It knows only what the scene
 /// holds, so it does not suit a host that fills in each sector only when a search asks for it.
@@ -84,6 +84,7 @@ pub struct GraphOptions {
     /// The most threads to use; 0, the default, is one for each core. They end before the call returns.
     pub threads: usize,
     /// The most bytes that the graph may take: 450 MB by default, which is over ten times what Trammel needs.
+    /// A map of over 16,384 x 16,384 cells is first judged by a sample.
     pub memory_limit: usize,
 }
 

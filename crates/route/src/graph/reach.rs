@@ -150,8 +150,8 @@ impl Graph {
         if self.reach(world, query, start, goal)? {
             return Ok(None);
         }
-        let mut ahead = Flood::new(self, RouteEnd::Start, self.start_patches(world, query, start));
-        let mut behind = Flood::new(self, RouteEnd::Goal, self.goal_patches(goal));
+        let mut ahead = NodeFlood::new(self, RouteEnd::Start, self.start_patches(world, query, start));
+        let mut behind = NodeFlood::new(self, RouteEnd::Goal, self.goal_patches(goal));
         loop {
             let smaller = if ahead.size <= behind.size { &mut ahead } else { &mut behind };
             if !smaller.advance() {
@@ -163,7 +163,7 @@ impl Graph {
 
 /// Both ends are flooded by turns until one flood is complete, so that costs what the smaller side costs. The floods
 /// go over the level above the sectors, which is the highest that still has every position.
-struct Flood<'a> {
+struct NodeFlood<'a> {
     level: &'a Level,
     end: RouteEnd,
     seen: FxHashSet<NodeId>,
@@ -175,7 +175,7 @@ struct Flood<'a> {
     reversed: FxHashSet<u32>,
 }
 
-impl<'a> Flood<'a> {
+impl<'a> NodeFlood<'a> {
     fn new(graph: &'a Graph, end: RouteEnd, patches: Vec<NodeId>) -> Self {
         let (level, (seen, waiting, sources, reversed)) = (&graph.levels[1], Default::default());
         let mut flood = Self { level, end, seen, size: 0, waiting, sources, reversed };
