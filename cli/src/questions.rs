@@ -24,23 +24,22 @@ pub struct Words<'a> {
     may_omit_heights: bool,
 }
 
-pub trait Question: Sized {
-    const FORM: &'static str;
+/// How one sort of query is written, and how it is read.
+pub struct Form<Q>(pub &'static str, pub fn(&mut Words<'_>) -> Result<Q>);
 
-    fn parse(words: &mut Words<'_>) -> Result<Self>;
-
+impl<Q> Form<Q> {
     /// A query from the command line.
-    fn from_words(words: &[String]) -> Result<Self> {
-        Self::from_text(&words.join(" "), true)
+    pub fn read_arguments(&self, words: &[String]) -> Result<Q> {
+        self.read(&words.join(" "), true)
     }
 
-    fn from_text(text: &str, may_omit_heights: bool) -> Result<Self> {
-        let all: Vec<&str> = text.split_whitespace().collect();
-        let mut words = Words { rest: &all, form: Self::FORM, may_omit_heights };
-        let question = Self::parse(&mut words)?;
+    fn read(&self, text: &str, may_omit_heights: bool) -> Result<Q> {
+        let (&Self(form, parse), all) = (self, text.split_whitespace().collect::<Vec<_>>());
+        let mut words = Words { rest: &all, form, may_omit_heights };
+        let question = parse(&mut words)?;
         match words.rest {
             [] => Ok(question),
-            [extra, ..] => bail!("{extra:.40} is one word too many; write {}", Self::FORM),
+            [extra, ..] => bail!("{extra:.40} is one word too many; write {form}"),
         }
     }
 }
@@ -97,12 +96,12 @@ impl Words<'_> {
 /// One query, or a batch of them.
 pub enum Questions<Q> {
     One(Q),
-    Batch,
+    Batch(Form<Q>),
 }
 
-impl<Q: Question> Questions<Q> {
-    pub fn new(words: &[String], batch: bool) -> Result<Self> {
-        if batch { Ok(Self::Batch) } else { Q::from_words(words).map(Self::One) }
+impl<Q> Questions<Q> {
+    pub fn new(form: Form<Q>, words: &[String], batch: bool) -> Result<Self> {
+        if batch { Ok(Self::Batch(form)) } else { form.read_arguments(words).map(Self::One) }
     }
 
     /// Prints a line for each. A batch stops at its first bad line, so that answers never slip out of step.
@@ -117,7 +116,7 @@ impl<Q: Question> Questions<Q> {
         let mut held = String::new();
         let result = match self {
             Self::One(question) => answer(question).map(|line| held = printable(line) + "\n"),
-            Self::Batch => Self::answer_batch(files, &mut held, console, answer),
+            Self::Batch(form) => Self::answer_batch(&form, files, &mut held, console, answer),
         };
         files.map(MapFiles::check_unchanged).transpose()?;
         console.raw(held.as_bytes());
@@ -126,6 +125,7 @@ impl<Q: Question> Questions<Q> {
 
     /// Leaves in `held` the answers that it has not printed.
     fn answer_batch(
+        form: &Form<Q>,
         files: Option<&MapFiles>,
         held: &mut String,
         console: &mut Console,
@@ -138,7 +138,7 @@ impl<Q: Question> Questions<Q> {
             let Some(line) = lines.read().with_context(place)? else { break };
             let query = line.split('#').next().unwrap_or_default();
             if !query.is_empty() {
-                *held += &printable(Q::from_text(query, false).and_then(&mut answer).with_context(place)?);
+                *held += &printable(form.read(query, false).and_then(&mut answer).with_context(place)?);
                 held.push('\n');
             }
             // A program that waits for each answer before it asks again must get it.

@@ -1,6 +1,6 @@
 //! A world to run queries on: one map, with its decoration, its scene and its bake.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use swb_shard::{
@@ -9,15 +9,15 @@ use swb_shard::{
 };
 
 use crate::{
-    console::{Console, note},
-    signals::TemporaryFolder,
-    world::{Plan, WorldArgs},
+    console::{Console, Status, note},
+    questions::Questions,
+    world::WorldArgs,
 };
 
 /// A map of 16,384 cells a side. Hashing a larger one would take longer than most queries.
 const MAX_BLOCKS_HASHED: usize = 1 << 22;
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args)]
 pub struct StageArgs {
     /// Only land and statics: leave out the shard's furniture, doors and teleporters
     #[arg(long)]
@@ -27,7 +27,7 @@ pub struct StageArgs {
     decorated: bool,
     /// A JSON file of placed multis, items and mobiles
     #[arg(long, value_name = "FILE")]
-    scene: Option<PathBuf>,
+    pub scene: Option<PathBuf>,
     /// A bake, or a folder of them; it changes the speed and never the answers [default: the shard's]
     #[arg(long, value_name = "FILE")]
     bake: Option<PathBuf>,
@@ -35,82 +35,82 @@ pub struct StageArgs {
     pub world: WorldArgs,
 }
 
-/// The files that a world goes on reading while it is asked.
-pub struct Sources {
+pub struct Stage {
+    pub world: World,
     /// They are mapped, so check that they are unchanged before giving an answer.
     pub files: MapFiles,
-    bake: Option<PathBuf>,
-    _sample: Option<Arc<TemporaryFolder>>,
+    pub bake: Option<PathBuf>,
 }
 
 impl StageArgs {
-    /// The one map that the options choose.
-    pub fn load(&self, console: &mut Console) -> Result<(World, Sources)> {
-        self.load_with_decoration(console).map(|(world, sources, _)| (world, sources))
+    /// The one map that the options choose, and the decoration that is on it.
+    pub fn load(&self, console: &mut Console) -> Result<(Stage, WorldData)> {
+        let shard = self.world.open(console)?;
+        let (map, decoration) = (shard.only_map()?, self.decoration(&shard, console)?);
+        Ok((self.open(&shard, &decoration, map, console)?, decoration))
     }
 
-    /// The same, and the decoration that is on it.
-    pub fn load_with_decoration(&self, console: &mut Console) -> Result<(World, Sources, WorldData)> {
-        let plan = self.world.plan(console)?;
-        let (map, decoration) = (plan.shard.only_map()?, self.decoration(&plan, console)?);
-        let (world, sources) = self.open(&plan, &decoration, map, console)?;
-        Ok((world, sources, decoration))
-    }
-
-    /// A scene is of one map.
-    pub fn has_scene(&self) -> bool {
-        self.scene.is_some()
-    }
-
-    pub fn decoration(&self, plan: &Plan, console: &mut Console) -> Result<WorldData> {
-        ensure!(!self.decorated || is_shard(plan), "--decorated needs a shard's files; add --shard DIR");
-        if self.bare { Ok(WorldData::default()) } else { Ok(plan.noting(console, Shard::whole_decoration)?) }
+    pub fn decoration(&self, shard: &Shard, console: &mut Console) -> Result<WorldData> {
+        ensure!(
+            !self.decorated || shard.choices().folder.is_some(),
+            "--decorated needs a shard's files; add --shard DIR"
+        );
+        if self.bare { Ok(WorldData::default()) } else { Ok(console.noting(shard, shard.whole_decoration())?) }
     }
 
     pub fn open(
         &self,
-        plan: &Plan,
+        shard: &Shard,
         decoration: &WorldData,
         map: &MapDefinition,
         console: &mut Console,
-    ) -> Result<(World, Sources)> {
+    ) -> Result<Stage> {
         let mut options = WorldOptions::default();
         (options.decoration, options.scene) = (DecorationChoice::Given(decoration), self.scene.as_deref());
         options.reads_designs = false;
         options.bake = match &self.bake {
             Some(path) => BakeChoice::At(path),
-            None if is_shard(plan) && plan.shard.bake_path(map).exists() => BakeChoice::Own,
+            None if shard.choices().folder.is_some() && shard.bake_path(map).exists() => BakeChoice::Own,
             None => BakeChoice::None,
         };
-        let files = plan.open(map, console)?;
+        let files = console.noting(shard, shard.map_files(map))?;
         if files.terrain().size().block_count() <= MAX_BLOCKS_HASHED {
             // With these hashes, the last check also finds a write that left the file's time as it was.
             files.identity();
         }
-        let world = plan.shard.assemble(&files, options);
-        for notice in plan.shard.take_notices() {
+        let world = shard.assemble(&files, options);
+        for notice in shard.take_notices() {
             match notice {
                 // Nobody asked for this bake, and the answers are the same without it.
                 Notice::BakeNotUsed(_) if self.bake.is_none() => note(format_args!("note: {notice}")),
                 _ => console.notices([notice]),
             }
         }
-        Ok((world?, Sources { files, bake: plan.shard.chosen_bake(map, options.bake), _sample: plan.sample.clone() }))
+        Ok(Stage { world: world?, files, bake: shard.chosen_bake(map, options.bake) })
     }
 }
 
-fn is_shard(plan: &Plan) -> bool {
-    plan.shard.choices().folder.is_some()
+impl Stage {
+    /// Prints the answer to each question.
+    pub fn answer<Q>(
+        &self,
+        questions: Questions<Q>,
+        console: &mut Console,
+        mut answer: impl FnMut(&World, &mut Query, Q) -> Result<String>,
+    ) -> Result<Status> {
+        let mut query = Query::new();
+        let status = questions.answer(Some(&self.files), console, |question| answer(&self.world, &mut query, question));
+        warn_of_damage(self.bake.as_deref(), &query, console);
+        status
+    }
 }
 
-impl Sources {
-    /// Damage inside a bake shows only when its chunks are used.
-    pub fn warn_of_damage(&self, query: &Query, console: &mut Console) {
-        if let Some(path) = self.bake.as_ref().filter(|_| query.counters().cache.chunks_damaged > 0) {
-            console.warn(format_args!(
-                "{}: has damaged chunks, whose steps were worked out without it; `swb verify` tells where",
-                path.display()
-            ));
-        }
+/// Damage inside a bake shows only when its chunks are used.
+pub fn warn_of_damage(bake: Option<&Path>, query: &Query, console: &mut Console) {
+    if let Some(path) = bake.filter(|_| query.counters().cache.chunks_damaged > 0) {
+        console.warn(format_args!(
+            "{}: has damaged chunks, whose steps were worked out without it; `swb verify` tells where",
+            path.display()
+        ));
     }
 }

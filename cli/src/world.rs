@@ -3,20 +3,17 @@
 use std::{
     mem,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::OnceLock,
 };
 
 use anyhow::{Context, Result};
-use swb_shard::{
-    Choices, ClientNotice, ClientVersion, CorrectionsChoice, MapDefinition, MapFiles, MapSize, Notice, Shard,
-    ShardError, ShardOptions, Source,
-};
+use swb_shard::{ClientNotice, ClientVersion, CorrectionsChoice, MapSize, Notice, Shard, ShardOptions};
 
 use crate::{console::Console, signals::TemporaryFolder};
 
 const SAMPLE_BAKE_FOLDER: &str = "swb-sample";
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Choosing the world")]
 pub struct WorldArgs {
     /// A ModernUO folder [default: the current folder or its Distribution, if it is one]
@@ -39,7 +36,10 @@ pub struct WorldArgs {
     corrections: Option<PathBuf>,
     /// Use a small built-in island, which needs no client
     #[arg(long, conflicts_with_all = ["shard", "client"])]
-    sample: bool,
+    pub sample: bool,
+    /// Keeps the sample's files until the command ends.
+    #[arg(skip)]
+    sample_folder: OnceLock<TemporaryFolder>,
 }
 
 /// Also takes a version as a launcher shows it, such as `7.0.15.1 (Patch 2)`, if the server finds its numbers.
@@ -48,24 +48,10 @@ fn parse_version(text: &str) -> Result<ClientVersion, String> {
     text.parse().or_else(|error| if is_whole { Ok(as_server_reads) } else { Err(format!("{error}")) })
 }
 
-/// The options in the library's terms.
-pub struct Chosen {
-    pub options: ShardOptions,
-    /// Keeps the sample's files until the command ends.
-    sample: Option<Arc<TemporaryFolder>>,
-}
-
-/// An open shard.
-pub struct Plan {
-    pub shard: Arc<Shard>,
-    /// The sample's files last as long as this, or a clone of it.
-    pub sample: Option<Arc<TemporaryFolder>>,
-}
-
 impl WorldArgs {
     /// Whether any option was given.
     pub fn is_explicit(&self) -> bool {
-        let Self { shard, client, map, size, client_version, corrections, sample } = self;
+        let Self { shard, client, map, size, client_version, corrections, sample, .. } = self;
         let has_value = shard.is_some() || size.is_some() || client_version.is_some() || corrections.is_some();
         has_value || *sample || !client.is_empty() || !map.is_empty()
     }
@@ -74,116 +60,53 @@ impl WorldArgs {
         !self.map.is_empty()
     }
 
-    /// Options that read files and map none, as a command needs that goes on while a map is edited.
-    pub fn choose(&self) -> Result<Chosen> {
-        let sample = self.sample.then(write_sample).transpose().context("cannot write the sample's temporary files")?;
+    /// The options in the library's terms. They read files and map none, as a command needs that goes on while a map is
+    /// edited.
+    pub fn options(&self, bake_folder: Option<&Path>) -> Result<ShardOptions> {
         let mut options = ShardOptions::default();
-        options.folder =
-            sample.as_ref().map(|it| it.path().into()).or(self.shard.clone()).or_else(|| Shard::locate(""));
+        options.folder = self.shard.clone().or_else(|| Shard::locate(""));
+        if self.sample {
+            let folder = write_sample().context("cannot write the sample's temporary files")?;
+            options.folder = Some(self.sample_folder.get_or_init(|| folder).path().into());
+        }
         (options.client_folders, options.maps) = (self.client.clone(), self.map.clone());
         (options.size, options.client_version) = (self.size, self.client_version);
         let corrections = |path: PathBuf| {
             if path == Path::new("none") { CorrectionsChoice::None } else { CorrectionsChoice::File(path) }
         };
         options.corrections = self.corrections.clone().map(corrections);
-        options.bake_folder = self.sample.then(|| SAMPLE_BAKE_FOLDER.into());
-        Ok(Chosen { options, sample: sample.map(Arc::new) })
+        options.bake_folder = bake_folder.or(self.sample.then_some(SAMPLE_BAKE_FOLDER.as_ref())).map(Into::into);
+        Ok(options)
     }
 
     /// Opens the shard for a short run of queries.
-    pub fn plan(&self, console: &mut Console) -> Result<Plan> {
-        let is_about_bakes = |notice: &Notice| matches!(notice, Notice::Client(ClientNotice::IndexIsNotId { .. }));
-        self.choose()?.open_mapped(console, |notice| !is_about_bakes(notice))
+    pub fn open(&self, console: &mut Console) -> Result<Shard> {
+        self.open_mapped(None, console, |notice| !matches!(notice, Notice::Client(ClientNotice::IndexIsNotId { .. })))
     }
 
     /// Opens the shard for a short run over its bakes, which are in `folder` if that is given.
-    pub fn plan_bakes(&self, folder: Option<&Path>, console: &mut Console) -> Result<Plan> {
-        self.choose_bakes(folder)?.open_mapped(console, |_| true)
+    pub fn open_for_bakes(&self, folder: Option<&Path>, console: &mut Console) -> Result<Shard> {
+        self.open_mapped(folder, console, |_| true)
     }
 
-    /// [`WorldArgs::choose`], with the bakes in `folder` if that is given.
-    pub fn choose_bakes(&self, folder: Option<&Path>) -> Result<Chosen> {
-        let mut chosen = self.choose()?;
-        chosen.options.bake_folder = folder.map(Into::into).or(chosen.options.bake_folder);
-        Ok(chosen)
-    }
-}
-
-impl Chosen {
     #[allow(unsafe_code)]
-    fn open_mapped(mut self, console: &mut Console, matters: impl Fn(&Notice) -> bool) -> Result<Plan> {
+    fn open_mapped(
+        &self,
+        bake_folder: Option<&Path>,
+        console: &mut Console,
+        matters: fn(&Notice) -> bool,
+    ) -> Result<Shard> {
+        let mut options = self.options(bake_folder)?;
         // The sample's files are removed afterwards, which Windows refuses while they are mapped.
-        if self.sample.is_none() {
+        if !self.sample {
             // SAFETY: the run is short. A file that shrinks in it ends the program with a message (see `signals`), and a
             // bake is not kept unless its files were left alone.
-            unsafe { self.options.map_files() };
+            unsafe { options.map_files() };
         }
-        let mut opened = self.options.open();
+        let mut opened = options.open();
         let notices = opened.as_mut().map_or_else(|error| mem::take(&mut error.notices), |shard| shard.take_notices());
         console.notices(notices.into_iter().filter(matters));
-        Ok(self.plan(Arc::new(opened?)))
-    }
-
-    pub fn plan(&self, shard: Arc<Shard>) -> Plan {
-        Plan { shard, sample: self.sample.clone() }
-    }
-}
-
-impl Plan {
-    /// Whether the bakes are for a server.
-    pub fn is_for_server(&self) -> bool {
-        self.shard.choices().folder.is_some() && self.sample.is_none()
-    }
-
-    /// The chosen maps that can have a bake.
-    pub fn baked_maps(&self) -> impl Iterator<Item = &MapDefinition> {
-        self.shard.maps().iter().filter(|map| map.can_be_baked())
-    }
-
-    /// Makes a call on the shard, and reports its notices whether or not it succeeds.
-    pub fn noting<T, E>(&self, console: &mut Console, call: impl FnOnce(&Shard) -> Result<T, E>) -> Result<T, E> {
-        let result = call(&self.shard);
-        console.notices(self.shard.take_notices());
-        result
-    }
-
-    pub fn open(&self, map: &MapDefinition, console: &mut Console) -> Result<MapFiles, ShardError> {
-        self.noting(console, |shard| shard.map_files(map))
-    }
-
-    /// A line for each choice that was made, and why.
-    pub fn describe_choices(&self) -> Vec<String> {
-        if self.sample.is_some() {
-            return vec!["world: the built-in sample".into()];
-        }
-        let Choices { folder, client_folders, client_version, tile_table, corrections, .. } = self.shard.choices();
-        let mut lines: Vec<_> =
-            folder.iter().map(|it| format!("shard: {}", Path::new(".").join(it).display())).collect();
-        for (folder, source) in client_folders {
-            lines.push(format!("client folder: {} (from {})", folder.display(), describe_source(source, "--client")));
-        }
-        lines.push(match client_version {
-            Some((version, source)) => {
-                format!("client version: {version} (from {})", describe_source(source, "--client-version"))
-            }
-            None => "client version: unknown, so no patches apply".into(),
-        });
-        let corrections = match corrections {
-            CorrectionsChoice::File(path) => path.display().to_string(),
-            CorrectionsChoice::None => "none".into(),
-            _ => "the stock server's".into(),
-        };
-        lines.push(format!("tile table: {} (corrections: {corrections})", tile_table.display()));
-        lines
-    }
-}
-
-fn describe_source(source: &Source, option: &str) -> String {
-    match source {
-        Source::DataDirectories => "dataDirectories".into(),
-        Source::ClassicUo => "ClassicUO's settings.json".into(),
-        Source::File(path) => path.display().to_string(),
-        _ => option.into(),
+        Ok(opened?)
     }
 }
 

@@ -14,8 +14,7 @@ use swb_shard::{Area, Shard};
 use crate::{
     audit_report::{self, JsonReport, Listing, github_commands},
     commands::render::parse_area,
-    console::{Console, Status, describe_error, note},
-    progress::Progress,
+    console::{Console, Progress, Status, describe_error, note},
     world::WorldArgs,
 };
 
@@ -84,12 +83,12 @@ fn parse_percent(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let plan = self.world.plan(console)?;
+        let shard = self.world.open(console)?;
         if let Some(path) = &self.audit_file {
             ensure!(self.accept || path.exists(), "{}: does not exist; --accept makes it", path.display());
         } else {
             ensure!(
-                !self.accept || plan.sample.is_none(),
+                !self.accept || !self.world.sample,
                 "the sample has no folder to keep a file in; give --audit-file FILE"
             );
         }
@@ -104,7 +103,7 @@ impl Args {
         (options.kinds, options.area, options.swimmers) = (self.kind, self.area, self.swimmer);
         (options.only_chosen_maps, options.audit_file) = (self.world.names_maps(), self.audit_file);
 
-        let mut audit = audit_aloud(&plan.shard, &options, console)?;
+        let mut audit = audit_aloud(&shard, &options, console)?;
         if self.accept {
             accept(&mut audit, self.reason.as_deref().unwrap_or_default(), console)?;
         }

@@ -1,7 +1,7 @@
 //! `swb bake`.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::OnceLock,
     time::{Instant, SystemTime},
 };
@@ -10,14 +10,13 @@ use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 use swb_files::Target;
 use swb_shard::{
-    BakeOptions, BakeProgress, BakeState, BakeTime, CompressionLevel, MapDefinition, MapFiles, Refreshed, ReloadError,
-    Reloader, ShardError, server::layout::BAKES,
+    BakeOptions, BakeProgress, BakeState, BakeTime, Choices, CompressionLevel, CorrectionsChoice, MapDefinition,
+    MapFiles, Refreshed, ReloadError, Reloader, Shard, ShardError, Source, server::layout::BAKES,
 };
 
 use crate::{
-    console::{Console, Status, describe_error, human_bytes, note},
-    progress::Progress,
-    world::{Plan, WorldArgs},
+    console::{Console, Progress, Status, describe_error, human_bytes, note},
+    world::WorldArgs,
 };
 
 /// Write {id}.swb for each map that is missing or stale
@@ -107,54 +106,80 @@ impl Args {
         if self.watch {
             return self.watch(console);
         }
-        let plan = self.world.plan_bakes(self.out.as_deref(), console)?;
-        plan.describe_choices().iter().for_each(note);
-        self.bake_all(&plan, None, console)
+        let shard = self.world.open_for_bakes(self.out.as_deref(), console)?;
+        self.tell_choices(&shard);
+        self.bake_all(&shard, None, console)
     }
 
     /// Returns only if the first try at opening the shard fails. After that, a failure leaves the last bakes in place.
     fn watch(mut self, console: &mut Console) -> Result<Status> {
-        let chosen = self.world.choose_bakes(self.out.as_deref())?;
-        let reloader = Reloader::open(chosen.options.clone()).inspect_err(|error| tell_notices(error, console))?;
-        let plan = chosen.plan(reloader.shard());
-        console.notices(plan.shard.take_notices());
-        plan.describe_choices().iter().for_each(note);
-        let mut status = self.bake_all(&plan, Some(&reloader), console)?;
+        let options = self.world.options(self.out.as_deref())?;
+        let reloader = Reloader::open(options).inspect_err(|error| tell_notices(error, console))?;
+        console.notices(reloader.shard().take_notices());
+        self.tell_choices(&reloader.shard());
+        let mut status = self.bake_all(&reloader.shard(), Some(&reloader), console)?;
         self.force = false;
         loop {
             console.flush();
             let kept = if status == Status::Error { "the last good bakes are kept; " } else { "" };
             note(format_args!("{kept}watching for changes; Ctrl-C stops it"));
             reloader.wait(status == Status::Error, || ());
-            let reloaded = reloader.reload().inspect_err(|error| tell_notices(error, console));
-            console.notices(reloader.shard().take_notices());
-            let baked = reloaded
-                .map_err(Into::into)
-                .and_then(|()| self.bake_all(&chosen.plan(reloader.shard()), Some(&reloader), console));
+            let (reloaded, shard) =
+                (reloader.reload().inspect_err(|error| tell_notices(error, console)), reloader.shard());
+            let reloaded = console.noting(&shard, reloaded).map_err(Into::into);
+            let baked = reloaded.and_then(|()| self.bake_all(&shard, Some(&reloader), console));
             status = baked.unwrap_or_else(|error| console.error(&error));
         }
     }
 
+    /// A line for each choice that was made, and why.
+    fn tell_choices(&self, shard: &Shard) {
+        if self.world.sample {
+            return note("world: the built-in sample");
+        }
+        let Choices { folder, client_folders, client_version, tile_table, corrections, .. } = shard.choices();
+        folder.iter().for_each(|it| note(format_args!("shard: {}", Path::new(".").join(it).display())));
+        for (folder, source) in client_folders {
+            note(format_args!("client folder: {} (from {})", folder.display(), describe_source(source, "--client")));
+        }
+        note(match client_version {
+            Some((version, source)) => {
+                format!("client version: {version} (from {})", describe_source(source, "--client-version"))
+            }
+            None => "client version: unknown, so no patches apply".into(),
+        });
+        let corrections = match corrections {
+            CorrectionsChoice::File(path) => path.display().to_string(),
+            CorrectionsChoice::None => "none".into(),
+            _ => "the stock server's".into(),
+        };
+        note(format_args!("tile table: {} (corrections: {corrections})", tile_table.display()));
+    }
+
+    fn is_for_server(&self, shard: &Shard) -> bool {
+        shard.choices().folder.is_some() && !self.world.sample
+    }
+
     /// Sees to every map that is not done yet.
-    fn bake_all(&self, plan: &Plan, reloader: Option<&Reloader>, console: &mut Console) -> Result<Status> {
+    fn bake_all(&self, shard: &Shard, reloader: Option<&Reloader>, console: &mut Console) -> Result<Status> {
         let mut options = BakeOptions::default();
         (options.level, options.time) =
             (CompressionLevel::new(self.level).unwrap_or(CompressionLevel::DEFAULT), bake_time()?);
         if !self.check {
-            Target::sweep(&plan.shard.choices().bake_folder);
+            Target::sweep(&shard.choices().bake_folder);
         }
 
-        let skipped = plan.shard.maps_without_files();
-        let mut maps: Vec<_> = plan.shard.maps().iter().chain(skipped).collect();
+        let skipped = shard.maps_without_files();
+        let mut maps: Vec<_> = shard.maps().iter().chain(skipped).collect();
         maps.retain(|map| !reloader.is_some_and(|it| it.is_baked(map)));
         maps.sort_by_key(|map| map.index);
         let mut reports = Vec::new();
         for map in maps {
-            let path = plan.shard.bake_path(map);
+            let path = shard.bake_path(map);
             let outcome = if skipped.contains(map) && !reloader.is_some_and(|it| it.knows(map)) {
                 MapStatus::Skipped { reason: "no land file in the client folders" }
             } else {
-                let outcome = self.bake(plan, map, options, reloader, console);
+                let outcome = self.bake(shard, map, options, reloader, console);
                 outcome.inspect(|_| reloader.into_iter().for_each(|it| it.set_baked(map))).unwrap_or_else(|error| {
                     console.error(&error);
                     MapStatus::Failed { error: describe_error(&*error) }
@@ -171,7 +196,8 @@ impl Args {
         if self.json {
             let warnings = console.warnings().to_vec();
             console.json(&Report { maps: &reports, warnings: &warnings })?;
-        } else if plan.is_for_server() && reports.iter().any(|report| matches!(report.outcome, MapStatus::Baked { .. }))
+        } else if self.is_for_server(shard)
+            && reports.iter().any(|report| matches!(report.outcome, MapStatus::Baked { .. }))
         {
             let copy = if self.out.is_some() { &format!("copy the bakes to the shard's {BAKES}, then ") } else { "" };
             // A running server keeps the client files and the settings that it booted with, and refuses a bake of others.
@@ -182,7 +208,7 @@ impl Args {
 
     fn bake(
         &self,
-        plan: &Plan,
+        shard: &Shard,
         map: &MapDefinition,
         options: BakeOptions,
         reloader: Option<&Reloader>,
@@ -193,8 +219,8 @@ impl Args {
         }
         let started = Instant::now();
         let files =
-            plan.noting(console, |shard| reloader.map_or_else(|| Ok(shard.map_files(map)?), |it| it.map_files(map)))?;
-        if plan.is_for_server() {
+            console.noting(shard, reloader.map_or_else(|| Ok(shard.map_files(map)?), |it| it.map_files(map)))?;
+        if self.is_for_server(shard) {
             note(format_args!("{map}: {}", sources(&files)));
         }
         let fingerprint = files.identity().fingerprint.to_string();
@@ -211,7 +237,7 @@ impl Args {
             BakeProgress::Baking { done, total } => {
                 bar.get_or_init(|| Progress::start("chunks", &format!("baking {map}"), total)).reach(done);
             }
-            _ => note(format_args!("{}: waiting for another bake of it", plan.shard.bake_path(map).display())),
+            _ => note(format_args!("{}: waiting for another bake of it", shard.bake_path(map).display())),
         };
         let (reason, report) = if self.force {
             ("--force".into(), files.force_bake(options, &show)?)
@@ -260,6 +286,15 @@ impl MapReport {
 fn tell_notices(error: &ReloadError, console: &mut Console) {
     if let ReloadError::Open(error) = error {
         console.notices(&error.notices);
+    }
+}
+
+fn describe_source(source: &Source, option: &str) -> String {
+    match source {
+        Source::DataDirectories => "dataDirectories".into(),
+        Source::ClassicUo => "ClassicUO's settings.json".into(),
+        Source::File(path) => path.display().to_string(),
+        _ => option.into(),
     }
 }
 

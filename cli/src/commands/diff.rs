@@ -7,9 +7,9 @@ use std::{
 };
 
 use anyhow::Result;
-use swb_format::{CELLS, CellIndex, Chunk, Unpacker};
+use swb_format::{CellIndex, Chunk, Unpacker};
 use swb_shard::{Area, ChunkPos, Graph, GraphError, GraphOptions, RegionChange, RegionChangeKind};
-use swb_view::{Canvas, ChangedArea, Colour, join_touching, paint_terrain};
+use swb_view::{Canvas, ChangedArea, Colour, changed_areas, paint_terrain};
 
 use crate::{
     bake_file::{BakeReader, in_file, in_picture_of, list_differences, try_open},
@@ -100,7 +100,12 @@ impl Args {
                 Err(error) => console.warn(format_args!("cannot tell what is cut off or joined: {error}")),
             }
         }
-        let areas = changed_areas(&changes);
+        let whole: Vec<_> = CellIndex::all().collect();
+        let mut areas = changed_areas(changes.iter().map(|(sector, change)| match change {
+            Change::Cells(cells) => (*sector, &cells[..]),
+            Change::Added | Change::Removed => (*sector, &whole[..]),
+        }));
+        areas.sort_by_key(|area| Reverse(area.cells));
         let listed = if lists_all { areas.len() } else { areas.len().min(LISTED_AREAS) };
         for ChangedArea { bounds: Area { first, last }, cells, sectors } in &areas[..listed] {
             let size = format!("{}x{}", last.x - first.x + 1, last.y - first.y + 1);
@@ -175,17 +180,6 @@ fn list_region_changes(changes: &[RegionChange], most: usize, console: &mut Cons
             console.line(format_args!("{what}: {} smaller area(s)", changes.len() - most));
         }
     }
-}
-
-/// The largest first.
-fn changed_areas(changes: &[(ChunkPos, Change)]) -> Vec<ChangedArea> {
-    let area_of = |sector: ChunkPos, change: &Change| match change {
-        Change::Cells(cells) => ChangedArea::of(sector, cells.iter().map(|&cell| sector.cell(cell))),
-        Change::Added | Change::Removed => ChangedArea { bounds: sector.area(), cells: CELLS, sectors: 1 },
-    };
-    let mut areas = join_touching(changes.iter().map(|(sector, change)| (*sector, area_of(*sector, change))).collect());
-    areas.sort_by_key(|area| Reverse(area.cells));
-    areas
 }
 
 fn summarise(changes: &[(ChunkPos, Change)], chunks: usize) -> String {

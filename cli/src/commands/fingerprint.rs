@@ -20,10 +20,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let plan = self.world.plan(console)?;
+        let shard = self.world.open(console)?;
         let mut status = Status::Success;
-        for map in plan.shard.maps() {
-            match plan.noting(console, |shard| shard.fingerprint(map)) {
+        for map in shard.maps() {
+            match console.noting(&shard, shard.fingerprint(map)) {
                 Ok(fingerprint) => console.line(format_args!("{} {fingerprint}", map.id)),
                 Err(error) => status = console.error(&error.into()),
             }

@@ -6,8 +6,8 @@ use swb_view::Inspection;
 
 use crate::{
     console::{Console, Status},
-    questions::{Question, Words, position},
-    stage::StageArgs,
+    questions::{Form, position},
+    stage::{Stage, StageArgs},
 };
 
 /// Show a cell's tiles, surfaces and steps, and what blocks each blocked direction
@@ -34,31 +34,21 @@ pub struct Args {
     stage: StageArgs,
 }
 
-struct Spot {
-    cell: Cell,
-    /// `None` for every surface.
-    from: Option<Place>,
-    mover: Mover,
-}
-
-impl Question for Spot {
-    const FORM: &'static str = "X Y [Z] [MOVER]";
-
-    fn parse(words: &mut Words<'_>) -> Result<Self> {
-        let cell = words.cell()?;
-        let from = if words.count_numbers() > 0 { Some(Place { cell, z: words.height()? }) } else { None };
-        Ok(Self { cell, from, mover: words.mover()? })
-    }
-}
+/// With no place to step from, the steps from every surface are shown.
+const FORM: Form<(Cell, Option<Place>, Mover)> = Form("X Y [Z] [MOVER]", |words| {
+    let cell = words.cell()?;
+    let from = if words.count_numbers() > 0 { Some(Place { cell, z: words.height()? }) } else { None };
+    Ok((cell, from, words.mover()?))
+});
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let Spot { cell, from, mover } = Spot::from_words(&self.words)?;
-        let ((world, sources, decoration), mut query) = (self.stage.load_with_decoration(console)?, Query::new());
+        let (cell, from, mover) = FORM.read_arguments(&self.words)?;
+        let ((Stage { world, files, .. }, decoration), mut query) = (self.stage.load(console)?, Query::new());
         ensure!(world.size().contains(cell), "{cell} is off the map, which is {}; check X, Y and --map", world.size());
         let z = from.map(|place| position(&world, &mut query, place, mover).z);
         let inspection = Inspection::new(&world, &decoration, &mut query, cell, z, mover);
-        sources.files.check_unchanged()?;
+        files.check_unchanged()?;
         if self.json {
             console.json(&inspection)?;
         } else {

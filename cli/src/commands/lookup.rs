@@ -1,6 +1,6 @@
 //! `swb lookup`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use swb_client::FileBytes;
@@ -9,7 +9,7 @@ use swb_shard::{Bake, Cell, ChunkPos, Entry, FallThrough, Lookup, MapSize, Query
 
 use crate::{
     console::{Console, Status},
-    questions::{Question, Questions, Words},
+    questions::{Form, Questions},
 };
 
 /// Show what a bake holds for a position, as the server would look it up
@@ -40,28 +40,12 @@ pub struct Args {
     size: Option<MapSize>,
 }
 
-impl Question for Place {
-    const FORM: &'static str = "X Y Z";
-
-    fn parse(words: &mut Words<'_>) -> Result<Self> {
-        words.places().map(|[place]| place)
-    }
-}
-
-#[derive(Clone)]
-struct SharedBytes(Arc<FileBytes>);
-
-impl AsRef<[u8]> for SharedBytes {
-    fn as_ref(&self) -> &[u8] {
-        (*self.0).as_ref()
-    }
-}
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::<Place>::new(&self.words, self.batch)?;
-        let bytes = SharedBytes(Arc::new(FileBytes::read(&self.file)?));
-        let (bake, reader) = (Bake::from_file_bytes(bytes.clone(), &self.file)?, Reader::new(bytes)?);
+        let questions = Questions::new(Form("X Y Z", |words| words.places()), &self.words, self.batch)?;
+        // The bake and the reader share the bytes until the program ends.
+        let bytes: &FileBytes = Box::leak(Box::new(FileBytes::read(&self.file)?));
+        let (bake, reader) = (Bake::from_file_bytes(bytes, &self.file)?, Reader::new(bytes)?);
         let (mut unpacker, mut chunk) = (Unpacker::default(), Chunk::default());
         // Where there is no chunk to read, the lookup says why at any height.
         let mut lowest = |cell: Cell| match reader.read(ChunkPos::of(cell), &mut unpacker, &mut chunk) {
@@ -70,7 +54,7 @@ impl Args {
         };
         let size = self.size.or(reader.stamp().map(|stamp| stamp.size)).unwrap_or(bake.extent());
         let mut query = Query::new();
-        questions.answer(None, console, |Place { cell, z }| {
+        questions.answer(None, console, |[Place { cell, z }]| {
             let at = cell.at(z.unwrap_or_else(|| lowest(cell)));
             Ok(match query.lookup_in(&bake, size, at) {
                 Lookup::Hit(Entry { walk, swim, .. }) => {

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use swb_shard::{Enclosure, Goal, Planner, Query, Region, Request, RouteEnd};
+use swb_shard::{Enclosure, Goal, Planner, Request, RouteEnd};
 use swb_view::report::{coordinates, describe_enclosure};
 
 use crate::{
-    commands::route::{FaultTeller, Journey},
+    commands::route::{FaultTeller, JOURNEY},
     console::{Console, Status, note},
     questions::{Questions, position},
     stage::StageArgs,
@@ -56,13 +56,14 @@ struct Report {
 
 #[derive(Serialize)]
 struct Enclosed {
-    end: End,
+    #[serde(with = "EndName")]
+    end: RouteEnd,
     size: u64,
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum End {
+#[serde(remote = "RouteEnd", rename_all = "lowercase")]
+enum EndName {
     Start,
     Goal,
 }
@@ -75,18 +76,17 @@ struct RegionReport {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(&self.words, self.batch)?;
-        let (world, sources) = self.stage.load(console)?;
-        let (mut query, mut planner) = (Query::new(), Planner::new());
+        let questions = Questions::new(JOURNEY, &self.words, self.batch)?;
+        let (stage, mut planner) = (self.stage.load(console)?.0, Planner::new());
         let mut teller = FaultTeller::new(self.batch, self.json);
-        let status = questions.answer(Some(&sources.files), console, |Journey(ends, mover)| {
-            let [start, end] = ends.map(|place| position(&world, &mut query, place, mover));
+        stage.answer(questions, console, |world, query, (ends, mover)| {
+            let [start, end] = ends.map(|place| position(world, query, place, mover));
             let request = Request::fast(start, Goal::within(end, self.within), mover);
-            let reachable = planner.reach(&world, &mut query, request)?;
-            let faults = teller.tell(&world, &mut query, &request, reachable);
+            let reachable = planner.reach(world, query, request)?;
+            let faults = teller.tell(world, query, &request, reachable);
             let is_explained = !reachable && (self.json || !self.batch);
             let enclosure = if is_explained {
-                planner.graph(&world, mover)?.enclosure(&world, &mut query, start, request.goal)?
+                planner.graph(world, mover)?.enclosure(world, query, start, request.goal)?
             } else {
                 None
             };
@@ -96,25 +96,16 @@ impl Args {
             if !self.json {
                 return Ok(if reachable { "yes" } else { "no" }.into());
             }
-            let graph = planner.graph(&world, mover)?;
-            let [start_region, goal_region] = [start, end].map(|at| graph.region_at(at).map(RegionReport::of));
-            let (start, goal, enclosed) = (coordinates(start), coordinates(end), enclosure.map(Enclosed::of));
+            let graph = planner.graph(world, mover)?;
+            let [start_region, goal_region] = [start, end]
+                .map(|at| graph.region_at(at).map(|it| RegionReport { place: coordinates(it.place), size: it.size }));
+            let (start, goal, enclosed) = (
+                coordinates(start),
+                coordinates(end),
+                enclosure.map(|Enclosure { end, size, .. }| Enclosed { end, size }),
+            );
             Ok(serde_json::to_string(&Report { reachable, start, goal, enclosed, start_region, goal_region, faults })?)
-        });
-        sources.warn_of_damage(&query, console);
-        status
-    }
-}
-
-impl Enclosed {
-    fn of(Enclosure { end, size, .. }: Enclosure) -> Self {
-        Self { end: if end == RouteEnd::Start { End::Start } else { End::Goal }, size }
-    }
-}
-
-impl RegionReport {
-    fn of(region: Region) -> Self {
-        Self { place: coordinates(region.place), size: region.size }
+        })
     }
 }
 

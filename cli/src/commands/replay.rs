@@ -1,22 +1,22 @@
 //! `swb replay`.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, BinaryHeap},
     path::PathBuf,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Result, anyhow, ensure};
+use serde::{Serialize, Serializer};
 use swb_shard::{
-    DEFAULT_BUDGET, MapId, Query, RecordedLine, RecordedSearch, Recording, Search, ShardError, World,
-    world_data::WorldData,
+    Counters, DEFAULT_BUDGET, MapId, Outcome, Query, RecordedLine, RecordedSearch, Recording, Search, ShardError,
 };
+use swb_view::report::{Ending, coordinates};
 
 use crate::{
     console::{Console, Status},
-    replay_report::Tally,
-    stage::{Sources, StageArgs},
-    world::Plan,
+    stage::{Stage, StageArgs, warn_of_damage},
 };
 
 const MAX_BAD_LINES: usize = 20;
@@ -52,11 +52,12 @@ impl Args {
     /// Each search is run as it is read, so a recording of any length takes little memory.
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let (recording, name) = (Recording::open(&self.file)?, self.file.display());
-        let plan = self.stage.world.plan(console)?;
-        let decoration = self.stage.decoration(&plan, console)?;
-        let mut worlds = Worlds { plan, decoration, open: BTreeMap::new(), absent: BTreeSet::new() };
+        let shard = self.stage.world.open(console)?;
+        let decoration = self.stage.decoration(&shard, console)?;
+        // Each map is opened when its first search comes.
+        let (mut open, mut absent) = (BTreeMap::new(), BTreeSet::new());
         let (mut query, mut search, mut tally) =
-            (Query::new(), Search::new(), Tally::new(self.slowest.min(MAX_SLOWEST)));
+            (Query::new(), Search::new(), Tally { slowest_wanted: self.slowest.min(MAX_SLOWEST), ..Tally::default() });
         let (mut bad_lines, mut cut_line) = (0, None);
         for read in recording {
             let (line, content) = read?;
@@ -66,15 +67,24 @@ impl Args {
                 RecordedLine::CutShort => cut_line = Some(line),
                 RecordedLine::Malformed(fault) => faults.push((line, fault)),
                 RecordedLine::Search(recorded @ RecordedSearch { map, request, .. }) => {
-                    if let Some((world, sources)) = worlds.get(map, &self.stage, console)? {
+                    if let Some(new) = shard.maps().iter().find(|it| it.id == map && !open.contains_key(&map)) {
+                        // A scene is of one map.
+                        if self.stage.scene.is_some() && !open.is_empty() {
+                            let maps = shard.maps().iter().filter(|it| it.id == map || open.contains_key(&it.id));
+                            return Err(ShardError::SeveralMaps { maps: maps.cloned().collect() }.into());
+                        }
+                        open.insert(map, self.stage.open(&shard, &decoration, new, console)?);
+                    }
+                    if let Some(Stage { world, bake, .. }) = open.get(&map) {
                         let (damaged, started) = (query.counters().cache.chunks_damaged, Instant::now());
                         let outcome = search.run(world, &mut query, request.with_budget(self.budget));
                         tally.add(line, &recorded, &outcome, search.expanded(), started.elapsed());
                         if query.counters().cache.chunks_damaged > damaged {
-                            sources.warn_of_damage(&query, console);
+                            warn_of_damage(bake.as_deref(), &query, console);
                         }
                     } else {
-                        tally.skip();
+                        absent.extend((absent.len() < MAX_ABSENT_MAPS_NAMED).then_some(map));
+                        tally.skipped += 1;
                     }
                 }
             }
@@ -87,15 +97,15 @@ impl Args {
         if let Some(line) = cut_line {
             console.warn(format_args!("{name}, line {line}: the last line is cut short, and is left out"));
         }
-        if !worlds.absent.is_empty() {
-            let absent = worlds.absent.iter().map(MapId::to_string).collect::<Vec<_>>().join(", ");
+        if !absent.is_empty() {
+            let absent = absent.iter().map(MapId::to_string).collect::<Vec<_>>().join(", ");
             ensure!(
-                !worlds.open.is_empty(),
+                !open.is_empty(),
                 "{name}: its searches are on map {absent}, which is not chosen or has no files; check --map and --client"
             );
             console.warn(format_args!("{name}: the searches on map {absent} are skipped: not chosen, or no files"));
         }
-        worlds.open.values().try_for_each(|(_, sources)| sources.files.check_unchanged())?;
+        open.values().try_for_each(|stage| stage.files.check_unchanged())?;
         let report = tally.report(&query.counters());
         if self.json {
             console.json(&report)?;
@@ -106,28 +116,130 @@ impl Args {
     }
 }
 
-/// The maps of a recording, each opened when its first search comes.
-struct Worlds {
-    plan: Plan,
-    decoration: WorldData,
-    open: BTreeMap<MapId, (World, Sources)>,
-    absent: BTreeSet<MapId>,
+/// Runs are ordered by their first field, the time.
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    #[serde(rename = "microseconds", serialize_with = "as_microseconds")]
+    time: Duration,
+    line: u64,
+    map: u32,
+    start: [i32; 3],
+    goal: [i32; 3],
+    outcome: Ending,
+    expanded: u32,
 }
 
-impl Worlds {
-    fn get(&mut self, id: MapId, stage: &StageArgs, console: &mut Console) -> Result<Option<&(World, Sources)>> {
-        if !self.open.contains_key(&id) {
-            let maps = self.plan.shard.maps();
-            if let Some(map) = maps.iter().find(|map| map.id == id) {
-                if stage.has_scene() && !self.open.is_empty() {
-                    let maps = maps.iter().filter(|map| map.id == id || self.open.contains_key(&map.id));
-                    return Err(ShardError::SeveralMaps { maps: maps.cloned().collect() }.into());
-                }
-                self.open.insert(id, stage.open(&self.plan, &self.decoration, map, console)?);
-            } else if self.absent.len() < MAX_ABSENT_MAPS_NAMED {
-                self.absent.insert(id);
-            }
+fn microseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e3
+}
+
+fn as_microseconds<S: Serializer>(time: &Duration, json: S) -> Result<S::Ok, S::Error> {
+    json.serialize_f64(microseconds(*time))
+}
+
+/// The outcomes and times of a replay, counted as it goes.
+#[derive(Default)]
+struct Tally {
+    /// Counts, in the order of [`Ending`].
+    endings: [usize; 3],
+    skipped: usize,
+    /// How many searches took each time. Few times are distinct, however many searches there are.
+    times: BTreeMap<Duration, usize>,
+    total_time: Duration,
+    /// The quickest of them is on top.
+    slowest: BinaryHeap<Reverse<Run>>,
+    slowest_wanted: usize,
+}
+
+impl Tally {
+    fn add(&mut self, line: u64, search: &RecordedSearch, outcome: &Outcome, expanded: u32, time: Duration) {
+        let outcome = Ending::of(outcome);
+        self.endings[outcome as usize] += 1;
+        *self.times.entry(time).or_default() += 1;
+        self.total_time += time;
+        let [start, goal] = [search.request.start, search.request.goal.position()].map(coordinates);
+        self.slowest.push(Reverse(Run { time, line, map: search.map.0, start, goal, outcome, expanded }));
+        if self.slowest.len() > self.slowest_wanted {
+            self.slowest.pop();
         }
-        Ok(self.open.get(&id))
+    }
+
+    fn report(self, counters: &Counters) -> Report {
+        let (searches, [found, unreachable, gave_up]) = (self.endings.iter().sum::<usize>(), self.endings);
+        let [p50, p90, p99, max] = [50, 10, 1, 0].map(|percent_slower| {
+            let mut slowest_first =
+                self.times.iter().rev().flat_map(|(&time, &count)| std::iter::repeat_n(time, count));
+            slowest_first.nth(searches * percent_slower / 100).map_or(0.0, microseconds)
+        });
+        let microseconds = Times { mean: microseconds(self.total_time) / searches.max(1) as f64, p50, p90, p99, max };
+        let Counters { steps, cache, .. } = counters;
+        let counters = BTreeMap::from([
+            ("steps_baked", steps.baked),
+            ("steps_cached", steps.cached),
+            ("steps_cached_in_scene", steps.cached_in_scene),
+            ("steps_shared", steps.shared),
+            ("steps_fell_through", steps.fell_through),
+            ("steps_fell_through_in_scene", steps.fell_through_in_scene),
+            ("cache_hits", cache.hits),
+            ("cache_misses", cache.misses),
+            ("cache_evictions", cache.evictions),
+            ("chunks_decoded", cache.chunks_decoded),
+            ("chunks_damaged", cache.chunks_damaged),
+        ]);
+        let slowest = self.slowest.into_sorted_vec().into_iter().map(|Reverse(run)| run).collect();
+        Report { searches, found, unreachable, gave_up, skipped: self.skipped, microseconds, counters, slowest }
+    }
+}
+
+#[derive(Serialize)]
+struct Report {
+    searches: usize,
+    found: usize,
+    unreachable: usize,
+    gave_up: usize,
+    /// Searches on maps that were not chosen or have no files.
+    skipped: usize,
+    microseconds: Times,
+    counters: BTreeMap<&'static str, u64>,
+    slowest: Vec<Run>,
+}
+
+#[derive(Serialize)]
+struct Times {
+    mean: f64,
+    p50: f64,
+    p90: f64,
+    p99: f64,
+    max: f64,
+}
+
+impl Report {
+    fn print(&self, console: &mut Console) {
+        let Self { searches, found, unreachable, gave_up, skipped, .. } = self;
+        let skipped = if *skipped > 0 { format!("; {skipped} skipped") } else { String::new() };
+        let noun = if *searches == 1 { "search" } else { "searches" };
+        console.line(format_args!(
+            "{searches} {noun}: {found} found, {unreachable} unreachable, {gave_up} gave up{skipped}"
+        ));
+        let Times { mean, p50, p90, p99, max } = self.microseconds;
+        console
+            .line(format_args!("microseconds: mean {mean:.1}, p50 {p50:.1}, p90 {p90:.1}, p99 {p99:.1}, max {max:.1}"));
+        console.line("counters:");
+        for (name, count) in &self.counters {
+            console.line(format_args!("  {:<28}{count:>12}", name.replace('_', " ")));
+        }
+        console.line("slowest:");
+        for Run { line, map, start, goal, outcome, expanded, time } in &self.slowest {
+            let microseconds = microseconds(*time);
+            let [start, goal] = [start, goal].map(|[x, y, z]| format!("{x} {y} {z}"));
+            let outcome = match outcome {
+                Ending::Found => "found",
+                Ending::Unreachable => "unreachable",
+                Ending::GaveUp => "gave up",
+            };
+            console.line(format_args!(
+                "  line {line}: map {map}, {start} to {goal}: {outcome}, {expanded} expanded, {microseconds:.1} microseconds"
+            ));
+        }
     }
 }

@@ -11,9 +11,8 @@ use swb_view::{
 
 use crate::{
     console::{Console, Status, note},
-    output::save_picture,
-    questions::{Question, Questions, Words, position},
-    recording::RecordFile,
+    output::{RecordFile, save_picture},
+    questions::{Form, Questions, position},
     stage::StageArgs,
 };
 
@@ -65,33 +64,25 @@ pub struct Args {
     stage: StageArgs,
 }
 
-pub(super) struct Journey(pub [Place; 2], pub Mover);
-
-impl Question for Journey {
-    const FORM: &'static str = "X Y Z X Y Z [MOVER]";
-
-    fn parse(words: &mut Words<'_>) -> Result<Self> {
-        Ok(Self(words.places()?, words.mover()?))
-    }
-}
+pub(super) const JOURNEY: Form<([Place; 2], Mover)> =
+    Form("X Y Z X Y Z [MOVER]", |words| Ok((words.places()?, words.mover()?)));
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(&self.words, self.batch)?;
-        let (world, sources) = self.stage.load(console)?;
-        let (mut query, mut planner) = (Query::new(), Planner::new());
+        let questions = Questions::new(JOURNEY, &self.words, self.batch)?;
+        let (stage, mut planner) = (self.stage.load(console)?.0, Planner::new());
         let mut record = self.record.as_deref().map(RecordFile::open).transpose()?;
         let (mut to_draw, mut teller) = (None, FaultTeller::new(self.batch, self.json));
-        let status = questions.answer(Some(&sources.files), console, |Journey(ends, mover)| {
-            let [start, goal] = ends.map(|place| position(&world, &mut query, place, mover));
+        let status = stage.answer(questions, console, |world, query, (ends, mover)| {
+            let [start, goal] = ends.map(|place| position(world, query, place, mover));
             let request =
                 if self.fast { Request::fast } else { Request::new }(start, Goal::within(goal, self.within), mover);
             let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
             if let Some(record) = &mut record {
                 record.add(world.map(), &request)?;
             }
-            let outcome = planner.route(&world, &mut query, request)?;
-            let faults = teller.tell(&world, &mut query, &request, matches!(outcome, Outcome::Found(_)));
+            let outcome = planner.route(world, query, request)?;
+            let faults = teller.tell(world, query, &request, matches!(outcome, Outcome::Found(_)));
             if !self.batch {
                 note(remark(&outcome, planner.search()));
             }
@@ -99,10 +90,9 @@ impl Args {
             to_draw = self.png.as_ref().map(|path| (path, request, outcome));
             Ok(if self.json { serde_json::to_string(&report)? } else { report.line() })
         });
-        sources.warn_of_damage(&query, console);
         if let Some((path, request, outcome)) = to_draw {
-            let picture = draw_search(&world, &mut query, planner, &request, &outcome)?;
-            sources.files.check_unchanged()?;
+            let picture = draw_search(&stage.world, &mut Query::new(), planner, &request, &outcome)?;
+            stage.files.check_unchanged()?;
             save_picture(path, &picture)?;
         }
         status

@@ -1,12 +1,11 @@
 //! `swb sight`.
 
 use anyhow::Result;
-use swb_shard::{Query, json::Place};
 use swb_view::report::{USUAL_MOVER, off_map};
 
 use crate::{
     console::{Console, Status, note},
-    questions::{Question, Questions, Words, position},
+    questions::{Form, Questions, position},
     stage::StageArgs,
 };
 
@@ -34,30 +33,19 @@ pub struct Args {
     stage: StageArgs,
 }
 
-struct Line([Place; 2]);
-
-impl Question for Line {
-    const FORM: &'static str = "X Y Z X Y Z";
-
-    fn parse(words: &mut Words<'_>) -> Result<Self> {
-        words.places().map(Self)
-    }
-}
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(&self.words, self.batch)?;
-        let ((world, sources), mut query) = (self.stage.load(console)?, Query::new());
-        questions.answer(Some(&sources.files), console, |Line(ends)| {
-            let [viewer, end] = ends.map(|place| position(&world, &mut query, place, USUAL_MOVER));
+        let questions = Questions::new(Form("X Y Z X Y Z", |words| words.places::<2>()), &self.words, self.batch)?;
+        self.stage.load(console)?.0.answer(questions, console, |world, query, ends| {
+            let [viewer, end] = ends.map(|place| position(world, query, place, USUAL_MOVER));
             for (role, place, at) in [("viewer", ends[0], viewer), ("end point", ends[1], end)] {
                 if !self.batch && !world.size().contains(at.cell()) {
-                    note(off_map(&world, role, at));
+                    note(off_map(world, role, at));
                 } else if !self.batch && place.z.is_none() {
                     note(format_args!("the {role} is taken at its feet, {at}; a mobile's eyes are 14 higher"));
                 }
             }
-            Ok(if query.has_sight(&world, viewer, end) { "clear" } else { "blocked" }.into())
+            Ok(if query.has_sight(world, viewer, end) { "clear" } else { "blocked" }.into())
         })
     }
 }

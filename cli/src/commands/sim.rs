@@ -12,7 +12,7 @@ use swb_sim::{Page, Play, Report, Scenario, Simulation};
 use crate::{
     console::{Console, Status, note},
     output::{check_replaceable, is_same_file, replace},
-    stage::StageArgs,
+    stage::{Stage, StageArgs, warn_of_damage},
 };
 
 /// Run creatures on a map, and write a page that plays the run back
@@ -60,7 +60,7 @@ impl Args {
             Some(path) => (path.display().to_string(), swb_shard::json::read(path)?),
             None => ("the sample scenario".into(), Scenario::sample()?),
         };
-        let (world, sources) = self.stage.load(console)?;
+        let Stage { world, files, bake } = self.stage.load(console)?.0;
         let mut play = Play::new(scenario, &world).context(name.clone())?;
         play.seed = self.seed.unwrap_or(play.seed);
 
@@ -83,12 +83,12 @@ impl Args {
                 page.record(&simulation, &reports);
             }
         }
-        sources.files.check_unchanged()?;
+        files.check_unchanged()?;
         log.map(Log::finish).transpose()?;
         for warning in simulation.warnings() {
             console.warn(format_args!("{name}: {warning}"));
         }
-        sources.warn_of_damage(simulation.world_and_query().1, console);
+        warn_of_damage(bake.as_deref(), simulation.world_and_query().1, console);
         console.lines(swb_sim::summary(&simulation));
         console.flush();
         if let Some(page) = page {

@@ -1,12 +1,11 @@
 //! `swb step`.
 
 use anyhow::Result;
-use swb_shard::{Direction, Mover, Query, json::Place};
 use swb_view::report::start_fault;
 
 use crate::{
     console::{Console, Status, note},
-    questions::{Question, Questions, Words, position},
+    questions::{Form, Questions, position},
     stage::StageArgs,
 };
 
@@ -36,31 +35,18 @@ pub struct Args {
     stage: StageArgs,
 }
 
-struct Step(Place, Direction, Mover);
-
-impl Question for Step {
-    const FORM: &'static str = "X Y Z DIR [MOVER]";
-
-    fn parse(words: &mut Words<'_>) -> Result<Self> {
-        let [from] = words.places()?;
-        Ok(Self(from, words.next("DIR")?, words.mover()?))
-    }
-}
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(&self.words, self.batch)?;
-        let ((world, sources), mut query) = (self.stage.load(console)?, Query::new());
-        let status = questions.answer(Some(&sources.files), console, |Step(from, direction, mover)| {
-            let from = position(&world, &mut query, from, mover);
+        let form = Form("X Y Z DIR [MOVER]", |words| Ok((words.places()?, words.next("DIR")?, words.mover()?)));
+        let questions = Questions::new(form, &self.words, self.batch)?;
+        self.stage.load(console)?.0.answer(questions, console, |world, query, ([from], direction, mover)| {
+            let from = position(world, query, from, mover);
             if !self.batch
-                && let Some(fault) = start_fault(&world, &mut query, from, mover)
+                && let Some(fault) = start_fault(world, query, from, mover)
             {
                 note(fault);
             }
-            Ok(query.step(&world, from, direction, mover).map_or("blocked".into(), |z| z.to_string()))
-        });
-        sources.warn_of_damage(&query, console);
-        status
+            Ok(query.step(world, from, direction, mover).map_or("blocked".into(), |z| z.to_string()))
+        })
     }
 }

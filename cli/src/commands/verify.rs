@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
-use swb_shard::{BakeState, FormatError, MapFiles, MapId, Shard};
+use swb_shard::{BakeState, FormatError, MapDefinition, MapFiles, MapId, Shard};
 
 use crate::{
     bake_file::{self, BakeReader},
-    console::{Console, Status, describe_error, note},
-    progress::Progress,
-    world::{Plan, WorldArgs},
+    console::{Console, Progress, Status, describe_error, note},
+    world::WorldArgs,
 };
 
 /// Check bakes: every record, and with a world also that they are fresh, whole and equal to the plain rule
@@ -41,7 +40,7 @@ struct FileReport {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let has_world = self.world.is_explicit() || self.paths.is_empty();
-        let plan = has_world.then(|| self.world.plan_bakes(None, console)).transpose()?;
+        let shard = has_world.then(|| self.world.open_for_bakes(None, console)).transpose()?;
         if !has_world && Shard::locate("").is_some() {
             note("note: the files are checked alone; add --shard . to compare them with this shard's maps");
         }
@@ -49,11 +48,11 @@ impl Args {
         for path in &self.paths {
             files.extend(bake_file::expand(path).map_err(|error| status = console.error(&error)).unwrap_or_default());
         }
-        if let Some(plan) = plan.as_ref().filter(|_| self.paths.is_empty()) {
-            files.extend(plan.baked_maps().map(|map| plan.shard.bake_path(map)));
+        if let Some(shard) = shard.as_ref().filter(|_| self.paths.is_empty()) {
+            files.extend(baked_maps(shard).map(|map| shard.bake_path(map)));
         }
         for path in files {
-            let (state, message) = match self.check(&path, plan.as_ref(), console) {
+            let (state, message) = match self.check(&path, shard.as_ref(), console) {
                 Ok(Some(found)) => found,
                 Ok(None) => continue,
                 Err(error) => {
@@ -80,7 +79,7 @@ impl Args {
     }
 
     /// `None` for a file in a folder that belongs to a map that `--map` left out.
-    fn check(&self, path: &Path, plan: Option<&Plan>, console: &mut Console) -> Result<Option<(BakeState, String)>> {
+    fn check(&self, path: &Path, shard: Option<&Shard>, console: &mut Console) -> Result<Option<(BakeState, String)>> {
         if self.paths.is_empty() && !path.exists() {
             return Ok(Some((BakeState::Missing, "missing; run `swb bake`".into())));
         }
@@ -88,13 +87,13 @@ impl Args {
             Ok(reader) => reader,
             Err(error) => return Ok(Some(judge(error.into()))),
         };
-        let Some(plan) = plan else { return Ok(Some(check_content(path, &reader, None))) };
+        let Some(shard) = shard else { return Ok(Some(check_content(path, &reader, None))) };
         let id = reader.header().map;
         let named = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
-        let is_misnamed = named.is_some_and(|named| named != id.0 && plan.baked_maps().any(|map| map.id.0 == named));
-        let Some(map) = plan.baked_maps().find(|map| map.id == id && !is_misnamed) else {
+        let is_misnamed = named.is_some_and(|named| named != id.0 && baked_maps(shard).any(|map| map.id.0 == named));
+        let Some(map) = baked_maps(shard).find(|map| map.id == id && !is_misnamed) else {
             ensure!(
-                is_misnamed || plan.shard.maps_without_files().iter().all(|map| map.id != id),
+                is_misnamed || shard.maps_without_files().iter().all(|map| map.id != id),
                 "{}: cannot be checked, since the client folders have no land file for map {id}; \
                  add it, or choose the other maps with --map",
                 path.display()
@@ -104,7 +103,7 @@ impl Args {
             return Ok((!is_left_out)
                 .then_some((BakeState::WrongMap { expected: named.map_or(id, MapId), found: id }, message)));
         };
-        let files = plan.open(map, console)?;
+        let files = console.noting(shard, shard.map_files(map))?;
         let found = match reader.freshness(files.identity()) {
             stale @ BakeState::Stale(_) => judge(stale),
             _ => check_content(path, &reader, Some(&files)),
@@ -112,6 +111,11 @@ impl Args {
         files.check_unchanged()?;
         Ok(Some(found))
     }
+}
+
+/// The chosen maps that can have a bake.
+fn baked_maps(shard: &Shard) -> impl Iterator<Item = &MapDefinition> {
+    shard.maps().iter().filter(|map| map.can_be_baked())
 }
 
 fn check_content(path: &Path, reader: &BakeReader, files: Option<&MapFiles>) -> (BakeState, String) {

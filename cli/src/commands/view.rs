@@ -56,10 +56,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         keep_memory_small();
-        let chosen = self.world.choose()?;
         let (is_bare, scene, bake) = (self.bare, self.scene.clone(), self.bake.clone());
         let options = ViewOptions { is_bare, scene, bake, describe_error, describe_notice };
-        let session = Arc::new(Session::open(chosen.options.clone(), options)?);
+        let session = Arc::new(Session::open(self.world.options(None)?, options)?);
         let mut warnings = session.shard().warnings.clone();
         let mut has_failed = !session.shard().data.errors.is_empty();
         let maps = session.definitions();

@@ -288,7 +288,7 @@ pub fn audit_map(
 ) -> Result<Vec<Finding>, AuditError> {
     let mut site = Site::new(world, data, options, progress);
     let spawners = SpawnerCheck::new(&site)?;
-    site.expect_cells(spawners.cells + pits::cells(&site));
+    site.total = spawners.cells + pits::cells(&site);
 
     let mut findings = entries::check(&site);
     findings.extend(teleporters::check(&site)?);

@@ -24,7 +24,6 @@ use crate::{
 
 /// What a shard has to say to its audit. The default is that of a shard with no such file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct AuditFile {
     /// For [`Options::swimmers`].
     pub swimmers: Vec<String>,
@@ -36,7 +35,6 @@ pub struct AuditFile {
 
 /// Some places at which one kind of finding is meant. It names no data file, so those can be reordered or split.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Acceptance {
     /// The kind.
     pub kind: Kind,

@@ -7,50 +7,50 @@ use swb_shard::{
     world_data::{Bounds, FileLine},
 };
 
-/// A kind of fault. They are in order, the worst first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Kind {
+/// Declares [`Kind`] from a row for each kind: its name, its severity and its summary.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident: $name:literal, $severity:ident, $summary:literal;)*) => {
+        /// A kind of fault. They are in order, the worst first.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind { $($(#[$doc])* $kind),* }
+
+        impl Kind {
+            /// Every kind, the worst first.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            fn facts(self) -> (&'static str, Severity, &'static str) {
+                match self { $(Self::$kind => ($name, Severity::$severity, $summary)),* }
+            }
+        }
+    };
+}
+
+kinds! {
     /// A teleporter's destination gives a player no step, or is shut in. The place is the destination.
-    BadLanding,
+    BadLanding: "bad-landing", Error, "a teleporter leaves players stuck";
     /// No step fires a teleporter.
-    DeadTeleporter,
+    DeadTeleporter: "dead-teleporter", Error, "a teleporter never fires";
     /// A spawner, a teleporter or a destination lies outside its map. The place is that point.
-    OffMap,
+    OffMap: "off-map", Error, "a place lies outside its map";
     /// An entry names a map that the shard does not define.
-    UnknownMap,
+    UnknownMap: "unknown-map", Error, "an entry names a map that does not exist";
     /// A spawner names a region that its map does not have.
-    UnknownRegion,
+    UnknownRegion: "unknown-region", Error, "a spawner names a region that does not exist";
     /// A spawner has no spawn position, so its creatures appear at its own position, and they cannot move from there.
-    NoRoom,
+    NoRoom: "no-room", Error, "a spawner's creatures cannot move";
     /// A player can step into a place that is shut in. The places are the landings of those steps.
-    Pit,
+    Pit: "pit", Error, "players can get in and not out";
     /// A spawner has only water, and an entry that is not known to swim.
-    WaterOnly,
+    WaterOnly: "water-only", Warning, "a spawner of land creatures has only water";
     /// Too many of a spawner's spawn positions are shut in.
-    ShutIn,
+    ShutIn: "shut-in", Warning, "a spawner puts creatures where they cannot leave";
     /// Another spawner or teleporter takes this one's place.
-    Replaced,
+    Replaced: "replaced", Warning, "another spawner or teleporter takes its place";
     /// A spawner has no spawn position, so its creatures appear at its own position, but they can walk away.
-    Misplaced,
+    Misplaced: "misplaced", Harmless, "a spawner has no proper place, but its creatures walk away";
 }
 
 impl Kind {
-    /// Every kind, the worst first.
-    pub const ALL: &[Self] = &[
-        Self::BadLanding,
-        Self::DeadTeleporter,
-        Self::OffMap,
-        Self::UnknownMap,
-        Self::UnknownRegion,
-        Self::NoRoom,
-        Self::Pit,
-        Self::WaterOnly,
-        Self::ShutIn,
-        Self::Replaced,
-        Self::Misplaced,
-    ];
-
     /// Its name in reports and files, such as `dead-teleporter`. It displays as this.
     pub fn name(self) -> &'static str {
         self.facts().0
@@ -65,23 +65,6 @@ impl Kind {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
     }
-
-    fn facts(self) -> (&'static str, Severity, &'static str) {
-        use Severity::{Error, Harmless, Warning};
-        match self {
-            Self::BadLanding => ("bad-landing", Error, "a teleporter leaves players stuck"),
-            Self::DeadTeleporter => ("dead-teleporter", Error, "a teleporter never fires"),
-            Self::OffMap => ("off-map", Error, "a place lies outside its map"),
-            Self::UnknownMap => ("unknown-map", Error, "an entry names a map that does not exist"),
-            Self::UnknownRegion => ("unknown-region", Error, "a spawner names a region that does not exist"),
-            Self::NoRoom => ("no-room", Error, "a spawner's creatures cannot move"),
-            Self::Pit => ("pit", Error, "players can get in and not out"),
-            Self::WaterOnly => ("water-only", Warning, "a spawner of land creatures has only water"),
-            Self::ShutIn => ("shut-in", Warning, "a spawner puts creatures where they cannot leave"),
-            Self::Replaced => ("replaced", Warning, "another spawner or teleporter takes its place"),
-            Self::Misplaced => ("misplaced", Harmless, "a spawner has no proper place, but its creatures walk away"),
-        }
-    }
 }
 
 impl fmt::Display for Kind {
@@ -92,7 +75,6 @@ impl fmt::Display for Kind {
 
 /// How much a finding matters. They are in order, the worst first, and display in lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Severity {
     /// Something does not work, or traps players.
     Error,
@@ -116,7 +98,6 @@ impl fmt::Display for Severity {
 ///
 /// Its texts quote names from the shard's files as they are, so escape them for a page or a terminal.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finding {
     /// What kind of fault it is.
     pub kind: Kind,

@@ -10,7 +10,6 @@ const STOCK_SWIMMERS: [&str; 6] = ["Dolphin", "SeaSerpent", "DeepSeaSerpent", "K
 
 /// The default looks for everything, everywhere.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Options {
     /// A position is shut in if at most this many can be reached from it, itself included. 250 by default, and never more
     /// than [`Options::MAX_POCKET_SIZE`].

@@ -17,7 +17,6 @@ use crate::{error::AuditError, finding::Finding, open_ground::OpenGround, option
 
 /// How far the audit of a map has come, in cells to be looked at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// The map's index.
     pub map: MapId,
@@ -36,7 +35,8 @@ pub(crate) struct Site<'a> {
     teleporters: FxHashMap<Cell, Vec<&'a Teleporter>>,
     progress: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
     done: AtomicU64,
-    total: u64,
+    /// How many cells are to be looked at.
+    pub total: u64,
     pocket_positions: AtomicUsize,
 }
 
@@ -112,10 +112,6 @@ impl<'a> Site<'a> {
             });
         }
         Ok(finding)
-    }
-
-    pub fn expect_cells(&mut self, total: u64) {
-        self.total = total;
     }
 
     /// Tells the caller that so many more cells are done, and lets it cancel.

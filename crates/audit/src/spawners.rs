@@ -143,17 +143,17 @@ fn bounds_name(spawner: &Spawner) -> String {
 
 fn nowhere(walker: &mut Walker<'_>, spawner: &Spawner) -> Finding {
     let (site, at) = (walker.site, spawner.position);
-    let (kind, outcome) =
+    let (kind, fate) =
         if walker.can_move(at, CREATURE) { (Kind::Misplaced, "can walk away") } else { (Kind::NoRoom, "cannot move") };
     let (subject, fault) = (the_spawner(spawner), words::fault_of_place(site, at));
     let free_place = walker.nearest_free_place(at);
     let (text, remedy) = if spawner.area == SpawnArea::Location {
         let fault = fault.unwrap_or("in a place that the server does not spawn on".into());
-        let text = format!("{subject} is {fault}. Its creatures are put there all the same, and {outcome}.");
+        let text = format!("{subject} is {fault}. Its creatures are put there all the same, and {fate}.");
         (text, free_place.map(|to| words::move_to("the spawner", at, to)))
     } else {
         let text = format!(
-            "{subject} has no place to spawn in {}. Its creatures are put on the spawner itself, and {outcome}.",
+            "{subject} has no place to spawn in {}. Its creatures are put on the spawner itself, and {fate}.",
             bounds_name(spawner)
         );
         (text, free_place.map(|to| format!("Make the bounds take in a place that is free; the nearest is {to}.")))

@@ -52,7 +52,7 @@ pub struct Watcher {
 }
 
 /// The paths that one save touched. It is empty if they are not known.
-pub type Saved = BTreeSet<PathBuf>;
+type Saved = BTreeSet<PathBuf>;
 
 impl Watcher {
     /// Make it before reading any input.

@@ -1,20 +1,20 @@
 //! The cells that a save has changed, and the areas that changed cells make up.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use rayon::prelude::*;
-use swb_format::{CELLS, CellIndex};
+use swb_format::CellIndex;
 use swb_shard::{Area, Cell, ChunkPos, Query, Terrain, World};
 
 /// A cell has changed if the rules see other ground, tiles or mobiles on it.
 pub struct ChangedCells {
-    sectors: HashMap<ChunkPos, Mask>,
+    sectors: BTreeMap<ChunkPos, Vec<CellIndex>>,
     /// The changes of sectors that touch, taken together, the most first.
     pub groups: Vec<ChangedArea>,
 }
-
-/// A bit for each cell of a sector.
-type Mask = [u64; CELLS / 64];
 
 impl ChangedCells {
     /// If `only_terrain` can differ, a sector whose blocks are the same is not looked at cell by cell.
@@ -23,28 +23,28 @@ impl ChangedCells {
             if only_terrain && has_same_blocks(&**old.terrain(), &**new.terrain(), sector) {
                 return None;
             }
-            let mut mask = Mask::default();
-            for index in CellIndex::all() {
+            let differs = |&index: &CellIndex| {
                 let cell = sector.cell(index);
                 let (was, is) = (before.column(old, cell), after.column(new, cell));
-                if (was.ground != is.ground || was.tiles != is.tiles) && new.size().contains(cell) {
-                    set(&mut mask, cell);
-                }
-            }
-            (mask != Mask::default()).then_some((sector, mask))
+                (was.ground != is.ground || was.tiles != is.tiles) && new.size().contains(cell)
+            };
+            Some((sector, CellIndex::all().filter(differs).collect::<Vec<_>>())).filter(|(_, cells)| !cells.is_empty())
         };
         let all: Vec<_> = ChunkPos::all(new.size()).collect();
         let queries = || [Query::with_cache_limit(0), Query::with_cache_limit(0)];
-        let mut sectors: HashMap<_, _> = all.into_par_iter().map_init(queries, compare).flatten().collect();
+        let mut sectors: BTreeMap<_, _> = all.into_par_iter().map_init(queries, compare).flatten().collect();
 
         let [was, is] = [old, new].map(|world| {
             let mobiles = world.scene().mobiles_within(Cell::new(0, 0), u16::MAX.into());
             mobiles.map(|(_, mobile)| mobile.position).collect::<BTreeSet<_>>()
         });
         for cell in was.symmetric_difference(&is).map(|at| at.cell()).filter(|&cell| new.size().contains(cell)) {
-            set(sectors.entry(ChunkPos::of(cell)).or_default(), cell);
+            let (cells, index) = (sectors.entry(ChunkPos::of(cell)).or_default(), CellIndex::of(cell));
+            cells.extend((!cells.contains(&index)).then_some(index));
         }
-        Self { groups: group(&sectors), sectors }
+        let mut groups = changed_areas(sectors.iter().map(|(&sector, cells)| (sector, &cells[..])));
+        groups.sort_by_key(|area| (Reverse(area.cells), area.bounds.first.y, area.bounds.first.x));
+        Self { sectors, groups }
     }
 
     pub fn count(&self) -> usize {
@@ -54,7 +54,7 @@ impl ChangedCells {
     /// Those in the sectors that an area reaches into.
     pub fn near(&self, area: Area) -> impl Iterator<Item = Cell> {
         let near = self.sectors.iter().filter(move |(sector, _)| sector.area().overlap(area).is_some());
-        near.flat_map(|(&sector, &mask)| cells(sector, mask))
+        near.flat_map(|(sector, cells)| cells.iter().map(|&index| sector.cell(index)))
     }
 }
 
@@ -71,23 +71,6 @@ fn has_same_blocks(old: &dyn Terrain, new: &dyn Terrain, sector: ChunkPos) -> bo
     })
 }
 
-fn set(mask: &mut Mask, cell: Cell) {
-    let number = CellIndex::of(cell).get();
-    mask[number / 64] |= 1 << (number % 64);
-}
-
-fn cells(sector: ChunkPos, mask: Mask) -> impl Iterator<Item = Cell> {
-    let is_set = move |index: &CellIndex| mask[index.get() / 64] >> (index.get() % 64) & 1 == 1;
-    CellIndex::all().filter(is_set).map(move |index| sector.cell(index))
-}
-
-fn group(sectors: &HashMap<ChunkPos, Mask>) -> Vec<ChangedArea> {
-    let areas = sectors.iter().map(|(&sector, &mask)| (sector, ChangedArea::of(sector, cells(sector, mask))));
-    let mut groups = join_touching(areas.collect());
-    groups.sort_by_key(|area| (std::cmp::Reverse(area.cells), area.bounds.first.y, area.bounds.first.x));
-    groups
-}
-
 /// The changed cells of one sector, or of several that touch.
 #[derive(Clone, Copy)]
 pub struct ChangedArea {
@@ -96,17 +79,13 @@ pub struct ChangedArea {
     pub sectors: usize,
 }
 
-impl ChangedArea {
-    /// The area of these cells of a sector. With none, its bounds are the sector's.
-    pub fn of(sector: ChunkPos, cells: impl Iterator<Item = Cell>) -> Self {
-        let mut count = 0;
-        let bounds = cells.inspect(|_| count += 1).map(|cell| Area::around(cell, 0)).reduce(Area::joined);
-        Self { bounds: bounds.unwrap_or(sector.area()), cells: count, sectors: 1 }
-    }
-}
-
-/// Joins the areas of sectors that share a side or a corner. They come in the order of their first sectors.
-pub fn join_touching(mut left: BTreeMap<ChunkPos, ChangedArea>) -> Vec<ChangedArea> {
+/// Joins the changed cells of sectors that share a side or a corner. The areas come in the order of their first sectors.
+pub fn changed_areas<'a>(sectors: impl Iterator<Item = (ChunkPos, &'a [CellIndex])>) -> Vec<ChangedArea> {
+    let area_of = |(sector, cells): (ChunkPos, &[CellIndex])| {
+        let bounds = cells.iter().map(|&index| Area::around(sector.cell(index), 0)).reduce(Area::joined)?;
+        Some((sector, ChangedArea { bounds, cells: cells.len(), sectors: 1 }))
+    };
+    let mut left: BTreeMap<_, _> = sectors.filter_map(area_of).collect();
     let around = |line: u16| line.saturating_sub(1)..=line + 1;
     let mut areas = Vec::new();
     while let Some((first, mut area)) = left.pop_first() {

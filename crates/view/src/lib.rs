@@ -3,7 +3,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `look`, `regions`, `survey` | how a cell looks in a world, by its region, and in a bake |
+//! | `look`, `regions` | how a cell looks, and the colours of regions |
 //! | `canvas`, `pictures` | the pictures that commands write |
 //! | `report`, `inspection` | places, routes, findings and cells, for the program and the viewer alike |
 //! | `http`, `guard` | read requests within limits, and refuse those of other sites and other users |
@@ -28,12 +28,11 @@ mod pictures;
 mod regions;
 pub mod report;
 mod session;
-mod survey;
 mod tiles;
 
 pub use api::serve;
 pub use canvas::{Canvas, Colour, PictureError};
-pub use changes::{ChangedArea, join_touching};
+pub use changes::{ChangedArea, changed_areas};
 pub use guard::{Key, KeyError, open_browser};
 pub use inspection::Inspection;
 pub use open_map::ViewOptions;

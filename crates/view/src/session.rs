@@ -34,12 +34,7 @@ struct State {
     shard: Arc<ShardState>,
     /// The last to be used comes last.
     maps: Vec<Arc<OpenMap>>,
-    /// Rises with any news. It starts from the clock, so that a page notices a server that was started again.
-    version: u64,
-    /// The version at which the files were last read.
-    reading: u64,
-    activity: Activity,
-    problems: Vec<String>,
+    news: News,
 }
 
 #[derive(Serialize, Clone, Copy)]
@@ -52,9 +47,11 @@ enum Activity {
 }
 
 /// What a page is told whenever there is news.
-#[derive(Serialize)]
+#[derive(Serialize, Clone)]
 pub struct News {
+    /// Rises with any news. It starts from the clock, so that a page notices a server that was started again.
     version: u64,
+    /// The version at which the files were last read.
     reading: u64,
     activity: Activity,
     /// Why the last save is not shown, or not all of it.
@@ -74,8 +71,8 @@ impl Session {
         let reloader = Reloader::open(shard)?;
         let shard = Arc::new(ShardState::read(&options, &reloader)?.0);
         let version = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros() as u64);
-        let (maps, problems) = (Vec::new(), Vec::new());
-        let state = State { shard, maps, version, reading: version, activity: Activity::Watching, problems };
+        let news = News { version, reading: version, activity: Activity::Watching, problems: Vec::new() };
+        let state = State { shard, maps: Vec::new(), news };
         Ok(Self { options, reloader, state: Mutex::new(state), has_news: Condvar::new(), reading: Mutex::new(()) })
     }
 
@@ -109,7 +106,7 @@ impl Session {
         if let Some(map) = self.in_memory(definition.index) {
             return Ok(map);
         }
-        let (shard, edition) = (self.shard(), lock(&self.state).reading);
+        let (shard, edition) = (self.shard(), lock(&self.state).news.reading);
         let map = Arc::new(OpenMap::read(&self.options, &self.reloader, &shard, definition, false, edition)?);
         let cells = |map: &Arc<OpenMap>| map.world.size().block_count() as u64 * 64;
         let maps = &mut lock(&self.state).maps;
@@ -129,24 +126,23 @@ impl Session {
 
     /// The news, as soon as its version is not `known`.
     pub(crate) fn news(&self, known: Option<u64>) -> News {
-        let is_old = |state: &mut State| Some(state.version) == known;
+        let is_old = |state: &mut State| Some(state.news.version) == known;
         let waited = self.has_news.wait_timeout_while(lock(&self.state), LONGEST_POLL, is_old);
-        let State { version, reading, activity, ref problems, .. } = *waited.unwrap_or_else(PoisonError::into_inner).0;
-        News { version, reading, activity, problems: problems.clone() }
+        waited.unwrap_or_else(PoisonError::into_inner).0.news.clone()
     }
 
     /// Waits for a save, and reads the shard and the maps in memory again. Whatever cannot be read stays as it was.
     pub fn follow_save(&self, has_failed: bool) -> Reloaded {
-        self.reloader.wait(has_failed, || self.publish(|state| state.activity = Activity::Waiting));
+        self.reloader.wait(has_failed, || self.publish(|news| news.activity = Activity::Waiting));
         let _reading = lock(&self.reading);
-        self.publish(|state| state.activity = Activity::Reading);
+        self.publish(|news| news.activity = Activity::Reading);
         let mut reloaded = Reloaded::default();
         if let Err(error) = self.read_again(&mut reloaded) {
             reloaded.problems.push((self.options.describe_error)(&error));
         }
-        self.publish(|state| {
-            (state.activity, state.reading) = (Activity::Watching, state.version);
-            state.problems.clone_from(&reloaded.problems);
+        self.publish(|news| {
+            (news.activity, news.reading) = (Activity::Watching, news.version);
+            news.problems.clone_from(&reloaded.problems);
         });
         reloaded
     }
@@ -156,10 +152,8 @@ impl Session {
         let (open, problem) = ShardState::read(&self.options, &self.reloader)?;
         reloaded.problems.extend(problem.map(|problem| problem.to_string()));
         let open = Arc::new(open);
-        let (maps, edition) = {
-            let state = lock(&self.state);
-            (state.maps.clone(), state.version)
-        };
+        let edition = lock(&self.state).news.version;
+        let maps = lock(&self.state).maps.clone();
         for old in maps {
             old.keep_last_graph();
             let index = old.definition.index;
@@ -182,10 +176,10 @@ impl Session {
         Ok(())
     }
 
-    fn publish(&self, change: impl FnOnce(&mut State)) {
-        let mut state = lock(&self.state);
-        state.version += 1;
-        change(&mut state);
+    fn publish(&self, change: impl FnOnce(&mut News)) {
+        let news = &mut lock(&self.state).news;
+        news.version += 1;
+        change(news);
         self.has_news.notify_all();
     }
 }

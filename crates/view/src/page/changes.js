@@ -3,7 +3,7 @@
 import { jump } from "./address.js";
 import { framing } from "./camera.js";
 import { button, counted, fill, make, part } from "./dom.js";
-import { toast } from "./messages.js";
+import { toast } from "./live.js";
 import { showBox } from "./navigation.js";
 import { facet, state, watch } from "./state.js";
 

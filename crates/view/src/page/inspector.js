@@ -2,7 +2,7 @@
 
 import { about, keepAsking } from "./api.js";
 import { button, capitalised, counted, fill, heading, make, part } from "./dom.js";
-import { toast } from "./messages.js";
+import { toast } from "./live.js";
 import { setEnd } from "./navigation.js";
 import { facet, state, update, watch } from "./state.js";
 

@@ -1,10 +1,10 @@
 // The list of layers, each with its switch and its key.
 
-import { DETAIL_SCALE } from "./cells.js";
 import { fill, make, part } from "./dom.js";
 import { THINGS_SCALE } from "./painter.js";
 import { facet, isShown, LAYERS, state, update, watch } from "./state.js";
 import { CellMarks, COLOURS, spawnerMark, teleporterMark } from "./symbols.js";
+import { DETAIL_SCALE } from "./tiles.js";
 
 /** @import { KeyEntry, Shard, Thing } from "./types.js" */
 /** @import { Layer } from "./state.js" */

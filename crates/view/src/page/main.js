@@ -8,12 +8,10 @@ import { startGestures } from "./gestures.js";
 import { startInspector } from "./inspector.js";
 import { startLegend } from "./legend.js";
 import { startLive } from "./live.js";
-import { startMessages } from "./messages.js";
 import { startPainter } from "./painter.js";
-import { startPanel } from "./panel.js";
 import { startRoute } from "./route.js";
 import { startSearch } from "./search.js";
-import { startToolbar } from "./toolbar.js";
+import { startPanel, startToolbar } from "./toolbar.js";
 
 startAddress();
 startPanel();
@@ -28,4 +26,3 @@ startInspector();
 startRoute();
 startFindings();
 startChanges();
-startMessages();

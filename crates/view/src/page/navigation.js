@@ -2,7 +2,7 @@
 
 import { jump } from "./address.js";
 import { boxOf, CLOSE_SCALE, cellAt, framing, isOnMap, middleOf } from "./camera.js";
-import { toast } from "./messages.js";
+import { toast } from "./live.js";
 import { defaultView, facet, isShown, mapName, state, update } from "./state.js";
 
 /** @import { Box, Position, Spot } from "./types.js" */

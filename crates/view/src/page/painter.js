@@ -1,14 +1,13 @@
 // Paints the map again whenever anything has changed, a layer over a layer.
 
 import { canvas, size, toScreen } from "./camera.js";
-import { drawCells } from "./cells.js";
 import { part } from "./dom.js";
 import { drawMarks } from "./marks.js";
 import { beginPicture, endPicture, retryFailures } from "./pieces.js";
 import { showPointer } from "./pointer.js";
 import { facet, isShown, state, update, watch } from "./state.js";
 import { COLOURS } from "./symbols.js";
-import { drawTiles } from "./tiles.js";
+import { drawCells, drawTiles } from "./tiles.js";
 
 /** @import { Facet } from "./types.js" */
 

@@ -1,10 +1,10 @@
 // Says what is under the pointer, or with no pointer, in the middle of the window.
 
 import { canvas, cellAt, isOnMap, size } from "./camera.js";
-import { describeCell } from "./cells.js";
 import { fill, make, part } from "./dom.js";
 import { markerAt, teleporterAt } from "./navigation.js";
 import { facet, isShown, mapName, state } from "./state.js";
+import { describeCell } from "./tiles.js";
 
 /** @import { Box } from "./types.js" */
 

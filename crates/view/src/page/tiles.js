@@ -1,11 +1,13 @@
-// Draws a layer from the server's tiles.
+// Draws a layer from the server's tiles, and close up, each cell's open directions and what stands on it.
 
 import { about } from "./api.js";
 import { clamp, size, toMap, toScreen } from "./camera.js";
 import { peek, want } from "./pieces.js";
-import { state } from "./state.js";
+import { isShown, state } from "./state.js";
+import { CellMarks } from "./symbols.js";
 
-/** @import { Facet } from "./types.js" */
+/** @import { Facet, Square } from "./types.js" */
+
 /** @typedef {{ layer: string } & Record<string, unknown>} Question */
 
 const SIDE = 256;
@@ -15,7 +17,7 @@ const MOST_LEVEL = 8;
  * The column and the row of each square of a grid that is in the window, the middle ones first.
  * @param {Facet} map @param {number} side The cells along a square.
  */
-export function squaresInView(map, side) {
+function squaresInView(map, side) {
   const [[west, north], [east, south]] = [toMap(0, 0), toMap(size.width, size.height)];
   /** @type {[number, number][]} */
   const squares = [];
@@ -97,4 +99,51 @@ function tinted(picture, colour) {
   picture.close();
   Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: colour }).fillRect(0, 0, SIDE, SIDE);
   return sheet.transferToImageBitmap();
+}
+
+/** The cells along a square that the server describes. */
+const SQUARE = 32;
+/** The pixels along a cell from which its marks can be made out. */
+export const DETAIL_SCALE = 14;
+
+/** @param {Response} response */
+async function decode(response) {
+  /** @type {Square} */
+  const square = await response.json();
+  const marks = new CellMarks();
+  square.things.forEach((thing, number) => {
+    const [x, y] = [number % SQUARE, Math.floor(number / SQUARE)];
+    marks.addSteps(x, y, square.open[number], square.oneWay[number]);
+    if (thing) marks.addThing(x, y, thing);
+  });
+  return { square, marks };
+}
+
+/** @param {number} x @param {number} y */
+function wantSquare(x, y) {
+  const url = about("cells", { mover: state.mover, floor: state.floor, x, y }) ?? "";
+  return want([state.map, "cells", x, y].join(" "), url, decode);
+}
+
+/** What a cell of the map is on the chosen floor, once that is known. @param {[number, number]} cell */
+export function describeCell([x, y]) {
+  const { content, isCurrent } = wantSquare(Math.floor(x / SQUARE), Math.floor(y / SQUARE));
+  if (!content || !isCurrent) return undefined;
+  const [{ heights, looks, things }, number] = [content.square, (y % SQUARE) * SQUARE + (x % SQUARE)];
+  return { z: heights[number], look: looks[number], thing: things[number] };
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Facet} map */
+export function drawCells(pen, map) {
+  const { scale } = state.camera;
+  if (scale < DETAIL_SCALE || !(isShown("steps") || isShown("things"))) return;
+  for (const [x, y] of squaresInView(map, SQUARE)) {
+    const marks = wantSquare(x, y).content?.marks;
+    pen.save();
+    pen.translate(...toScreen(x * SQUARE, y * SQUARE));
+    pen.scale(scale, scale);
+    if (isShown("steps")) marks?.drawSteps(pen, scale);
+    if (isShown("things")) marks?.drawThings(pen, scale);
+    pen.restore();
+  }
 }

@@ -1,4 +1,4 @@
-// The choice of map, mover and floor.
+// The choice of map, mover and floor, and the side panel with its tabs.
 
 import { clamp } from "./camera.js";
 import { byId, part } from "./dom.js";
@@ -55,4 +55,27 @@ export function startToolbar() {
   watch(() => [state.shard, state.map], showMaps);
   watch(() => [state.mover], showMover);
   watch(() => [state.floor], showFloor);
+}
+
+const TABS = /** @type {const} */ (["layers", "findings", "changes"]);
+
+/** @param {boolean} isOpen */
+function setOpen(isOpen) {
+  part("panel").hidden = !isOpen;
+  part("toggle-panel").ariaExpanded = String(isOpen);
+}
+
+export function startPanel() {
+  setOpen(!matchMedia("(max-width: 760px)").matches);
+  part("toggle-panel").addEventListener("click", () => setOpen(Boolean(part("panel").hidden)));
+  for (const tab of TABS) {
+    part(`tab-${tab}`).addEventListener("click", () => update({ tab }));
+    watch(
+      () => [state.tab],
+      () => {
+        part(`tab-${tab}`).ariaSelected = String(tab === state.tab);
+        part(tab).hidden = tab !== state.tab;
+      },
+    );
+  }
 }
