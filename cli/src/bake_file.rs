@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use swb_client::FileBytes;
+use swb_files::{Access, FileBytes};
 use swb_format::Reader;
 use swb_shard::{Difference, GraphError};
 use swb_view::PictureError;
@@ -19,7 +19,7 @@ pub fn try_open(path: &Path) -> Result<Result<BakeReader, swb_format::FormatErro
     ensure!(!path.is_dir(), "{}: is a folder; name a .swb file", path.display());
     // SAFETY: a new bake takes the old one's name and leaves its bytes alone. If the server rewrites one in place, the
     // program ends with a message (see `signals`) or finds the file damaged.
-    Ok(Reader::new(unsafe { FileBytes::map(path) }?))
+    Ok(Reader::new(FileBytes::open(path, unsafe { Access::mapped() })?))
 }
 
 pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> anyhow::Error {

@@ -11,7 +11,7 @@ use std::{
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use swb_shard::{ClientError, ClientNotice, ClientProblem, Notice, Shard, ShardError};
+use swb_shard::{FileError, FileProblem, Notice, NoticeKind, Shard, ShardError};
 
 /// How a command ended. The worst of several is the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,12 +92,10 @@ fn advice(cause: &(dyn Error + 'static)) -> Option<&'static str> {
         ShardError::NoMapFiles { .. } => " with --client DIR, or another map with --map ID",
         ShardError::UnknownMap { .. } | ShardError::SeveralMaps { .. } => " with --map",
         ShardError::SizeOfSeveralMaps { .. } => " with --map, since --size is for a single map",
-        ShardError::Client(ClientError { problem, .. }) => match problem {
-            ClientProblem::Missing { .. } => ", with --client DIR",
-            ClientProblem::NotBooted | ClientProblem::NoClientFolder { .. } => {
-                ", or name a client folder with --client DIR"
-            }
-            ClientProblem::UnknownSize { .. } => ": add --map ID --size WxH",
+        ShardError::File(FileError { problem, .. }) => match problem {
+            FileProblem::Missing { .. } => ", with --client DIR",
+            FileProblem::NoClientFolder(_) => ", or name a client folder with --client DIR",
+            FileProblem::UnknownSize(_) => ": add --map ID --size WxH",
             _ => return None,
         },
         _ => return None,
@@ -106,9 +104,9 @@ fn advice(cause: &(dyn Error + 'static)) -> Option<&'static str> {
 
 /// A notice's text, with the option that would help at its end.
 pub fn describe_notice(notice: &Notice) -> String {
-    let advice = match notice {
-        Notice::Client(ClientNotice::PatchesWithoutVersion { .. }) => " with --client-version",
-        Notice::OffMap { .. } => " (--map)",
+    let advice = match notice.kind() {
+        NoticeKind::PatchesWithoutVersion => " with --client-version",
+        NoticeKind::OffMap => " (--map)",
         _ => "",
     };
     format!("{notice}{advice}")

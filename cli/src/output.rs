@@ -7,8 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use swb_client::config::decode_text;
 use swb_files::Target;
+use swb_files::decode_text;
 use swb_shard::{MapId, RecordedLine, Recorder, Request};
 use swb_view::Canvas;
 

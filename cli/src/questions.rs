@@ -3,7 +3,7 @@
 use std::{fmt::Display, io, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, bail};
-use swb_client::config::Lines;
+use swb_files::Lines;
 use swb_shard::{Cell, MapFiles, Mover, Position, Query, World, json::Place};
 use swb_view::report::USUAL_MOVER;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use swb_shard::{
-    BakeChoice, DecorationChoice, MapDefinition, MapFiles, Notice, Query, Shard, World, WorldOptions,
+    BakeChoice, DecorationChoice, MapDefinition, MapFiles, NoticeKind, Query, Shard, World, WorldOptions,
     world_data::WorldData,
 };
 
@@ -80,9 +80,9 @@ impl StageArgs {
         }
         let world = shard.assemble(&files, options);
         for notice in shard.take_notices() {
-            match notice {
+            match notice.kind() {
                 // Nobody asked for this bake, and the answers are the same without it.
-                Notice::BakeNotUsed(_) if self.bake.is_none() => note(format_args!("note: {notice}")),
+                NoticeKind::BakeNotUsed if self.bake.is_none() => note(format_args!("note: {notice}")),
                 _ => console.notices([notice]),
             }
         }

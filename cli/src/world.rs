@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use swb_shard::{ClientNotice, ClientVersion, CorrectionsChoice, MapSize, Notice, Shard, ShardOptions};
+use swb_shard::{ClientVersion, CorrectionsChoice, MapSize, Notice, NoticeKind, Shard, ShardOptions};
 
 use crate::{console::Console, signals::TemporaryFolder};
 
@@ -71,17 +71,14 @@ impl WorldArgs {
         }
         (options.client_folders, options.maps) = (self.client.clone(), self.map.clone());
         (options.size, options.client_version) = (self.size, self.client_version);
-        let corrections = |path: PathBuf| {
-            if path == Path::new("none") { CorrectionsChoice::None } else { CorrectionsChoice::File(path) }
-        };
-        options.corrections = self.corrections.clone().map(corrections);
+        options.corrections = self.corrections.clone().map(CorrectionsChoice::named);
         options.bake_folder = bake_folder.or(self.sample.then_some(SAMPLE_BAKE_FOLDER.as_ref())).map(Into::into);
         Ok(options)
     }
 
     /// Opens the shard for a short run of queries.
     pub fn open(&self, console: &mut Console) -> Result<Shard> {
-        self.open_mapped(None, console, |notice| !matches!(notice, Notice::Client(ClientNotice::IndexIsNotId { .. })))
+        self.open_mapped(None, console, |notice| *notice.kind() != NoticeKind::IndexIsNotId)
     }
 
     /// Opens the shard for a short run over its bakes, which are in `folder` if that is given.
@@ -101,7 +98,7 @@ impl WorldArgs {
         if !self.sample {
             // SAFETY: the run is short. A file that shrinks in it ends the program with a message (see `signals`), and a
             // bake is not kept unless its files were left alone.
-            unsafe { options.map_files() };
+            unsafe { options.memory_map() };
         }
         let mut opened = options.open();
         let notices = opened.as_mut().map_or_else(|error| mem::take(&mut error.notices), |shard| shard.take_notices());

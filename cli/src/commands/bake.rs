@@ -151,7 +151,7 @@ impl Args {
         let corrections = match corrections {
             CorrectionsChoice::File(path) => path.display().to_string(),
             CorrectionsChoice::None => "none".into(),
-            _ => "the stock server's".into(),
+            CorrectionsChoice::Stock => "the stock server's".into(),
         };
         note(format_args!("tile table: {} (corrections: {corrections})", tile_table.display()));
     }
@@ -291,10 +291,9 @@ fn tell_notices(error: &ReloadError, console: &mut Console) {
 
 fn describe_source(source: &Source, option: &str) -> String {
     match source {
-        Source::DataDirectories => "dataDirectories".into(),
-        Source::ClassicUo => "ClassicUO's settings.json".into(),
+        Source::Setting(name) => (*name).into(),
         Source::File(path) => path.display().to_string(),
-        _ => option.into(),
+        Source::Options => option.into(),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use swb_client::FileBytes;
+use swb_files::{Access, FileBytes};
 use swb_format::{CellIndex, Chunk, Reader, Unpacker};
 use swb_shard::{Bake, Cell, ChunkPos, Entry, FallThrough, Lookup, MapSize, Query, json::Place};
 
@@ -44,7 +44,7 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let questions = Questions::new(Form("X Y Z", |words| words.places()), &self.words, self.batch)?;
         // The bake and the reader share the bytes until the program ends.
-        let bytes: &FileBytes = Box::leak(Box::new(FileBytes::read(&self.file)?));
+        let bytes: &FileBytes = Box::leak(Box::new(FileBytes::open(&self.file, Access::COPY)?));
         let (bake, reader) = (Bake::from_file_bytes(bytes, &self.file)?, Reader::new(bytes)?);
         let (mut unpacker, mut chunk) = (Unpacker::default(), Chunk::default());
         // Where there is no chunk to read, the lookup says why at any height.

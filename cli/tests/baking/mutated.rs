@@ -3,13 +3,12 @@
 use std::fmt::Display;
 
 use fastrand::Rng;
-use swb_client::{
-    Client, ClientVersion, Corrections, MapDefinition, Options,
-    config::{self, detect_version},
-};
+use swb_client::{Client, MapDefinition, Options, Patches};
+use swb_files::{FileError, FileProblem, decode_text};
 use swb_format::{Reader, Stats};
 use swb_rules::{BlockPos, MapId, Terrain};
 use swb_sample::{Packing, TableLayout};
+use swb_shard::{ClientVersion, ShardError, server::stock::client_options};
 
 use crate::fixture::*;
 
@@ -49,7 +48,7 @@ fn feed<E: Display>(sound: &[u8], rounds: usize, mut read: impl FnMut(&[u8]) -> 
 }
 
 #[track_caller]
-fn feed_file(shard: &Shard, name: &str, rounds: usize, read: impl Fn() -> Result<(), swb_client::Error>) -> usize {
+fn feed_file(shard: &Shard, name: &str, rounds: usize, read: impl Fn() -> Result<(), FileError>) -> usize {
     let sound = shard.read(name);
     let refused = feed(&sound, rounds, |bytes| {
         shard.write(name, bytes);
@@ -59,14 +58,13 @@ fn feed_file(shard: &Shard, name: &str, rounds: usize, read: impl Fn() -> Result
     refused
 }
 
-fn open(shard: &Shard) -> Result<Client, swb_client::Error> {
-    let mut options = Options::default();
-    options.version = Some(ClientVersion::new(5, 0, 9, 1));
+fn open(shard: &Shard) -> Result<Client, FileError> {
+    let options = Options { land_patches: Patches::On, statics_patches: Patches::On, ..client_options() };
     Client::open(&[shard.path("Client")], options, &mut Vec::new())
 }
 
 /// Whatever is accepted must bake, to what the plain rule gives.
-fn bake(client: &Client) -> Result<(), swb_client::Error> {
+fn bake(client: &Client) -> Result<(), FileError> {
     let (mut notices, mut file) = (Vec::new(), std::io::Cursor::new(Vec::new()));
     let map = client.map(&MapDefinition::new(MapId(0)).with_size(SIZE), &mut notices)?;
     assert!(notices.iter().all(|notice| !notice.to_string().is_empty()));
@@ -131,6 +129,15 @@ fn multis_in_both_forms() {
     }
 }
 
+/// Opens a shard that has no tile table, which is the first thing that is read after all its settings.
+fn read_settings(shard: &Shard) -> Result<(), FileError> {
+    match *swb_shard::Shard::open(shard.root()).unwrap_err().cause {
+        ShardError::File(FileError { problem: FileProblem::Missing { .. }, .. }) => Ok(()),
+        ShardError::File(error) => Err(error),
+        other => panic!("{other}"),
+    }
+}
+
 #[test]
 fn configuration_files() {
     let shard = Shard::new();
@@ -141,13 +148,8 @@ fn configuration_files() {
     shard.write(CORRECTIONS, r#"{"stock": true, "items": [{"id": "0x21A2", "height": 20, "add": ["Wet"]},]}"#);
     shard.write("Client/settings.json", r#"{"clientversion": "7.0.20.0", "ultimaonlinedirectory": "..\\Data"}"#);
     shard.edit(DEFINITIONS, |text| *text = text.iter().flat_map(|&byte| [byte, 0]).collect());
-    let read = || {
-        let notices = &mut Vec::new();
-        let configured = config::Shard::read(shard.root(), notices)?;
-        let _ = (configured.options(notices), configured.version(notices));
-        detect_version(&mut configured.client_folders(notices)?, notices)?;
-        Corrections::read(&shard.path(CORRECTIONS)).map(drop)
-    };
+    shard.take(TILE_TABLE);
+    let read = || read_settings(&shard);
     for name in [CONFIGURATION, DEFINITIONS, CORRECTIONS, "Client/settings.json"] {
         assert!(feed_file(&shard, name, 2 * ROUNDS, read) > 0);
     }
@@ -157,14 +159,16 @@ fn configuration_files() {
 fn a_program_of_any_content_gives_a_version_or_none() {
     let shard = Shard::new();
     shard.write("Client/client.exe", client_exe([7, 0, 15, 1]));
-    let read = || detect_version(&mut vec![shard.path("Client")], &mut Vec::new()).map(drop);
+    shard.configure("");
+    shard.take(TILE_TABLE);
+    let read = || read_settings(&shard);
     assert_eq!(feed_file(&shard, "Client/client.exe", ROUNDS, read), 0);
 }
 
 #[test]
 fn versions() {
     for sound in ["7.0.102.3", "4.0.11c", "67.0.4294967295.0"] {
-        let read = |bytes: &[u8]| config::decode_text(bytes).parse::<ClientVersion>().map(drop);
+        let read = |bytes: &[u8]| decode_text(bytes).parse::<ClientVersion>().map(drop);
         assert!(feed(sound.as_bytes(), 10 * ROUNDS, read) > 0);
     }
 }

@@ -4,10 +4,11 @@
 use std::{fs, io::Cursor, process::Command, sync::Arc};
 
 use serde_json::Value;
-use swb_client::{Client, ClientMap, MapDefinition, Options};
+use swb_client::{Client, ClientMap, MapDefinition};
 use swb_route::{Goal, Graph, Request};
 use swb_rules::{Cell, Identity, ItemId, MapId, MapSize, Mover, MultiId, Position, Terrain};
 use swb_runtime::{Bake, Item, Mobile, Serial, World};
+use swb_shard::server::stock::client_options;
 use tempfile::TempDir;
 
 use crate::support::shared;
@@ -72,7 +73,7 @@ pub fn bake_bytes(terrain: &dyn Terrain, identity: &Identity) -> Vec<u8> {
 
 pub fn open(set: &str) -> (Client, ClientMap) {
     let (name, id, size) = world_of(set);
-    let client = Client::open(&[shared(&format!("worlds/{name}"))], Options::default(), &mut Vec::new()).unwrap();
+    let client = Client::open(&[shared(&format!("worlds/{name}"))], client_options(), &mut Vec::new()).unwrap();
     let map = client.map(&MapDefinition::new(MapId(id)).with_size(size.parse().unwrap()), &mut Vec::new()).unwrap();
     (client, map)
 }
@@ -82,7 +83,7 @@ pub fn open_mosaic() -> (TempDir, ClientMap) {
     let folder = tempfile::tempdir().unwrap();
     let unpacked = Command::new("tar").arg("-xf").arg(shared("worlds/mosaic.tar.xz")).current_dir(&folder).status();
     assert!(unpacked.unwrap().success());
-    let client = Client::open(&[folder.path().join("mosaic")], Options::default(), &mut Vec::new()).unwrap();
+    let client = Client::open(&[folder.path().join("mosaic")], client_options(), &mut Vec::new()).unwrap();
     let definition = MapDefinition::new(MapId(1)).with_size(MapSize::new(7168, 4096));
     (folder, client.map(&definition, &mut Vec::new()).unwrap())
 }

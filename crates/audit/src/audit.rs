@@ -7,7 +7,7 @@ use std::{
 };
 
 use swb_shard::{
-    BakeChoice, DecorationChoice, MapDefinition, MapId, MapSize, Notice, Shard, World, WorldOptions,
+    BakeChoice, DecorationChoice, MapDefinition, MapId, MapSize, Notice, NoticeKind, Shard, World, WorldOptions,
     server::layout,
     world_data::{MapRef, SpawnArea, Spawner, WorldData},
 };
@@ -109,7 +109,7 @@ pub fn audit_shard(
     for error in mem::take(&mut audit.data.errors) {
         tell(Event::Error(audit.errors.push_mut(error.into())));
     }
-    audit.data.notices.iter().for_each(|notice| tell(Event::Notice(Notice::WorldData(notice.clone()))));
+    shard.take_notices().into_iter().for_each(|notice| tell(Event::Notice(notice)));
     tell(Event::DataRead);
     for map in audit.maps.clone() {
         match audit.add_map(shard, &map, tell, progress) {
@@ -168,7 +168,6 @@ impl Audit {
         tell: &mut dyn FnMut(Event<'_>),
         progress: OnProgress<'_>,
     ) -> Result<(), AuditError> {
-        shard.take_notices().into_iter().for_each(|notice| tell(Event::Notice(notice)));
         let (files, notices) = (shard.map_files(map), shard.take_notices());
         self.damaged.extend(notices.iter().any(Notice::is_warning).then_some(Some(MapId(map.index))));
         notices.into_iter().for_each(|notice| tell(Event::Notice(notice)));
@@ -180,9 +179,9 @@ impl Audit {
             tell(Event::AreaOffMap(map, world.size()));
         }
         for notice in shard.take_notices() {
-            tell(match notice {
-                Notice::DecorationLeftOut(error) => Event::Error(self.errors.push_mut(error.into())),
-                notice => Event::Notice(notice),
+            tell(match notice.kind() {
+                NoticeKind::DecorationLeftOut => Event::Error(self.errors.push_mut(AuditError::NotPlaced(notice))),
+                _ => Event::Notice(notice),
             });
         }
         let found = audit_map(&world, &self.data, &self.options, progress);

@@ -10,9 +10,8 @@ use std::{
 };
 
 use serde::{Deserialize, Deserializer, de};
-use serde_json::json;
-use swb_client::config::{JsonFile, Span, Whole, decode_text};
-use swb_files::Target;
+use serde_json::{json, value::RawValue};
+use swb_files::{JsonFile, Target, Whole, decode_text};
 use swb_shard::{MapId, Position, Shard, json::Place, server::layout};
 
 use crate::{
@@ -61,11 +60,11 @@ fn keys_of(findings: &[Finding]) -> HashSet<Key> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with \"swimmers\" and \"accepted\"")]
-struct Content {
+struct Content<'a> {
     #[serde(default)]
     swimmers: Vec<String>,
-    #[serde(default)]
-    accepted: Vec<Span>,
+    #[serde(default, borrow)]
+    accepted: Vec<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -109,11 +108,12 @@ impl AuditFile {
             return Ok(Self { original, ..Self::default() });
         }
         let json = JsonFile::read(path)?;
-        let Content { swimmers, accepted } = json.value(json.root())?;
-        let acceptance = |span| {
-            let Entry { kind, map, places, reason } = json.value(span)?;
+        let Content { swimmers, accepted } = json.root().parse()?;
+        let acceptance = |text: &RawValue| {
+            let entry = json.entry(text.get());
+            let Entry { kind, map, places, reason } = entry.parse()?;
             let (map, reason) = (map.map(|Whole(index)| MapId(index)), reason.unwrap_or_default().into());
-            Ok(Acceptance { kind, map, places, reason, line: Some(json.line(span)) })
+            Ok(Acceptance { kind, map, places, reason, line: Some(entry.line()) })
         };
         let accepted = accepted.into_iter().map(acceptance).collect::<Result<_, AuditError>>()?;
         Ok(Self { swimmers, accepted, has_comments: json.has_comments(), original })

@@ -2,10 +2,7 @@
 
 use std::path::PathBuf;
 
-use swb_shard::{
-    MapDefinition, ShardError,
-    world_data::{DataError, FileLine},
-};
+use swb_shard::{MapDefinition, ShardError, world_data::FileLine};
 
 /// Why an audit has no result, or its file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -36,11 +33,12 @@ pub enum AuditError {
     Map { map: MapDefinition, cause: Box<AuditError> },
     #[error("{0}")]
     Shard(#[from] ShardError),
+    /// The scene refused an item of decoration.
+    #[error("{0}")]
+    NotPlaced(swb_shard::Notice),
+    /// The audit file, or a file of world data, cannot be read.
     #[error(transparent)]
-    Data(#[from] DataError),
-    /// The audit file cannot be read.
-    #[error(transparent)]
-    Read(#[from] swb_shard::ClientError),
+    Read(#[from] swb_shard::FileError),
     /// The audit file cannot be written.
     #[error(transparent)]
     Write(#[from] swb_files::WriteError),

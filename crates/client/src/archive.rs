@@ -7,10 +7,11 @@ use std::{
 };
 
 use libdeflater::Decompressor;
+use swb_files::{FileBytes, FileProblem, Notice};
 
 use crate::{
-    EntryFault, Notice, Problem, archive_name_hash,
-    file::{File, bytes_at, field},
+    fields::{bytes_at, field},
+    lookup3::archive_name_hash,
 };
 
 const MAGIC: u32 = 0x0050_594D;
@@ -19,6 +20,9 @@ const TABLE_HEAD_BYTES: usize = 12;
 const ENTRY_BYTES: usize = 34;
 const MAX_ENTRIES: u64 = 1 << 20;
 const MAX_INFLATED_BYTES: u64 = 16 << 20;
+
+const CUT_SHORT: &str = "runs past the end of the file, which is cut short";
+pub(crate) const REPACK: &str = "copy it from a client again, or unpack it to .mul files";
 
 const STORED: u16 = 0;
 const ZLIB: u16 = 1;
@@ -38,17 +42,22 @@ struct Entry {
 
 impl<'a> Archive<'a> {
     /// `version` is the one that the server demands of this kind of archive.
-    pub fn parse(file: &'a File, version: u32, notices: &mut Vec<Notice>) -> Result<Self, Problem> {
+    pub fn parse(file: &'a FileBytes, version: u32, notices: &mut Vec<Notice>) -> Result<Self, FileProblem> {
         let bytes: &[u8] = file;
-        let header: [u8; 20] = bytes_at(bytes, 0).ok_or_else(|| EntryFault::CutShort.at("the header"))?;
+        let header: [u8; 20] = bytes_at(bytes, 0).ok_or_else(|| fault_at("the header", CUT_SHORT))?;
         if u32::from_le_bytes(field(&header, 0)) != MAGIC {
-            return Err(EntryFault::NotAnArchive.at("the header"));
+            return Err(fault_at("the header", "this is not a UOP archive"));
         }
         let [found, signature] = [4, 8].map(|at| u32::from_le_bytes(field(&header, at)));
         if found != version {
-            notices.push(Notice::ArchiveVersion { path: file.path.clone(), found, expected: version });
+            notices.push(file.warning(format_args!(
+                "is an archive of version {found}, and the server will not start unless it is of version {version}; \
+                 {REPACK}"
+            )));
         } else if signature != SIGNATURE {
-            notices.push(Notice::ArchiveSignature { path: file.path.clone() });
+            notices.push(file.warning(format_args!(
+                "has another signature in its header than a client's, so the server will not start; {REPACK}"
+            )));
         }
         let (mut entries, mut seen, mut slots) = (HashMap::new(), HashSet::new(), 0);
         let mut next = u64::from_le_bytes(field(&header, 12));
@@ -56,15 +65,14 @@ impl<'a> Archive<'a> {
             let offset = usize::try_from(next).unwrap_or(usize::MAX);
             let place = format!("the table of entries at byte {next}, after entry {}", entries.len());
             if !seen.insert(next) {
-                return Err(EntryFault::Loop.at(place));
+                return Err(fault_at(&place, "the chain of tables loops back to it"));
             }
-            let head: [u8; TABLE_HEAD_BYTES] =
-                bytes_at(bytes, offset).ok_or_else(|| EntryFault::CutShort.at(&place))?;
+            let head: [u8; TABLE_HEAD_BYTES] = bytes_at(bytes, offset).ok_or_else(|| fault_at(&place, CUT_SHORT))?;
             let count = u32::from_le_bytes(field(&head, 0));
             slots += u64::from(count.max(1));
-            Problem::unless_within(MAX_ENTRIES, slots, || format!("the number of entries with {place},"))?;
+            FileProblem::unless_within(MAX_ENTRIES, slots, || format!("the number of entries with {place},"))?;
             let table = bytes[offset + TABLE_HEAD_BYTES..].as_chunks().0.get(..count as usize);
-            entries.extend(table.ok_or_else(|| EntryFault::CutShort.at(&place))?.iter().filter_map(parse_entry));
+            entries.extend(table.ok_or_else(|| fault_at(&place, CUT_SHORT))?.iter().filter_map(parse_entry));
             next = u64::from_le_bytes(field(&head, 4));
             // The server also ends the chain at an offset past the end of the file.
             if next.cast_signed() >= bytes.len() as i64 {
@@ -83,10 +91,10 @@ impl<'a> Archive<'a> {
     }
 
     /// Where the bytes of an entry are, which must not be compressed.
-    pub fn stored_range(&self, name: &str) -> Result<Range<usize>, Problem> {
+    pub fn stored_range(&self, name: &str) -> Result<Range<usize>, FileProblem> {
         match self.locate(name)? {
             (Entry { method: STORED, .. }, range) => Ok(range),
-            _ => Err(fault_in(name, EntryFault::Compressed)),
+            _ => Err(fault_in(name, "is compressed, and the server reads only map archives that are not")),
         }
     }
 
@@ -100,36 +108,40 @@ impl<'a> Archive<'a> {
         self.locate(name).is_ok_and(|(entry, range)| range.len() != entry.stored_size as usize)
     }
 
-    pub fn read(&self, name: &str, decompressor: &mut Decompressor) -> Result<Cow<'a, [u8]>, Problem> {
+    pub fn read(&self, name: &str, decompressor: &mut Decompressor) -> Result<Cow<'a, [u8]>, FileProblem> {
         let (entry, range) = self.locate(name)?;
         if entry.method == STORED {
             return Ok(Cow::Borrowed(&self.bytes[range]));
         }
-        Problem::unless_within(MAX_INFLATED_BYTES, entry.size.into(), || format!("the size of entry {name}"))?;
+        FileProblem::unless_within(MAX_INFLATED_BYTES, entry.size.into(), || format!("the size of entry {name}"))?;
         let mut inflated = vec![0; entry.size as usize];
         match decompressor.zlib_decompress(&self.bytes[range], &mut inflated) {
             Ok(size) if size == inflated.len() => Ok(Cow::Owned(inflated)),
-            _ => Err(fault_in(name, EntryFault::BadStream)),
+            _ => Err(fault_in(name, "does not inflate to its stated size")),
         }
     }
 
-    fn locate(&self, name: &str) -> Result<(Entry, Range<usize>), Problem> {
-        let entry = *self.entries.get(&archive_name_hash(name)).ok_or_else(|| fault_in(name, EntryFault::Missing))?;
+    fn locate(&self, name: &str) -> Result<(Entry, Range<usize>), FileProblem> {
+        let entry = *self.entries.get(&archive_name_hash(name)).ok_or_else(|| fault_in(name, "is missing"))?;
         // The server takes the length of an entry that is not compressed from the size of its content.
         let end =
             entry.start.saturating_add(if entry.method == STORED { entry.size } else { entry.stored_size }.into());
         if !matches!(entry.method, STORED | ZLIB) {
-            Err(fault_in(name, EntryFault::UnknownMethod(entry.method)))
+            Err(fault_in(name, &format!("is packed by the unknown method {}", entry.method)))
         } else if end > self.bytes.len() as u64 {
-            Err(fault_in(name, EntryFault::CutShort))
+            Err(fault_in(name, CUT_SHORT))
         } else {
             Ok((entry, entry.start as usize..end as usize))
         }
     }
 }
 
-pub(crate) fn fault_in(name: &str, fault: EntryFault) -> Problem {
-    fault.at(format!("entry {name}"))
+pub(crate) fn fault_in(name: &str, fault: &str) -> FileProblem {
+    fault_at(&format!("entry {name}"), fault)
+}
+
+fn fault_at(place: &str, fault: &str) -> FileProblem {
+    FileProblem::Content(format!("{place}: {fault}; copy the file from the client again, or unpack it to a .mul"))
 }
 
 fn parse_entry(bytes: &[u8; ENTRY_BYTES]) -> Option<(u64, Entry)> {

@@ -6,49 +6,54 @@ use std::{
     sync::Arc,
 };
 
+use swb_files::{Access, FileBytes, FileError, FileProblem, Folders, Notice, NoticeKind};
 use swb_rules::{Design, MapId, MapSize, MultiId};
 
 use crate::{
-    Access, ClientMap, ClientVersion, Corrections, Error, MapDefinition, Notice, Problem, definition,
-    file::File,
-    folders::Folders,
+    corrections::Corrections,
+    definition::MapDefinition,
     index::{self, MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES},
     land::LandFile,
-    map::Tiles,
+    map::{ClientMap, Tiles},
     multis,
     statics::StaticsFiles,
     tiledata,
 };
 
-const FIRST_WITHOUT_LAND_PATCHES: ClientVersion = ClientVersion::new(6, 0, 0, 0);
-const FIRST_WITHOUT_STATICS_PATCHES: ClientVersion = ClientVersion::new(7, 0, 9, 0);
-const FIRST_WITH_LONG_MULTI_PARTS: ClientVersion = ClientVersion::new(7, 0, 9, 0);
 const TRAMMEL: MapId = MapId(1);
 
-/// How the server is set up to read its files. A switch left at `None` follows the version.
+/// How a server is set up to read its files.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Options {
-    /// The client's version. Without one, no patch applies.
-    pub version: Option<ClientVersion>,
     /// Whether map 1 reads land and statics from file index 0.
-    pub trammel_from_felucca: Option<bool>,
+    pub trammel_from_felucca: bool,
     /// Whether `mapdif` applies.
-    pub land_patches: Option<bool>,
+    pub land_patches: Patches,
     /// Whether `stadif` applies.
-    pub statics_patches: Option<bool>,
-    /// Whether a part in `multi.mul` has 16 bytes, and not 12. With no version either, the file's lengths decide.
+    pub statics_patches: Patches,
+    /// Whether a part in `multi.mul` has 16 bytes, and not 12. With `None`, the file's lengths decide.
     pub long_multi_parts: Option<bool>,
-    /// Changes to the tile table; the stock server's by default.
+    /// The sizes of land files that clients ship. A map that is given no size must have such a file, and then has the
+    /// first size that is listed for it.
+    pub known_sizes: &'static [(MapId, MapSize)],
+    /// Changes to the tile table.
     pub corrections: Corrections,
     /// How to get at land and statics.
     pub access: Access,
+    /// What notices call the server's setting for the client's version, and its switch for `long_multi_parts`.
+    pub setting_names: [&'static str; 2],
 }
 
-impl Options {
-    fn is_before(&self, version: ClientVersion) -> bool {
-        self.version.is_some_and(|own| own < version)
-    }
+/// What becomes of one kind of patch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Patches {
+    /// They are left out.
+    #[default]
+    Off,
+    /// They are applied.
+    On,
+    /// They are left out with a warning, since the client's version is not known.
+    Unknown,
 }
 
 /// Client folders, with their tile table read.
@@ -60,9 +65,10 @@ pub struct Client {
 
 impl Client {
     /// Lists the folders, which are searched in order, and reads the tile table.
-    pub fn open(folders: &[PathBuf], options: Options, notices: &mut Vec<Notice>) -> Result<Self, Error> {
+    pub fn open(folders: &[PathBuf], options: Options, notices: &mut Vec<Notice>) -> Result<Self, FileError> {
         let folders = Folders::list(folders)?;
-        let file = File::open(&folders.require("tiledata.mul", notices)?, Access::Read, tiledata::MAX_BYTES)?;
+        let file =
+            FileBytes::open_within(&folders.require("tiledata.mul", notices)?, Access::COPY, tiledata::MAX_BYTES)?;
         let table = tiledata::parse(&file, notices)?;
         let tiles = Arc::new(Tiles::new(&file, table, &options.corrections));
         Ok(Self { folders, options, tiles })
@@ -84,29 +90,32 @@ impl Client {
     }
 
     /// Opens a map's files, and checks them against its size.
-    pub fn map(&self, definition: &MapDefinition, notices: &mut Vec<Notice>) -> Result<ClientMap, Error> {
+    pub fn map(&self, definition: &MapDefinition, notices: &mut Vec<Notice>) -> Result<ClientMap, FileError> {
         let number = self.file_index(definition);
         if number != definition.file_index {
-            notices.push(Notice::TrammelFromFelucca);
+            notices.push(Notice::remark("map 1 is read from map 0's files, as for clients before 6.0.0.0"));
         }
         let mut land = LandFile::open(&self.find_land(number, notices)?, number, self.options.access, notices)?;
-        let size = size_of(definition, &land, notices)?;
+        let recognised = || recognise_size(definition.id, land.block_count(), self.options.known_sizes);
+        let size = definition.size.map_or_else(recognised, Ok).map_err(|problem| land.file.error(problem))?;
+        if !fits(size, land.block_count()) {
+            notices.push(land.file.wrong_length(wrong_land_length(land.block_count(), size)));
+        }
         let mut statics = self.statics(definition.id, number, notices)?;
         if let Some(index) = statics.index.as_ref().filter(|index| !index.is_empty()) {
             let (entries, blocks) = (index.len() / index::ENTRY_BYTES, size.block_count());
             if entries < blocks.min(land.block_count().saturating_sub(1)) {
-                notices.push(Notice::ShortIndex { path: index.path.clone(), entries, blocks });
+                notices.push(index.wrong_length(format_args!(
+                    "has {entries} entries for {blocks} blocks, and the rest have no statics; check the file and the size"
+                )));
             }
         }
 
         let Options { land_patches, statics_patches, .. } = self.options;
-        let wanted = land_patches.unwrap_or(self.options.is_before(FIRST_WITHOUT_LAND_PATCHES));
-        if let Some(files) = self.patch(["mapdifl", "mapdif"], definition, land_patches, wanted, notices)? {
+        if let Some(files) = self.patch(["mapdifl", "mapdif"], definition, land_patches, notices)? {
             land.patch(files, size.block_count(), notices);
         }
-        let wanted = statics_patches.unwrap_or(self.options.is_before(FIRST_WITHOUT_STATICS_PATCHES));
-        let stems = ["stadifl", "stadifi", "stadif"];
-        if let Some(files) = self.patch(stems, definition, statics_patches, wanted, notices)? {
+        if let Some(files) = self.patch(["stadifl", "stadifi", "stadif"], definition, statics_patches, notices)? {
             statics.patch(files, size.block_count(), notices);
         }
         statics.check(size, notices)?;
@@ -114,46 +123,48 @@ impl Client {
     }
 
     /// Every design of a house or a boat.
-    pub fn multis(&self, notices: &mut Vec<Notice>) -> Result<BTreeMap<MultiId, Arc<Design>>, Error> {
-        let open = |path: PathBuf| File::open(&path, Access::Read, MAX_SMALL_FILE_BYTES);
+    pub fn multis(&self, notices: &mut Vec<Notice>) -> Result<BTreeMap<MultiId, Arc<Design>>, FileError> {
+        let open = |path: PathBuf| FileBytes::open_within(&path, Access::COPY, MAX_SMALL_FILE_BYTES);
         if let Some(path) = self.folders.find("MultiCollection.uop", notices) {
             return multis::from_archive(&open(path)?, notices);
         }
         let index = open(self.folders.require("multi.idx", notices)?)?;
         let data = open(self.folders.require("multi.mul", notices)?)?;
-        let by_version = self.options.version.map(|version| version >= FIRST_WITH_LONG_MULTI_PARTS);
-        multis::from_mul(&index, &data, self.options.long_multi_parts.or(by_version), notices)
+        multis::from_mul(&index, &data, self.options.long_multi_parts, self.options.setting_names, notices)
     }
 
     fn file_index(&self, definition: &MapDefinition) -> u32 {
-        let by_version = self.options.is_before(FIRST_WITHOUT_LAND_PATCHES);
-        let shares = definition.id == TRAMMEL && self.options.trammel_from_felucca.unwrap_or(by_version);
-        if shares { 0 } else { definition.file_index }
+        if definition.id == TRAMMEL && self.options.trammel_from_felucca { 0 } else { definition.file_index }
     }
 
-    fn find_land(&self, number: u32, notices: &mut Vec<Notice>) -> Result<PathBuf, Error> {
+    fn find_land(&self, number: u32, notices: &mut Vec<Notice>) -> Result<PathBuf, FileError> {
         let names = [format!("map{number}.mul"), format!("map{number}LegacyMUL.uop")];
         match names.each_ref().map(|name| self.folders.find(name, notices)) {
             [Some(used), Some(ignored)] => {
-                notices.push(Notice::ArchiveIgnored { used: used.clone(), ignored });
+                let text = format!("ignored, since the server prefers {}", used.display());
+                notices.push(Notice::remark(text).about(&ignored));
                 Ok(used)
             }
             [mul, archive] => mul.or(archive).ok_or_else(|| self.folders.missing(&names.join(" or "))),
         }
     }
 
-    fn statics(&self, map: MapId, number: u32, notices: &mut Vec<Notice>) -> Result<StaticsFiles, Error> {
+    fn statics(&self, map: MapId, number: u32, notices: &mut Vec<Notice>) -> Result<StaticsFiles, FileError> {
         let mut open = |stem: &str| {
             let name = format!("{stem}{number}.mul");
             let path = self.folders.find(&name, notices);
-            let file = path.map(|path| File::open(&path, self.options.access, MAX_FILE_BYTES)).transpose()?;
-            Ok::<_, Error>((name, file))
+            let file =
+                path.map(|path| FileBytes::open_within(&path, self.options.access, MAX_FILE_BYTES)).transpose()?;
+            Ok::<_, FileError>((name, file))
         };
         let ((index_name, index), (data_name, data)) = (open("staidx")?, open("statics")?);
-        if index.as_ref().is_none_or(|index| index.is_empty()) {
-            notices.push(Notice::NoStatics { map, missing: index_name });
-        } else if data.is_none() {
-            notices.push(Notice::NoStatics { map, missing: data_name });
+        let no_index = index.as_ref().is_none_or(|index| index.is_empty());
+        if let Some(missing) = no_index.then_some(index_name).or(data.is_none().then_some(data_name)) {
+            let warning = Notice::warning(format_args!(
+                "MAP {map} HAS NO WALLS: {missing} is missing or empty, so creatures will walk through every \
+                 building, tree and rock; add it to a client folder"
+            ));
+            notices.push(warning.of_kind(NoticeKind::NoStatics(missing)));
         }
         Ok(StaticsFiles::new(index, data))
     }
@@ -163,34 +174,58 @@ impl Client {
         &self,
         stems: [&str; N],
         definition: &MapDefinition,
-        switch: Option<bool>,
-        wanted: bool,
+        patches: Patches,
         notices: &mut Vec<Notice>,
-    ) -> Result<Option<[File; N]>, Error> {
+    ) -> Result<Option<[FileBytes; N]>, FileError> {
         let find = |stem| self.folders.find(&format!("{stem}{}.mul", definition.file_index), notices);
         let Some(paths) = stems.into_iter().map(find).collect::<Option<Vec<_>>>() else { return Ok(None) };
-        if self.options.version.is_none() {
-            if switch != Some(false) && paths[0].metadata().is_ok_and(|list| list.len() > 0) {
-                notices.push(Notice::PatchesWithoutVersion { path: paths[N - 1].clone() });
-            }
+        if patches == Patches::Unknown && paths[0].metadata().is_ok_and(|list| list.len() > 0) {
+            let text = "this patch is not applied, since the client version is unknown; \
+                        if the server knows its version, give the same one";
+            notices.push(Notice::warning(text).about(&paths[N - 1]).of_kind(NoticeKind::PatchesWithoutVersion));
+        }
+        if patches != Patches::On {
             return Ok(None);
         }
-        if !wanted {
-            return Ok(None);
-        }
-        let files = paths.iter().map(|path| File::open(path, Access::Read, MAX_SMALL_FILE_BYTES));
+        let files = paths.iter().map(|path| FileBytes::open_within(path, Access::COPY, MAX_SMALL_FILE_BYTES));
         Ok(files.collect::<Result<Vec<_>, _>>()?.try_into().ok())
     }
 }
 
-fn size_of(map: &MapDefinition, land: &LandFile, notices: &mut Vec<Notice>) -> Result<MapSize, Error> {
-    let blocks = land.block_count();
-    let size = map.size.or_else(|| definition::recognised_size(map.id, blocks)).ok_or_else(|| {
-        let (stock, fitting) = (definition::stock_size(map.id), definition::fitting_sizes(blocks));
-        land.file.error(Problem::UnknownSize { blocks, stock, fitting })
-    })?;
-    if !definition::fits(size, blocks) {
-        notices.push(Notice::LandLength { path: land.file.path.clone(), blocks, size });
+/// Archives often have one spare block at the end.
+fn fits(size: MapSize, blocks: usize) -> bool {
+    blocks == size.block_count() || blocks == size.block_count() + 1
+}
+
+/// The size of a map that was given none, by the number of blocks in its land file.
+fn recognise_size(map: MapId, blocks: usize, known: &[(MapId, MapSize)]) -> Result<MapSize, FileProblem> {
+    let own: Vec<_> = known.iter().filter(|&&(id, _)| id == map).map(|&(_, size)| size).collect();
+    if own.iter().any(|&size| fits(size, blocks)) {
+        return Ok(own[0]);
     }
-    Ok(size)
+    let unfit = own.first().map_or("and no file states its own size".into(), |size| {
+        format!("and the stock size of {size} takes {}", size.block_count())
+    });
+    // Some sizes that so many blocks would fill: known ones first, then the squarest.
+    let mut sizes: Vec<MapSize> = (1..=u16::MAX / 8)
+        .filter_map(|rows| Some(MapSize::new(u16::try_from(blocks / usize::from(rows) * 8).ok()?, rows * 8)))
+        .filter(|&size| size.width > 0 && fits(size, blocks))
+        .collect();
+    sizes.sort_by_key(|size| (known.iter().all(|it| it.1 != *size), size.width.abs_diff(size.height), size.height));
+    let sizes: Vec<_> = sizes.iter().take(6).map(MapSize::to_string).collect();
+    let fitting = if sizes.is_empty() { String::new() } else { format!(" (these fit: {})", sizes.join(", ")) };
+    Err(FileProblem::UnknownSize(format!("holds {blocks} blocks, {unfit}; give the map's size{fitting}")))
+}
+
+/// The warning for a land file that has more or fewer blocks than its map.
+fn wrong_land_length(blocks: usize, size: MapSize) -> String {
+    let (rows, needed) = (usize::from(size.height / 8), size.block_count());
+    let whole_columns = [blocks, blocks.saturating_sub(1)].into_iter().find(|n| rows > 0 && n % rows == 0);
+    let own_size = whole_columns.map(|blocks| format!(" ({}x{})", blocks / rows * 8, size.height)).unwrap_or_default();
+    let effect = if blocks < needed {
+        "as on the server, the missing land is flat at height 0"
+    } else {
+        "the rest is ignored, and a wrong height scrambles the whole map, so check the size"
+    };
+    format!("holds {blocks} blocks{own_size} and the map is {size} ({needed} blocks); {effect}")
 }

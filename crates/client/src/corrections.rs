@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use swb_rules::{ItemId, TileFlags, TileInfo, TileTable};
 
-/// Changes to item entries. The server's fingerprint does not cover them.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Changes to item entries; by default, none. The server's fingerprint does not cover them.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Corrections(BTreeMap<ItemId, Change>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -16,24 +16,6 @@ struct Change {
 }
 
 impl Corrections {
-    /// The table as the file has it.
-    pub fn none() -> Self {
-        Self(BTreeMap::new())
-    }
-
-    /// What a stock server changes at start-up.
-    pub fn stock() -> Self {
-        let mut stock = Self::none();
-        stock.set_height(ItemId(0x34D2), 0);
-        stock.set_height(ItemId(0x1940), 4);
-        stock.set_flags(ItemId(0x21A2), TileFlags::WALL | TileFlags::NO_SHOOT);
-        stock.set_height(ItemId(0x21A2), 20);
-        for id in [0x2A0, 0x3E0, 0x3E1].into_iter().chain(0x7C9..=0x7D0) {
-            stock.add_flags(ItemId(id), TileFlags::NO_SHOOT);
-        }
-        stock
-    }
-
     /// Gives an item another height.
     pub fn set_height(&mut self, id: ItemId, height: u8) {
         self.0.entry(id).or_default().height = Some(height);
@@ -77,11 +59,5 @@ impl Corrections {
             bytes.extend(change.height.map_or([0, 0], |height| [1, height]));
         }
         bytes
-    }
-}
-
-impl Default for Corrections {
-    fn default() -> Self {
-        Self::stock()
     }
 }

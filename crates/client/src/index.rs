@@ -2,10 +2,9 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use crate::{
-    Notice,
-    file::{File, bytes_at, field},
-};
+use swb_files::{FileBytes, Notice};
+
+use crate::fields::{bytes_at, field};
 
 pub(crate) const ENTRY_BYTES: usize = 12;
 
@@ -26,7 +25,7 @@ pub(crate) fn entry(index: &[u8], number: usize) -> Option<Range<usize>> {
 
 /// For each block that a patch replaces, the number of its last entry among the list's first `replacements`.
 pub(crate) fn patched_blocks(
-    list: &File,
+    list: &FileBytes,
     replacements: usize,
     block_count: usize,
     notices: &mut Vec<Notice>,
@@ -35,7 +34,9 @@ pub(crate) fn patched_blocks(
     let usable = blocks.clone().zip(0..).take(replacements).filter(|&(block, _)| (block as usize) < block_count);
     let entries = blocks.len() - usable.clone().count();
     if entries > 0 {
-        notices.push(Notice::PatchEntriesUnused { path: list.path.clone(), entries });
+        notices.push(list.warning(format_args!(
+            "{entries} entries lie outside the map or have no data, and are left out; check the patch"
+        )));
     }
     usable.collect()
 }

@@ -2,12 +2,12 @@
 
 use std::{collections::HashMap, ops::Range, path::Path};
 
+use swb_files::{Access, FileBytes, FileError, FileProblem, Notice};
 use swb_rules::{Input, LandBlock};
 
 use crate::{
-    Access, Error, Notice, Problem,
-    archive::Archive,
-    file::{File, field},
+    archive::{Archive, REPACK},
+    fields::field,
     index,
 };
 
@@ -23,7 +23,7 @@ const ENTRY_NUMBERS: usize = 0x1_4000;
 const MAX_BYTES: u64 = 13 << 30;
 
 pub(crate) struct LandFile {
-    pub file: File,
+    pub file: FileBytes,
     /// The parts of the file that, joined, are the `.mul`.
     pieces: Vec<Piece>,
     patch: Option<Patch>,
@@ -38,14 +38,14 @@ struct Piece {
 }
 
 struct Patch {
-    list: File,
-    data: File,
+    list: FileBytes,
+    data: FileBytes,
     blocks: HashMap<u32, u32>,
 }
 
 impl LandFile {
-    pub fn open(path: &Path, file_index: u32, access: Access, notices: &mut Vec<Notice>) -> Result<Self, Error> {
-        let file = File::open(path, access, MAX_BYTES)?;
+    pub fn open(path: &Path, file_index: u32, access: Access, notices: &mut Vec<Notice>) -> Result<Self, FileError> {
+        let file = FileBytes::open_within(path, access, MAX_BYTES)?;
         let mut land = Self { file, pieces: Vec::new(), patch: None, irregular: Vec::new() };
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("uop")) {
             land.find_entries(file_index, notices).map_err(|problem| problem.in_file(path))?;
@@ -56,7 +56,7 @@ impl LandFile {
     }
 
     /// Takes an archive's entries as the server does: those named for this map, with any gaps in their numbers closed.
-    fn find_entries(&mut self, file_index: u32, notices: &mut Vec<Notice>) -> Result<(), Problem> {
+    fn find_entries(&mut self, file_index: u32, notices: &mut Vec<Notice>) -> Result<(), FileProblem> {
         let archive = Archive::parse(&self.file, ARCHIVE_VERSION, notices)?;
         let name = |file_index: u32, number: usize| format!("build/map{file_index}legacymul/{number:08}.dat");
         let names = (0..ENTRY_NUMBERS).map(|number| name(file_index, number));
@@ -70,31 +70,43 @@ impl LandFile {
         }
         if self.pieces.is_empty() {
             let found = (0..=255).find(|&other| archive.contains(&name(other, 0)));
-            return Err(Problem::ArchiveOfAnotherMap { expected: file_index, found });
+            return Err(FileProblem::Content(format!(
+                "{}, so the server finds no entry named for map {file_index} and sees flat land; \
+                 unpack it to map{file_index}.mul, or pack it again for map {file_index}",
+                found.map_or("is not an archive of this map".into(), |it| format!("is a renamed archive of map {it}"))
+            )));
         }
         self.irregular.extend(has_two_sizes.then_some(Input::Land));
 
         // The server sorts the entries by their first four bytes, and leaves equal ones in no certain order.
         let first_words = self.pieces.iter().map(|piece| i32::from_le_bytes(field(&self.file, piece.in_file.start)));
         if !first_words.is_sorted_by(|a, b| a < b) {
-            notices.push(Notice::ArchiveOrder { path: self.file.path.clone() });
+            notices.push(self.file.warning(
+                "the server orders the entries by their first four bytes, and here those do not rise, so it may \
+                 scramble this map; unpack it to a .mul, or pack it with each block's number in its header",
+            ));
         } else if self.pieces.iter().any(|piece| piece.start % BLOCK_BYTES != 0) {
-            notices.push(Notice::ArchiveSplitsBlocks { path: self.file.path.clone() });
+            notices.push(self.file.warning(format_args!(
+                "has entries that end in the middle of a block, which the server will misread; {REPACK}"
+            )));
         }
         Ok(())
     }
 
-    pub fn patch(&mut self, [list, data]: [File; 2], block_count: usize, notices: &mut Vec<Notice>) {
+    pub fn patch(&mut self, [list, data]: [FileBytes; 2], block_count: usize, notices: &mut Vec<Notice>) {
         let blocks = index::patched_blocks(&list, usize::MAX, block_count, notices);
         let lacking = blocks.values().filter(|&&entry| entry as usize >= data.len() / BLOCK_BYTES).count();
         if lacking > 0 {
-            notices.push(Notice::LandPatchCutShort { path: data.path.clone(), blocks: lacking });
+            notices.push(data.wrong_length(format_args!(
+                "is too short for {lacking} block(s) that its list names; as on the server, what is missing is flat \
+                 land at height 0, so restore the file"
+            )));
             self.irregular.push(Input::LandPatch);
         }
         self.patch = (!blocks.is_empty()).then_some(Patch { list, data, blocks });
     }
 
-    pub fn patch_files(&self) -> impl Iterator<Item = (Input, &File)> {
+    pub fn patch_files(&self) -> impl Iterator<Item = (Input, &FileBytes)> {
         self.patch.iter().flat_map(|patch| [(Input::LandPatchList, &patch.list), (Input::LandPatch, &patch.data)])
     }
 

@@ -9,10 +9,11 @@ use std::{
     thread,
 };
 
+use swb_files::{FileBytes, FileError, FileProblem};
 use swb_rules::{BlockPos, Fingerprint, Identity, Input, LandBlock, MapId, MapSize, Static, Terrain, TileTable};
 use twox_hash::XxHash3_64;
 
-use crate::{Corrections, Error, Problem, file::File, land::LandFile, statics::StaticsFiles};
+use crate::{corrections::Corrections, land::LandFile, statics::StaticsFiles};
 
 const SEED: u64 = 9_609_125_370_673_258_709;
 
@@ -37,7 +38,7 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(file: &File, mut table: TileTable, corrections: &Corrections) -> Self {
+    pub fn new(file: &FileBytes, mut table: TileTable, corrections: &Corrections) -> Self {
         corrections.apply(&mut table);
         Self { path: file.path.clone(), table, file_hash: hash(file), corrections_hash: hash(&corrections.to_bytes()) }
     }
@@ -90,22 +91,22 @@ impl ClientMap {
     /// Fails if a file was written since it was opened, or no longer has the content of [`ClientMap::identity`], if
     /// that has been asked for.
     /// What was read from a mapped file can be trusted only after this.
-    pub fn check_unchanged(&self) -> Result<(), Error> {
+    pub fn check_unchanged(&self) -> Result<(), FileError> {
         let Some(known) = self.hashes.get() else { return self.check_sizes_and_times() };
         let (first_share, second_share) = side_by_side(|| hash(self.split_land().0), || self.hash_second_share());
         if first_share != known.first_share {
-            return Err(self.land.file.error(Problem::Changed));
+            return Err(self.land.file.error(FileProblem::Changed));
         }
         match self.files().zip(zip(&second_share, &known.second_share)).find(|(_, (now, before))| now != before) {
-            Some(((_, file), _)) => Err(file.error(Problem::Changed)),
+            Some(((_, file), _)) => Err(file.error(FileProblem::Changed)),
             None => self.check_sizes_and_times(),
         }
     }
 
     /// The quick part of [`ClientMap::check_unchanged`]. It misses a write through another program's mapping.
-    pub fn check_sizes_and_times(&self) -> Result<(), Error> {
+    pub fn check_sizes_and_times(&self) -> Result<(), FileError> {
         let written = self.files().find(|(_, file)| file.was_written_since());
-        written.map_or(Ok(()), |(_, file)| Err(file.error(Problem::Changed)))
+        written.map_or(Ok(()), |(_, file)| Err(file.error(FileProblem::Changed)))
     }
 
     /// The land file, cut where half of the bytes of all the files lie before the cut.
@@ -119,12 +120,12 @@ impl ClientMap {
         once(hash(self.split_land().1)).chain(self.files().skip(1).map(|(_, file)| hash(file))).collect()
     }
 
-    fn statics_files(&self) -> impl Iterator<Item = (Input, &File)> {
+    fn statics_files(&self) -> impl Iterator<Item = (Input, &FileBytes)> {
         let files = [(Input::StaticsIndex, &self.statics.index), (Input::Statics, &self.statics.data)];
         files.into_iter().filter_map(|(input, file)| Some((input, file.as_ref()?)))
     }
 
-    fn files(&self) -> impl Iterator<Item = (Input, &File)> {
+    fn files(&self) -> impl Iterator<Item = (Input, &FileBytes)> {
         let patches = self.land.patch_files().chain(self.statics.patch_files());
         once((Input::Land, &self.land.file)).chain(self.statics_files()).chain(patches)
     }
@@ -197,7 +198,7 @@ mod tests {
     use memmap2::MmapMut;
 
     use super::*;
-    use crate::{Access, Client, MapDefinition, Options};
+    use crate::{Client, MapDefinition, Options};
 
     /// Only the first write to a page of a mapping changes the file's times, so later ones show in its content alone.
     #[test]
@@ -213,7 +214,9 @@ mod tests {
             bytes.fill(0);
             (name, bytes)
         });
-        let options = Options { access: Access::Map, ..Options::default() };
+        // SAFETY: the files keep their length, and finding the changes to their bytes is what is tested.
+        let access = unsafe { swb_files::Access::mapped() };
+        let options = Options { access, ..Options::default() };
         let client = Client::open(&[folder.path().into()], options, &mut Vec::new()).unwrap();
         let definition = MapDefinition::new(MapId(9)).with_size(MapSize { width: 16, height: 16 });
         let map = client.map(&definition, &mut Vec::new()).unwrap();

@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use libdeflater::Decompressor;
+use swb_files::{FileBytes, FileError, FileProblem, Notice};
 use swb_rules::{Design, ItemId, MultiId, Part};
 
 use crate::{
-    EntryFault, Error, Notice, Problem,
-    archive::{Archive, fault_in},
-    file::{File, bytes_at, field},
+    archive::{Archive, REPACK, fault_in},
+    fields::{bytes_at, field},
     index,
 };
 
@@ -24,24 +24,37 @@ type Designs = BTreeMap<MultiId, Arc<Design>>;
 
 /// `long_parts` is the server's choice of 16-byte parts or 12-byte ones, if it is known.
 pub(crate) fn from_mul(
-    index: &File,
-    data: &File,
+    index: &FileBytes,
+    data: &FileBytes,
     long_parts: Option<bool>,
+    [version_setting, parts_setting]: [&str; 2],
     notices: &mut Vec<Notice>,
-) -> Result<Designs, Error> {
+) -> Result<Designs, FileError> {
     let ranges = (0..index.len() / index::ENTRY_BYTES).filter_map(|id| Some((id, index::entry(index, id)?)));
     // Many a single length fits both sizes of part, so the data can only rule a size out.
     let fits = |part_bytes: usize| ranges.clone().all(|(_, range)| range.len() % part_bytes == 0);
     let is_long = long_parts.unwrap_or_else(|| fits(LONG_PART_BYTES));
     let part_bytes = if is_long { LONG_PART_BYTES } else { SHORT_PART_BYTES };
     if long_parts.is_none() && !is_long {
-        notices.push(Notice::MultiPartsGuessed { path: data.path.clone() });
+        let remark = Notice::remark(format_args!(
+            "its parts are read as 12 bytes each; a server that does not know its client version reads 16, and \
+             garbles houses and boats, so set {version_setting}"
+        ));
+        notices.push(remark.about(&data.path));
     } else if !fits(part_bytes) {
-        notices.push(Notice::MultiPartSize { path: data.path.clone(), part_bytes });
+        notices.push(data.warning(format_args!(
+            "by the client version or its settings, the server reads parts of {part_bytes} bytes, which do not fit \
+             this file, so houses and boats are garbled, here as there; correct {version_setting}, or set \
+             {parts_setting} to \"{}\"",
+            if is_long { "False" } else { "True" }
+        )));
     }
     let (mut designs, mut total) = (Designs::new(), 0);
     for (id, range) in ranges.take_while(|&(id, _)| id < IDS.into()) {
-        let bytes = data.get(range).ok_or_else(|| data.error(Problem::MultiCutShort { id }))?;
+        let Some(bytes) = data.get(range) else {
+            let remedy = "copy multi.idx and multi.mul from the client again";
+            return Err(data.error(FileProblem::Content(format!("multi {id} runs past the end of the file; {remedy}"))));
+        };
         spend(&mut total, bytes).map_err(|problem| data.error(problem))?;
         let parts = bytes.chunks_exact(part_bytes).enumerate();
         // A part whose flags are all zero is left out, unless it is the first.
@@ -51,7 +64,7 @@ pub(crate) fn from_mul(
     Ok(designs)
 }
 
-pub(crate) fn from_archive(file: &File, notices: &mut Vec<Notice>) -> Result<Designs, Error> {
+pub(crate) fn from_archive(file: &FileBytes, notices: &mut Vec<Notice>) -> Result<Designs, FileError> {
     let mut read = || {
         let (archive, mut decompressor) = (Archive::parse(file, ARCHIVE_VERSION, notices)?, Decompressor::new());
         let mut has_stored_entry = false;
@@ -62,11 +75,12 @@ pub(crate) fn from_archive(file: &File, notices: &mut Vec<Notice>) -> Result<Des
                 let bytes = archive.read(&name, &mut decompressor)?;
                 has_stored_entry |= archive.is_stored(&name);
                 spend(&mut total, &bytes)?;
-                let parts = archived_parts(&bytes).ok_or_else(|| fault_in(&name, EntryFault::EndsEarly))?;
+                let parts = archived_parts(&bytes).ok_or_else(|| fault_in(&name, "ends before its last part"))?;
                 designs.insert(MultiId::new(id), Arc::new(Design::new(parts)));
             }
         }
-        notices.extend(has_stored_entry.then(|| Notice::MultisNotCompressed { path: file.path.clone() }));
+        let text = format!("has designs that are not compressed, which the server misreads; {REPACK}");
+        notices.extend(has_stored_entry.then(|| file.warning(text)));
         Ok(designs)
     };
     read().map_err(|problem| file.error(problem))
@@ -91,7 +105,7 @@ fn part(bytes: &[u8]) -> Part {
     Part { id: ItemId(u16::from_le_bytes(field(bytes, 0))), dx, dy, dz: (dz as i8).into() }
 }
 
-fn spend(total: &mut u64, bytes: &[u8]) -> Result<(), Problem> {
+fn spend(total: &mut u64, bytes: &[u8]) -> Result<(), FileProblem> {
     *total += bytes.len() as u64;
-    Problem::unless_within(MAX_BYTES, *total, || "the size in bytes of all designs".into())
+    FileProblem::unless_within(MAX_BYTES, *total, || "the size in bytes of all designs".into())
 }

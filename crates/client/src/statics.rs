@@ -2,9 +2,10 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use swb_files::{FileBytes, FileError, FileProblem, Notice};
 use swb_rules::{BlockPos, Cell, Input, ItemId, MapSize, Static};
 
-use crate::{Error, Notice, Problem, file::File, index};
+use crate::index;
 
 const STATIC_BYTES: usize = 7;
 const MAX_IN_BLOCK: u64 = 16_384;
@@ -19,36 +20,41 @@ const MAX_PAIRS: u64 = MAX_IN_BLOCK * MAX_IN_BLOCK;
 const SMALL_BLOCK: u64 = 100;
 
 pub(crate) struct StaticsFiles {
-    pub index: Option<File>,
-    pub data: Option<File>,
+    pub index: Option<FileBytes>,
+    pub data: Option<FileBytes>,
     patch: Option<Patch>,
 }
 
 struct Patch {
-    list: File,
-    index: File,
-    data: File,
+    list: FileBytes,
+    index: FileBytes,
+    data: FileBytes,
     blocks: HashMap<u32, u32>,
 }
 
 impl StaticsFiles {
-    pub fn new(index: Option<File>, data: Option<File>) -> Self {
+    pub fn new(index: Option<FileBytes>, data: Option<FileBytes>) -> Self {
         Self { index, data, patch: None }
     }
 
-    pub fn patch(&mut self, [list, index, data]: [File; 3], block_count: usize, notices: &mut Vec<Notice>) {
+    pub fn patch(&mut self, [list, index, data]: [FileBytes; 3], block_count: usize, notices: &mut Vec<Notice>) {
         let (listed, entries) = (list.len() / 4, index.len() / index::ENTRY_BYTES);
         if entries < listed {
-            notices.push(Notice::StaticsPatchIndexCutShort { path: index.path.clone(), entries, listed });
+            notices.push(index.wrong_length(format_args!(
+                "has {entries} entries for a list of {listed}, so the server will fail to load this map; restore the file"
+            )));
         }
         let blocks = index::patched_blocks(&list, entries, block_count, notices);
         if !blocks.is_empty() && (self.index.is_none() || self.data.is_none()) {
-            return notices.push(Notice::PatchWithoutStatics { path: data.path.clone() });
+            return notices.push(data.warning(
+                "this patch is not applied, since the server sees no statics at all on a map that lacks staidx or \
+                 statics; add them to a client folder",
+            ));
         }
         self.patch = (!blocks.is_empty()).then_some(Patch { list, index, data, blocks });
     }
 
-    pub fn patch_files(&self) -> impl Iterator<Item = (Input, &File)> {
+    pub fn patch_files(&self) -> impl Iterator<Item = (Input, &FileBytes)> {
         self.patch.iter().flat_map(|Patch { list, index, data, .. }| {
             [(Input::StaticsPatchList, list), (Input::StaticsPatchIndex, index), (Input::StaticsPatch, data)]
         })
@@ -60,8 +66,8 @@ impl StaticsFiles {
     }
 
     /// Holds every block to the limits, and reports those that are cut short.
-    pub fn check(&self, size: MapSize, notices: &mut Vec<Notice>) -> Result<(), Error> {
-        let (mut total, mut cut): (u64, Vec<(&File, usize, usize)>) = (0, Vec::new());
+    pub fn check(&self, size: MapSize, notices: &mut Vec<Notice>) -> Result<(), FileError> {
+        let (mut total, mut cut): (u64, Vec<(&FileBytes, usize, usize)>) = (0, Vec::new());
         let mut most_pairs = 0;
         for number in 0..size.block_count() {
             let Some((data, range)) = self.locate(number) else { continue };
@@ -69,8 +75,8 @@ impl StaticsFiles {
             let count = statics.len() as u64;
             let in_block = || format!("the number of statics in the block at {}", origin_of(number, size));
             total += count;
-            Problem::unless_within(MAX_IN_BLOCK, count, in_block)
-                .and_then(|()| Problem::unless_within(MAX_IN_MAP, total, || "the number of statics".into()))
+            FileProblem::unless_within(MAX_IN_BLOCK, count, in_block)
+                .and_then(|()| FileProblem::unless_within(MAX_IN_MAP, total, || "the number of statics".into()))
                 .map_err(|problem| data.error(problem))?;
             // Taking a small block for one pile saves reading its statics.
             most_pairs += if count <= SMALL_BLOCK { count * count } else { pairs_in_deep_piles(statics) };
@@ -85,18 +91,22 @@ impl StaticsFiles {
             self.check_piles(size)?;
         }
         for (file, first, blocks) in cut {
-            notices.push(Notice::StaticsCutShort { path: file.path.clone(), first: origin_of(first, size), blocks });
+            notices.push(file.wrong_length(format_args!(
+                "ends inside the statics of {blocks} block(s), the first at map coordinates {}; \
+                 the whole statics that are there are used, but restore the file if you can",
+                origin_of(first, size)
+            )));
         }
         Ok(())
     }
 
-    fn check_piles(&self, size: MapSize) -> Result<(), Error> {
+    fn check_piles(&self, size: MapSize) -> Result<(), FileError> {
         let mut pairs = 0;
         for number in 0..size.block_count() {
             let Some((data, range)) = self.locate(number) else { continue };
             pairs += pairs_in_deep_piles(whole_statics(data, range));
             let piled = || format!("the number of pairs of statics in deep piles, up to {},", origin_of(number, size));
-            Problem::unless_within(MAX_PAIRS, pairs, piled).map_err(|problem| data.error(problem))?;
+            FileProblem::unless_within(MAX_PAIRS, pairs, piled).map_err(|problem| data.error(problem))?;
         }
         Ok(())
     }
@@ -114,7 +124,7 @@ impl StaticsFiles {
     }
 
     #[inline(always)]
-    fn locate(&self, number: usize) -> Option<(&File, Range<usize>)> {
+    fn locate(&self, number: usize) -> Option<(&FileBytes, Range<usize>)> {
         if let Some(patch) = &self.patch
             && let Some(&entry) = patch.blocks.get(&(number as u32))
         {

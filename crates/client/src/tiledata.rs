@@ -1,11 +1,9 @@
 //! `tiledata.mul`, in its three layouts.
 
+use swb_files::{FileBytes, FileError, FileProblem, Notice};
 use swb_rules::{ItemId, LandId, TileFlags, TileInfo, TileTable};
 
-use crate::{
-    Error, Notice, Problem,
-    file::{File, field},
-};
+use crate::fields::field;
 
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
@@ -52,14 +50,21 @@ fn entries(section: &[u8], entry_bytes: usize) -> impl Iterator<Item = (u16, &[u
     (0..=u16::MAX).zip(runs.flat_map(move |run| run[4..].chunks_exact(entry_bytes)))
 }
 
-pub(crate) fn parse(file: &File, notices: &mut Vec<Notice>) -> Result<TileTable, Error> {
+pub(crate) fn parse(file: &FileBytes, notices: &mut Vec<Notice>) -> Result<TileTable, FileError> {
     let layout = LAYOUTS
         .into_iter()
         .find(|layout| file.len() >= layout.bytes())
-        .filter(|layout| layout.flag_bytes == 8 || file.len() - layout.bytes() <= MAX_EXCESS)
-        .ok_or_else(|| file.error(Problem::TileTableLength(file.len() as u64)))?;
+        .filter(|layout| layout.flag_bytes == 8 || file.len() - layout.bytes() <= MAX_EXCESS);
+    let Some(layout) = layout else {
+        return Err(file.error(FileProblem::Content(format!(
+            "has {} bytes, and a whole tile table has 1036288, 1644544 or 3188736; \
+             it is probably cut short, so copy it from the client again",
+            file.len()
+        ))));
+    };
     if file.len() > layout.bytes() {
-        notices.push(Notice::TileTableExcess { path: file.path.clone(), bytes: file.len() - layout.bytes() });
+        let excess = file.len() - layout.bytes();
+        notices.push(file.wrong_length(format_args!("{excess} bytes after the last entry are ignored")));
     }
     let (land, items) = file[..layout.bytes()].split_at(layout.land_bytes());
     let after_flags = layout.flag_bytes;

@@ -58,10 +58,7 @@ impl SwbShardOptions {
         }
         let version = optional_text(self.client_version, "client_version")?;
         options.client_version = version.map(str::parse).transpose().map_err(invalid)?;
-        options.corrections = optional_text(self.corrections, "corrections")?.map(|text| match text {
-            "none" => CorrectionsChoice::None,
-            path => CorrectionsChoice::File(path.into()),
-        });
+        options.corrections = path(self.corrections, "corrections")?.map(CorrectionsChoice::named);
         options.bake_folder = path(self.bake_folder, "bake_folder")?;
         options.maps.extend(optional_text(self.map, "map")?.map(String::from));
         options.size = match (self.width, self.height) {

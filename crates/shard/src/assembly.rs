@@ -2,15 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use swb_client::{MapDefinition, Problem};
-use swb_runtime::{Bake, BakeError, BakeState, World};
+use swb_client::MapDefinition;
+use swb_files::{FileError, FileProblem, Notice, NoticeKind};
+use swb_rules::{Fingerprint, Identity, MapId};
+use swb_runtime::{BakeError, BakeState, World};
 
-use crate::world_data::WorldData;
-use crate::{HostTiles, MapFiles, Notice, Shard, ShardError};
+use crate::{
+    HostTiles, MapFiles, Shard, ShardError,
+    server::data::{self, Wanted},
+    world_data::WorldData,
+};
 
 /// What [`Shard::assemble`] adds to a map's land and statics. The default is the world as the shard has it.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct WorldOptions<'a> {
     /// The furniture, doors and teleporters.
     pub decoration: DecorationChoice<'a>,
@@ -28,7 +32,6 @@ pub struct WorldOptions<'a> {
 
 /// Which decoration a world gets.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum DecorationChoice<'a> {
     /// None.
     Bare,
@@ -71,63 +74,75 @@ impl Shard {
     /// A map with an empty scene, for a host that places its own items: the terrain, the designs of houses and boats if
     /// the client has any, and the bake if that is fresh.
     pub fn world(&self, name_or_id: &str) -> Result<World, ShardError> {
-        self.world_of(&self.map(name_or_id)?)
-    }
-
-    /// [`Shard::world`], for a map of [`Shard::maps`].
-    pub fn world_of(&self, map: &MapDefinition) -> Result<World, ShardError> {
         let bare = WorldOptions { decoration: DecorationChoice::Bare, ..WorldOptions::default() };
-        self.assemble(&self.map_files(map)?, bare)
+        self.assemble(&self.map_files(&self.map(name_or_id)?)?, bare)
     }
 
     /// Makes a world of a map's files. It fails if one of them has been written since it was opened.
+    ///
+    /// Its [`World::map`] is the map's index, which is what the server's rules go by. That differs from the id only for
+    /// a map that cannot have a bake.
     pub fn assemble(&self, files: &MapFiles, options: WorldOptions<'_>) -> Result<World, ShardError> {
-        let retiled = options.host_tiles.and_then(|tiles| tiles.world_if_different(files));
+        let retiled = options.host_tiles.and_then(|tiles| tiles.apply_to(files.terrain()));
         let bake = if retiled.is_some() { BakeChoice::None } else { options.bake };
-        let mut world = retiled.unwrap_or_else(|| match bake {
-            BakeChoice::None => files.world_for_no_bake(),
-            _ => files.clone().into_world(),
-        });
+        let terrain = retiled.unwrap_or_else(|| files.terrain());
+        let mut identity = match bake {
+            // With no hashes in its identity, every bake is stale for it.
+            BakeChoice::None => Identity::new(files.map.id, terrain.size(), Fingerprint(0)),
+            _ => files.identity().clone(),
+        };
+        identity.map = MapId(files.map.index);
+        let mut world = World::new(terrain, identity);
         files.check_sizes_and_times()?;
         if options.reads_designs {
             self.add_designs(&mut world)?;
         }
-        self.place_things(&mut world, options)?;
+        let placed = match options.decoration {
+            DecorationChoice::Bare => Ok(()),
+            DecorationChoice::Own => self.whole_decoration()?.decorate(&mut world),
+            DecorationChoice::Given(data) => data.decorate(&mut world),
+        };
+        match placed {
+            Err(refused) if options.skips_refused_items => self.note([left_out(&refused)]),
+            placed => placed.map_err(ShardError::Decoration)?,
+        }
+        if let Some(path) = options.scene {
+            self.load_scene(&mut world, path)?;
+        }
         self.add_bake(&mut world, &files.map, bake)?;
         Ok(world)
     }
 
-    /// [`Shard::decoration`], with its remarks as notices. A file that cannot be read whole is an error, since a door that
-    /// is missing would make answers wrong.
-    pub fn whole_decoration(&self) -> Result<WorldData, ShardError> {
-        let mut data = self.decoration();
-        data.notices.drain(..).for_each(|notice| self.note(Notice::WorldData(notice)));
-        let mut errors = data.errors.drain(..);
-        if let Some(first) = errors.next() {
-            errors.for_each(|error| self.note(Notice::DecorationLeftOut(error)));
-            return Err(first.into());
-        }
-        drop(errors);
-        Ok(data)
+    /// Reads all the world data. With no ModernUO folder there is none.
+    ///
+    /// What could not be taken into account, and what the server reads in another way than it looks, is among the
+    /// [notices](Shard::take_notices).
+    pub fn world_data(&self) -> WorldData {
+        self.read_data(Wanted::All)
     }
 
-    fn place_things(&self, world: &mut World, options: WorldOptions<'_>) -> Result<(), ShardError> {
-        let placed = match options.decoration {
-            DecorationChoice::Bare => Ok(()),
-            DecorationChoice::Own => self.whole_decoration()?.decorate(world),
-            DecorationChoice::Given(data) => data.decorate(world),
-        };
-        match placed {
-            Err(refused) if options.skips_refused_items => self.note(Notice::DecorationLeftOut(refused)),
-            placed => placed?,
-        }
-        options.scene.map_or(Ok(()), |path| self.load_scene(world, path))
+    /// Reads only the decoration and the teleporters, which is all that [`WorldData::decorate`] needs.
+    pub fn decoration(&self) -> WorldData {
+        self.read_data(Wanted::Items)
+    }
+
+    /// [`Shard::decoration`], where a file that cannot be read whole is an error, since a door that is missing would make
+    /// answers wrong.
+    pub fn whole_decoration(&self) -> Result<WorldData, ShardError> {
+        let mut data = self.decoration();
+        self.note(data.errors.iter().skip(1).map(left_out));
+        if data.errors.is_empty() { Ok(data) } else { Err(ShardError::Decoration(data.errors.remove(0))) }
+    }
+
+    fn read_data(&self, wanted: Wanted) -> WorldData {
+        let Some(folder) = &self.choices().folder else { return WorldData::default() };
+        self.noting(|notices| data::read(folder, self.defined_maps(), wanted, notices))
     }
 
     fn add_designs(&self, world: &mut World) -> Result<(), ShardError> {
         match self.designs() {
             Ok(designs) => world.scene_mut().set_designs(designs),
-            Err(ShardError::Client(swb_client::Error { problem: Problem::Missing { .. }, .. })) => {}
+            Err(ShardError::File(FileError { problem: FileProblem::Missing { .. }, .. })) => {}
             Err(error) => return Err(error),
         }
         Ok(())
@@ -145,25 +160,26 @@ impl Shard {
 
     fn add_bake(&self, world: &mut World, map: &MapDefinition, choice: BakeChoice<'_>) -> Result<(), BakeError> {
         let Some(path) = self.chosen_bake(map, choice) else { return Ok(()) };
-        match (self.use_bake(world, &path), choice) {
-            (Ok(()), _) | (Err(BakeError { problem: BakeState::Missing, .. }), BakeChoice::Own) => {}
-            (Err(error), BakeChoice::At(named)) if named == path => return Err(error),
-            (Err(error), _) => self.note(Notice::BakeNotUsed(error)),
-        }
-        Ok(())
-    }
-
-    /// Gives a world the bake in a file. One that is stale, damaged or of another map is left out with a notice; only a
-    /// file that is missing or cannot be read is an error.
-    pub fn use_bake(&self, world: &mut World, path: &Path) -> Result<(), BakeError> {
-        match Bake::read(path).and_then(|bake| world.set_bake(bake)) {
-            Ok(BakeState::Fresh) => {}
-            Ok(_) => self.note(Notice::BakeWithoutStamp(path.into())),
-            Err(error @ BakeError { problem: BakeState::Missing | BakeState::Unreadable, .. }) => {
-                return Err(error);
+        let error = match world.open_bake(&path) {
+            Ok(BakeState::Fresh) => return Ok(()),
+            Ok(_) => {
+                let text = "has no stamp to prove that it fits this world, so steps are worked out without it";
+                self.note([Notice::remark(text).about(&path)]);
+                return Ok(());
             }
-            Err(error) => self.note(Notice::BakeNotUsed(error)),
+            Err(error) => error,
+        };
+        match (&error.problem, choice) {
+            (BakeState::Missing, BakeChoice::Own) => {}
+            (BakeState::Missing | BakeState::Unreadable, BakeChoice::At(named)) if named == path => return Err(error),
+            _ => {
+                self.note([Notice::warning(format!("{error} (going on without it)")).of_kind(NoticeKind::BakeNotUsed)])
+            }
         }
         Ok(())
     }
+}
+
+fn left_out(error: &FileError) -> Notice {
+    Notice::warning(error).of_kind(NoticeKind::DecorationLeftOut)
 }

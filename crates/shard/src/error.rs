@@ -3,10 +3,11 @@
 use std::{error::Error, fmt, io, path::PathBuf};
 
 use swb_client::MapDefinition;
+use swb_files::{FileError, Notice};
 use swb_rules::Cell;
 use swb_runtime::SceneError;
 
-use crate::Notice;
+use crate::server::layout::MAP_DEFINITIONS;
 
 /// Why a shard, a map or a file cannot be used. The message names the file, the place and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -15,10 +16,10 @@ use crate::Notice;
 pub enum ShardError {
     /// A client file, a configuration file or a scene cannot be read.
     #[error(transparent)]
-    Client(#[from] swb_client::Error),
+    File(#[from] FileError),
     /// The decoration cannot be read whole, or cannot all be placed.
     #[error(transparent)]
-    Decoration(#[from] crate::world_data::DataError),
+    Decoration(FileError),
     /// A bake that was named cannot be read.
     #[error(transparent)]
     Bake(#[from] swb_runtime::BakeError),
@@ -28,11 +29,11 @@ pub enum ShardError {
     #[error("no world is chosen: name a ModernUO folder, or a client folder")]
     NoWorld,
     #[error(
-        "{}: not a ModernUO folder, since it has no Data/map-definitions.json; name the server's Distribution folder",
+        "{}: not a ModernUO folder, since it has no {MAP_DEFINITIONS}; name the server's Distribution folder",
         .0.display()
     )]
     NotAShard(PathBuf),
-    #[error("the shard's Data/map-definitions.json has no map; define one")]
+    #[error("the shard's {MAP_DEFINITIONS} has no map; define one")]
     NoMapDefined,
     #[error("there is no map {text:?}; choose from {}", names(defined))]
     UnknownMap { text: String, defined: Vec<MapDefinition> },
@@ -47,7 +48,7 @@ pub enum ShardError {
     SizeOfSeveralMaps { maps: Vec<MapDefinition> },
     #[error(
         "map {:?} has index {} and id {}, so it cannot have a bake of its own; make the two equal in \
-         Data/map-definitions.json", .0.name, .0.index, .0.id
+         {MAP_DEFINITIONS}", .0.name, .0.index, .0.id
     )]
     CannotBeBaked(MapDefinition),
     /// A scene file places multis, and the client's designs cannot be read.

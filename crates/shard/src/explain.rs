@@ -12,7 +12,6 @@ use swb_runtime::World;
 /// A cell can offer several heights, each refused for its own reason. This is the reason for the offer nearest the
 /// mover's height. In each case `floor` is the tile that makes the offer, or `None` for the ground.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Obstacle {
     /// The next cell is not on the map.
@@ -69,7 +68,6 @@ fn nearest_refusal(world: &mut impl Surroundings, from: Position, direction: Dir
 
 /// Why a mover cannot stand at a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum PlaceFault {
     /// The cell is not on the map.
     OffMap,

@@ -5,21 +5,17 @@
 //! been written to a corrections file and the map baked again.
 
 use std::{
-    fs,
-    io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use swb_client::{Client, Options};
-use swb_files::Target;
-use swb_rules::{
-    BlockPos, Input, ItemId, LandBlock, LandId, MapSize, Origin, Static, Terrain, Tile, TileFlags, TileInfo, TileTable,
-    Traits,
-};
-use swb_runtime::World;
+use swb_client::Client;
+use swb_rules::{BlockPos, ItemId, LandBlock, LandId, MapSize, Origin, Static, Terrain, Tile, TileTable, Traits};
 
-use crate::{CorrectionsChoice, MapFiles, Shard, ShardError, server::layout};
+use crate::{
+    CorrectionsChoice, Shard, ShardError, corrections,
+    server::{layout, stock},
+};
 
 /// A host's tile table, compared with a shard's. The default stands for a table that does not differ.
 #[derive(Debug, Clone, Default)]
@@ -40,7 +36,6 @@ pub enum TileId {
 
 /// An entry for which a host's table can give other steps or sight than the table that bakes are made with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TileDifference {
     /// Which entry.
     pub id: TileId,
@@ -54,15 +49,9 @@ impl HostTiles {
         &self.differences
     }
 
-    /// An empty world with the host's table, unless that is the same as the shard's.
-    pub(crate) fn world_if_different(&self, files: &MapFiles) -> Option<World> {
-        let table = self.table.clone()?;
-        let mut identity = files.identity().clone();
-        identity.map.0 = files.map.index;
-        // Leaving the corrections out makes every stamped bake stale for this world, since every stamp lists them. So
-        // no bake that is set later can serve its steps.
-        identity.inputs.remove(&Input::Corrections);
-        Some(World::new(Arc::new(Retiled { terrain: files.terrain(), table }), identity))
+    /// A terrain with the host's table, unless that is the same as the shard's.
+    pub(crate) fn apply_to(&self, terrain: Arc<dyn Terrain>) -> Option<Arc<dyn Terrain>> {
+        Some(Arc::new(Retiled { terrain, table: self.table.clone()? }))
     }
 }
 
@@ -113,23 +102,12 @@ impl Terrain for Retiled {
     }
 }
 
-const FLAG_NAMES: [(TileFlags, &str); 8] = [
-    (TileFlags::WALL, "Wall"),
-    (TileFlags::IMPASSABLE, "Impassable"),
-    (TileFlags::WET, "Wet"),
-    (TileFlags::SURFACE, "Surface"),
-    (TileFlags::BRIDGE, "Bridge"),
-    (TileFlags::WINDOW, "Window"),
-    (TileFlags::NO_SHOOT, "NoShoot"),
-    (TileFlags::DOOR, "Door"),
-];
-
 impl Shard {
     /// The corrections file in use, or else the one that the ModernUO folder would use.
     pub fn corrections_path(&self) -> Option<PathBuf> {
         match &self.choices().corrections {
             CorrectionsChoice::File(path) => Some(path.clone()),
-            _ => Some(self.choices().folder.as_ref()?.join(layout::CONFIGURATION).join(layout::CORRECTIONS_NAME)),
+            _ => self.choices().folder.as_deref().map(layout::corrections_file),
         }
     }
 
@@ -138,29 +116,8 @@ impl Shard {
     ///
     /// A file that is replaced is kept, with `.bak` added to its name.
     pub fn write_corrections(&self, tiles: &HostTiles, path: &Path) -> Result<(), ShardError> {
-        let folders: Vec<_> = self.choices().client_folders.iter().map(|(folder, _)| folder.clone()).collect();
-        let stock = Client::open(&folders, Options::default(), &mut Vec::new())?;
+        let stock = Client::open(&self.choices().client_paths(), stock::client_options(), &mut Vec::new())?;
         let table = tiles.table.as_deref().unwrap_or(self.tiles());
-        let lines = differing_items(stock.tiles(), table).map(|[_, tile]| {
-            let TileInfo { flags, height, .. } = *table.item(tile.id);
-            let names: Vec<_> = FLAG_NAMES.iter().filter(|name| flags.contains(name.0)).map(|name| name.1).collect();
-            format!("\n    {{ \"id\": \"{}\", \"height\": {height}, \"flags\": {names:?} }}", tile.id)
-        });
-        let text = format!("{{\n  \"stock\": true,\n  \"items\": [{}\n  ]\n}}\n", lines.collect::<Vec<_>>().join(","));
-
-        let mut draft = Target::new(path).begin(|| ())?;
-        draft.write(|mut file| {
-            keep_copy(path, &text)?;
-            file.write_all(text.as_bytes())
-        })?;
-        Ok(draft.commit()?)
+        Ok(corrections::write(path, differing_items(stock.tiles(), table).map(|[_, it]| (it.id, table.item(it.id))))?)
     }
-}
-
-/// A file that already has the new text is not copied, so writing twice does not lose the first copy.
-fn keep_copy(path: &Path, new_text: &str) -> io::Result<()> {
-    if path.is_file() && fs::read(path)? != new_text.as_bytes() {
-        fs::copy(path, path.with_added_extension("bak"))?;
-    }
-    Ok(())
 }

@@ -42,31 +42,30 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `options`, `setup`, `maps` | turn what the caller asks for into folders, settings and maps |
-//! | `shard`, `choices` | the open shard, and what was chosen for it |
+//! | `server/` | all that is particular to ModernUO: its paths, its settings, and the readers of its files |
+//! | `options`, `maps` | what the caller asks for, and what is then chosen |
+//! | `shard` | the open shard, which gathers every notice |
 //! | `assembly` | puts a world together, for every caller |
 //! | `map_files`, `refresh` | one map's files, whether its bake is fresh, and baking it again |
 //! | `host_tiles` | worlds that use a running server's own tile table |
-//! | `scene`, `recording`, `json` | read the files that people write |
+//! | `scene`, `recording`, `corrections`, `json` | the files of swb's own that people write |
 //! | `world_data` | the decoration, teleporters, spawners, regions and named places of a shard |
 //! | `reload`, `watch` | read the shard again after each save, and keep the last good state |
 //! | `explain` | why a step is blocked, and why a place cannot be stood on |
-//! | `error`, `notice` | what stops the work, and what does not |
+//! | `error` | what stops the work |
 
 mod assembly;
-mod choices;
+mod corrections;
 mod error;
 mod explain;
 mod host_tiles;
 mod map_files;
 mod maps;
-mod notice;
 mod options;
 mod recording;
 mod refresh;
 mod reload;
 mod scene;
-mod setup;
 mod shard;
 mod watch;
 
@@ -75,22 +74,19 @@ pub mod server;
 pub mod world_data;
 
 pub use assembly::{BakeChoice, DecorationChoice, WorldOptions};
-pub use choices::{Choices, CorrectionsChoice, Source};
 pub use error::{OpenError, ShardError};
 pub use explain::{Obstacle, PlaceFault, check_place, explain_step};
 pub use host_tiles::{HostTiles, TileDifference, TileId};
 pub use map_files::MapFiles;
-pub use notice::Notice;
-pub use options::ShardOptions;
+pub use options::{Choices, CorrectionsChoice, ShardOptions, Source};
 pub use recording::{RecordedLine, RecordedSearch, Recording};
 pub use refresh::{BakeProgress, Refreshed};
 pub use reload::{ReloadError, Reloader};
+pub use server::version::ClientVersion;
 pub use shard::Shard;
 pub use swb_bake::{BakeOptions, BakeReport};
-pub use swb_client::{
-    ClientVersion, Corrections, Error as ClientError, MapDefinition, Notice as ClientNotice, Problem as ClientProblem,
-};
-pub use swb_files::WriteError;
+pub use swb_client::MapDefinition;
+pub use swb_files::{FileError, FileProblem, Notice, NoticeKind, WriteError};
 pub use swb_format::{BakeState, BakeTime, ChunkPos, CompressionLevel, FormatError};
 pub use swb_route::{
     DEFAULT_BUDGET, Enclosure, Goal, Graph, GraphError, GraphOptions, NoRoute, Outcome, Plan, Planner, Recorder,

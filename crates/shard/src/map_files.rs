@@ -6,10 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use swb_client::{Access, ClientMap, FileBytes, MapDefinition, Problem};
+use swb_client::{ClientMap, MapDefinition};
+use swb_files::{Access, FileBytes, FileError, FileProblem};
 use swb_format::{BakeState, FormatError, Reader};
-use swb_rules::{Fingerprint, Identity, Input, MapId, Terrain};
-use swb_runtime::World;
+use swb_rules::{Fingerprint, Identity, Input, Terrain};
 
 /// A map's land and statics as the server sees them, with the patches and the corrections applied. Clones share them.
 #[derive(Clone)]
@@ -17,14 +17,10 @@ pub struct MapFiles {
     pub(crate) map: MapDefinition,
     pub(crate) terrain: Arc<ClientMap>,
     pub(crate) bake_path: PathBuf,
-    access: Access,
+    pub(crate) access: Access,
 }
 
 impl MapFiles {
-    pub(crate) fn new(map: MapDefinition, terrain: ClientMap, bake_path: PathBuf, access: Access) -> Self {
-        Self { map, terrain: Arc::new(terrain), bake_path, access }
-    }
-
     /// The land, the statics and the tile table.
     pub fn terrain(&self) -> Arc<dyn Terrain> {
         self.terrain.clone()
@@ -46,12 +42,12 @@ impl MapFiles {
     }
 
     /// Fails if one of the files has been written since it was read, as when an editor was halfway through saving.
-    pub fn check_unchanged(&self) -> Result<(), swb_client::Error> {
+    pub fn check_unchanged(&self) -> Result<(), FileError> {
         self.terrain.check_unchanged()
     }
 
     /// The quick part of [`MapFiles::check_unchanged`], which reads none of the files.
-    pub fn check_sizes_and_times(&self) -> Result<(), swb_client::Error> {
+    pub fn check_sizes_and_times(&self) -> Result<(), FileError> {
         self.terrain.check_sizes_and_times()
     }
 
@@ -62,7 +58,7 @@ impl MapFiles {
         }
         let bytes = match FileBytes::open(&self.bake_path, self.access) {
             Ok(bytes) => bytes,
-            Err(error) if matches!(error.problem, Problem::LfsPointer) => return FormatError::GitLfsPointer.into(),
+            Err(error) if matches!(error.problem, FileProblem::LfsPointer) => return FormatError::GitLfsPointer.into(),
             Err(_) => return BakeState::Unreadable,
         };
         // A bake that is stale anyway need not be read through.
@@ -71,21 +67,6 @@ impl MapFiles {
             other => Ok(other),
         };
         Reader::new(bytes).and_then(judge).unwrap_or_else(BakeState::Unsound)
-    }
-
-    /// A world with this terrain, an empty scene, no designs and no bake.
-    ///
-    /// Its [`World::map`] is the map's index, which is what the server's rules go by. It differs from the id only for a map
-    /// that cannot have a bake.
-    pub fn into_world(self) -> World {
-        let mut identity = self.identity().clone();
-        identity.map = MapId(self.map.index);
-        World::new(self.terrain, identity)
-    }
-
-    /// The same with no hashes in its identity, so that every bake is stale for it.
-    pub(crate) fn world_for_no_bake(&self) -> World {
-        World::new(self.terrain(), Identity::new(MapId(self.map.index), self.terrain.size(), Fingerprint(0)))
     }
 }
 

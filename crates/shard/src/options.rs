@@ -1,11 +1,11 @@
-//! What a caller can ask for when it opens a shard.
+//! What a caller can ask for when it opens a shard, and what was then chosen.
 
 use std::path::PathBuf;
 
-use swb_client::{Access, ClientVersion};
+use swb_files::Access;
 use swb_rules::MapSize;
 
-use crate::{CorrectionsChoice, OpenError, Shard, ShardError, maps, setup::Setup};
+use crate::server::version::ClientVersion;
 
 /// Every choice of world that the command line has. Give a `folder`, `client_folders`, or both.
 ///
@@ -17,13 +17,12 @@ use crate::{CorrectionsChoice, OpenError, Shard, ShardError, maps, setup::Setup}
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct ShardOptions {
     /// A ModernUO folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
     pub folder: Option<PathBuf>,
     /// Client folders in search order, in place of the shard's own.
     pub client_folders: Vec<PathBuf>,
-    /// The ids or names of the maps that [`Shard::maps`] should list. With none, it lists every map that has files.
+    /// The ids or names of the maps that [`Shard::maps`](crate::Shard::maps) should list. With none, it lists every map that has files.
     pub maps: Vec<String>,
     /// The size of the map, when there is just one.
     pub size: Option<MapSize>,
@@ -46,31 +45,74 @@ impl ShardOptions {
     /// was opened from them lives. A mapped file that shrinks kills the process, and map editors rewrite their files in
     /// place. On Windows, a mapped file keeps the editor from saving.
     #[allow(unsafe_code)]
+    pub unsafe fn memory_map(&mut self) {
+        // SAFETY: the terms are the same.
+        self.access = unsafe { Access::mapped() };
+    }
+
+    /// [`ShardOptions::memory_map`].
+    ///
+    /// # Safety
+    ///
+    /// As for that.
+    #[deprecated = "it is now called `memory_map`"]
+    #[allow(unsafe_code)]
     pub unsafe fn map_files(&mut self) {
-        self.access = Access::Map;
+        // SAFETY: the terms are the same.
+        unsafe { self.memory_map() }
     }
+}
 
-    /// Reads the configuration and the tile table, and chooses the maps. No map's files are read yet.
-    pub fn open(&self) -> Result<Shard, OpenError> {
-        let mut notices = Vec::new();
-        let opened = Setup::resolve(self, &mut notices).and_then(|setup| Shard::new(self, setup, &mut notices));
-        match opened {
-            Ok(shard) => Ok(shard.with_notices(notices)),
-            Err(cause) => Err(OpenError { cause: Box::new(cause), notices }),
-        }
+/// All that decides which terrain a [`Shard`](crate::Shard) gives.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Choices {
+    /// The ModernUO folder, if there is one.
+    pub folder: Option<PathBuf>,
+    /// The client folders, in search order.
+    pub client_folders: Vec<(PathBuf, Source)>,
+    /// Those that the shard names and that are not there, as they are written.
+    pub missing_client_folders: Vec<PathBuf>,
+    /// The client's version. Without one, no patch applies.
+    pub client_version: Option<(ClientVersion, Source)>,
+    /// The `tiledata.mul` in use.
+    pub tile_table: PathBuf,
+    /// The corrections that were made to it.
+    pub corrections: CorrectionsChoice,
+    /// Where the bakes are.
+    pub bake_folder: PathBuf,
+}
+
+impl Choices {
+    pub(crate) fn client_paths(&self) -> Vec<PathBuf> {
+        self.client_folders.iter().map(|(folder, _)| folder.clone()).collect()
     }
+}
 
-    /// Where the bake of the one chosen map belongs. It needs no client files.
-    pub fn find_bake(&self) -> Result<PathBuf, ShardError> {
-        let (defined, folder) = Setup::layout(self)?;
-        let chosen = maps::choose(self, &defined, |map| folder.join(map.bake_name()).is_file()).or_else(|error| {
-            // With no bake at all, the caller learns more from the name of a file that is missing.
-            if matches!(error, ShardError::NoMapFiles { .. }) {
-                maps::choose(self, &defined, |_| true)
-            } else {
-                Err(error)
-            }
-        })?;
-        Ok(folder.join(maps::only(&chosen.with_files)?.bake_name()))
+/// Where a choice came from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Source {
+    /// The caller gave it.
+    Options,
+    /// This setting names it, such as the shard's `dataDirectories`.
+    Setting(&'static str),
+    /// It was read from this file.
+    File(PathBuf),
+}
+
+/// Which changes are made to the tile table after it is read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum CorrectionsChoice {
+    /// Those of a stock server.
+    Stock,
+    /// None.
+    None,
+    /// Those in a corrections file.
+    File(PathBuf),
+}
+
+impl CorrectionsChoice {
+    /// What a user means by the word `none`, or by the name of a file.
+    pub fn named(name: PathBuf) -> Self {
+        if name.as_os_str() == "none" { Self::None } else { Self::File(name) }
     }
 }

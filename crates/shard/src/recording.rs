@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Deserialize;
-use swb_client::config::{Lines, Whole, explain_json_error};
+use swb_files::{Lines, Whole, explain_json_error};
 use swb_route::{Goal, Request};
 use swb_rules::{Abilities, MapId, Mover, Position};
 
@@ -33,7 +33,6 @@ pub enum RecordedLine {
 
 /// One search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RecordedSearch {
     /// The map's id.
     pub map: MapId,
@@ -82,7 +81,7 @@ impl RecordedLine {
             Ok(members) => Self::Search(members.search()),
             Err(error) if error.is_eof() => Self::CutShort,
             // Every line is the parser's first.
-            Err(error) => Self::Malformed(explain_json_error(&error).replace(" at line 1 ", " at ")),
+            Err(error) => Self::Malformed(explain_json_error(&error, &format!("column {}", error.column()))),
         }
     }
 }

@@ -8,18 +8,17 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use swb_client::{MapDefinition, Notice as ClientNotice};
+use swb_client::MapDefinition;
+use swb_files::{FileError, Notice, NoticeKind};
 
 use crate::{
-    choices::{CorrectionsChoice, Source},
     error::{OpenError, ShardError},
     map_files::MapFiles,
-    notice::Notice,
-    options::ShardOptions,
+    options::{CorrectionsChoice, ShardOptions, Source},
     server::layout,
     shard::Shard,
     watch::{Inputs, Mark, PathKind, Watcher, lock},
-    world_data::{DataError, WorldData},
+    world_data::WorldData,
 };
 
 /// Follows a shard's files while they are edited. Whatever cannot be read, or looks half saved, stays as it was.
@@ -56,7 +55,7 @@ pub enum ReloadError {
     #[error("{0}")]
     Shard(#[from] ShardError),
     #[error(transparent)]
-    Data(DataError),
+    Data(FileError),
     #[error("{0}, as if a save were not finished; save again, or restart swb if this is meant")]
     Unfinished(String),
     #[error("{} is missing; if that is meant, it counts from the next save", .0.display())]
@@ -136,11 +135,11 @@ impl Reloader {
         let earlier = shard.take_notices();
         let (files, notices) = (shard.map_files(map), shard.take_notices());
         let reading = Reading::of(&notices, files.iter().flat_map(MapFiles::paths).map(|(_, path)| path));
-        earlier.into_iter().for_each(|notice| shard.note(notice));
+        shard.note(earlier);
         if let (Ok(_), Some(last)) = (&files, maps.get(&map.index)) {
             reading.check_against(&last.reading)?;
         }
-        notices.into_iter().for_each(|notice| shard.note(notice));
+        shard.note(notices);
         let (files, real) = (files?, reading.used.iter().flat_map(|path| path.canonicalize()));
         let names = reading.used.iter().cloned().chain(real).map(|path| name_of(&path)).collect();
         maps.insert(map.index, MapState { reading, names, bake: None });
@@ -183,9 +182,9 @@ impl Reloader {
         if let Some(old) = data {
             let texts = |data: &WorldData| data.errors.iter().map(ToString::to_string).collect::<Vec<_>>();
             // An edit moves the line of an old error, so only a rise in a file's number of them counts.
-            let count = |data: &WorldData, path: &Path| data.errors.iter().filter(|error| error.path() == path).count();
+            let count = |data: &WorldData, path: &Path| data.errors.iter().filter(|error| error.path == path).count();
             let (known, has_more) = (texts(old), |path: &Path| count(&new, path) > count(old, path));
-            let broken = new.errors.iter().position(|it| !known.contains(&it.to_string()) && has_more(it.path()));
+            let broken = new.errors.iter().position(|it| !known.contains(&it.to_string()) && has_more(&it.path));
             let problem =
                 broken.map(|it| ReloadError::Data(new.errors.remove(it))).or(gone.map(ReloadError::DataMissing));
             let is_same = (&new.decoration, &new.teleporters, &new.spawners, &new.regions, &new.places, texts(&new))
@@ -266,18 +265,10 @@ impl Reading {
 }
 
 fn describe_defect(notice: &Notice) -> Option<String> {
-    let Notice::Client(notice) = notice else { return None };
-    match notice {
-        ClientNotice::LandLength { path, .. }
-        | ClientNotice::TileTableExcess { path, .. }
-        | ClientNotice::ShortIndex { path, .. }
-        | ClientNotice::StaticsCutShort { path, .. }
-        | ClientNotice::LandPatchCutShort { path, .. }
-        | ClientNotice::StaticsPatchIndexCutShort { path, .. } => {
-            Some(format!("{} has the wrong length", path.display()))
-        }
-        ClientNotice::NoStatics { missing, .. } => Some(format!("{missing} is missing or empty")),
-        ClientNotice::FolderMissing { path } => Some(format!("{} is missing", path.display())),
+    match notice.kind() {
+        NoticeKind::WrongLength(path) => Some(format!("{} has the wrong length", path.display())),
+        NoticeKind::NoStatics(missing) => Some(format!("{missing} is missing or empty")),
+        NoticeKind::FolderMissing(path) => Some(format!("{} is missing", path.display())),
         _ => None,
     }
 }

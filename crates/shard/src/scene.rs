@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use swb_files::{Notice, NoticeKind};
 use swb_rules::{Abilities, Design, ItemId, Mover, MultiId, Part, Position};
 use swb_runtime::{Item, Mobile, Query, Scene, SceneError, Serial, World};
 
 use crate::{
-    Notice, Shard, ShardError,
+    Shard, ShardError,
     json::{self, Id, Place, Whole},
 };
 
@@ -154,8 +155,11 @@ impl Shard {
         loader.add_all(file.multis)?;
         loader.add_all(file.items)?;
         loader.add_all(file.mobiles)?;
-        if let Some(notice) = loader.off_map {
-            self.note(notice);
+        if let Some((first, count)) = loader.off_map {
+            let size = loader.world.size();
+            let text =
+                format!("{count} thing(s) lie off the {size} map, first {first}; check that it is the right map");
+            self.note([Notice::warning(text).about(path).of_kind(NoticeKind::OffMap)]);
         }
         Ok(())
     }
@@ -165,7 +169,8 @@ struct Loader<'a> {
     world: &'a mut World,
     query: Query,
     path: &'a Path,
-    off_map: Option<Notice>,
+    /// The first entry that is off the map, and how many are.
+    off_map: Option<(String, usize)>,
 }
 
 impl Loader<'_> {
@@ -179,10 +184,8 @@ impl Loader<'_> {
             let position = place.position(self.world, &mut self.query, mover).ok_or_else(no_floor)?;
             let added = entry.add(self.world.scene_mut(), Serial(u32::MAX - number), position);
             added.map_err(|cause| ShardError::SceneEntry { path: path.into(), entry: name(), cause })?;
-            match &mut self.off_map {
-                _ if size.contains(position.cell()) => {}
-                Some(Notice::OffMap { count, .. }) => *count += 1,
-                first => *first = Some(Notice::OffMap { path: path.into(), count: 1, entry: name(), position, size }),
+            if !size.contains(position.cell()) {
+                self.off_map.get_or_insert_with(|| (format!("{} at {position}", name()), 0)).1 += 1;
             }
         }
         Ok(())

@@ -7,13 +7,14 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use swb_client::{Access, Client, MapDefinition};
+use swb_client::{Client, MapDefinition};
+use swb_files::{Access, Notice};
 use swb_rules::{Design, Fingerprint, MapSize, MultiId, TileTable};
 
 use crate::{
-    Choices, MapFiles, Notice, OpenError, ShardError, ShardOptions,
+    Choices, MapFiles, OpenError, ShardError, ShardOptions,
     maps::{self, Chosen},
-    setup::Setup,
+    server::{layout, setup::Setup},
 };
 
 /// A ModernUO folder or client folders, with the tile table read. It holds no file open, and any thread can use it.
@@ -28,6 +29,34 @@ pub struct Shard {
     notices: Mutex<Vec<Notice>>,
 }
 
+impl ShardOptions {
+    /// Reads the configuration and the tile table, and chooses the maps. No map's files are read yet.
+    pub fn open(&self) -> Result<Shard, OpenError> {
+        let mut notices = Vec::new();
+        match Shard::new(self, &mut notices) {
+            Ok(shard) => {
+                shard.note(notices);
+                Ok(shard)
+            }
+            Err(cause) => Err(OpenError { cause: Box::new(cause), notices }),
+        }
+    }
+
+    /// Where the bake of the one chosen map belongs. It needs no client files.
+    pub fn find_bake(&self) -> Result<PathBuf, ShardError> {
+        let Setup { defined, choices: Choices { bake_folder: folder, .. }, .. } = Setup::read(self, &mut Vec::new())?;
+        let chosen = maps::choose(self, &defined, |map| folder.join(map.bake_name()).is_file()).or_else(|error| {
+            // With no bake at all, the caller learns more from the name of a file that is missing.
+            if matches!(error, ShardError::NoMapFiles { .. }) {
+                maps::choose(self, &defined, |_| true)
+            } else {
+                Err(error)
+            }
+        })?;
+        Ok(folder.join(maps::only(&chosen.with_files)?.bake_name()))
+    }
+}
+
 impl Shard {
     /// Opens a ModernUO folder as its server would. [`ShardOptions`] has the other ways.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, OpenError> {
@@ -36,25 +65,17 @@ impl Shard {
 
     /// The server's folder, if `folder` or its `Distribution` is one.
     pub fn locate(folder: impl AsRef<Path>) -> Option<PathBuf> {
-        crate::server::layout::locate(folder.as_ref())
+        layout::locate(folder.as_ref())
     }
 
-    pub(crate) fn new(options: &ShardOptions, setup: Setup, notices: &mut Vec<Notice>) -> Result<Self, ShardError> {
-        let folders = setup.client_folders();
-        let Setup { mut choices, client_options, defined } = setup;
-        let client = Notice::gather(notices, |notices| Client::open(&folders, client_options, notices))?;
+    fn new(options: &ShardOptions, notices: &mut Vec<Notice>) -> Result<Self, ShardError> {
+        let mut setup = Setup::read(options, notices)?;
+        let client_options = setup.choose_client(options, notices)?;
+        let Setup { mut choices, defined, .. } = setup;
+        let client = Client::open(&choices.client_paths(), client_options, notices)?;
         choices.tile_table = client.tile_table_path().into();
         let chosen = maps::choose(options, &defined, |map| client.has_map(map))?;
         Ok(Self { client, choices, defined, chosen, access: options.access, notices: Mutex::default() })
-    }
-
-    pub(crate) fn with_notices(mut self, notices: Vec<Notice>) -> Self {
-        for notice in &notices {
-            if let Notice::Client(swb_client::Notice::FolderMissing { path }) = notice {
-                self.choices.missing_client_folders.push(path.clone());
-            }
-        }
-        Self { notices: Mutex::new(notices), ..self }
     }
 
     /// The folders, the version and the corrections in use, and where each came from.
@@ -103,7 +124,12 @@ impl Shard {
     /// Reads a map's land and statics, to check or refresh its bake, or to [assemble](Shard::assemble) a world.
     pub fn map_files(&self, map: &MapDefinition) -> Result<MapFiles, ShardError> {
         let terrain = self.noting(|notices| self.client.map(map, notices))?;
-        Ok(MapFiles::new(map.clone(), terrain, self.bake_path(map), self.access))
+        Ok(MapFiles {
+            map: map.clone(),
+            terrain: Arc::new(terrain),
+            bake_path: self.bake_path(map),
+            access: self.access,
+        })
     }
 
     /// The hash of a map's files by which the server accepts a bake.
@@ -132,17 +158,22 @@ impl Shard {
         self.choices.bake_folder.join(map.bake_name())
     }
 
-    pub(crate) fn note(&self, notice: Notice) {
-        notice.add_to(&mut self.notices());
+    /// Every notice comes through here. One that is waiting already is left out, so the list stays short even if nobody
+    /// takes from it.
+    pub(crate) fn note(&self, new: impl IntoIterator<Item = Notice>) {
+        let mut waiting = self.notices();
+        for notice in new {
+            if !waiting.contains(&notice) {
+                waiting.push(notice);
+            }
+        }
     }
 
-    /// Runs a step of the client reader, and keeps its notices.
-    fn noting<T>(&self, step: impl FnOnce(&mut Vec<swb_client::Notice>) -> T) -> T {
+    /// Runs a reader, and keeps its notices whether or not it succeeds.
+    pub(crate) fn noting<T>(&self, read: impl FnOnce(&mut Vec<Notice>) -> T) -> T {
         let mut notices = Vec::new();
-        let result = Notice::gather(&mut notices, step);
-        for notice in notices {
-            self.note(notice);
-        }
+        let result = read(&mut notices);
+        self.note(notices);
         result
     }
 

@@ -115,7 +115,6 @@ enum BlockageKind {
     TooHigh,
     Buried,
     NoRoom,
-    Other,
 }
 
 impl StepReport {
@@ -176,7 +175,6 @@ impl Blockage {
             Obstacle::NoRoom { tile, z } => {
                 (BlockageKind::NoRoom, format!("{} leaves no room at z {z}", to.tile(tile).describe()), Some(tile))
             }
-            _ => (BlockageKind::Other, "the rules refuse it".into(), None),
         };
         Self { kind, reason, tile: tile.map(|tile| to.tile(tile)), sides }
     }

@@ -9,8 +9,8 @@ use std::{
 
 use swb_audit::{AuditFile, Finding, audit_world};
 use swb_shard::{
-    BakeChoice, DecorationChoice, Graph, GraphOptions, Identity, Input, MapDefinition, Mover, Notice, RegionChange,
-    ReloadError, Reloader, Shard, World, WorldOptions, world_data::WorldData,
+    BakeChoice, DecorationChoice, Graph, GraphOptions, Identity, Input, MapDefinition, Mover, Notice, NoticeKind,
+    RegionChange, ReloadError, Reloader, Shard, World, WorldOptions, world_data::WorldData,
 };
 
 use crate::{
@@ -38,7 +38,9 @@ pub struct ViewOptions {
 
 impl ViewOptions {
     fn take_warnings(&self, shard: &Shard) -> Vec<String> {
-        shard.take_notices().iter().filter(|notice| notice.is_warning()).map(self.describe_notice).collect()
+        // Those about world data are left to `swb audit`.
+        let is_shown = |notice: &&Notice| notice.is_warning() && *notice.kind() != NoticeKind::WorldData;
+        shard.take_notices().iter().filter(is_shown).map(self.describe_notice).collect()
     }
 }
 

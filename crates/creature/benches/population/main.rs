@@ -83,7 +83,11 @@ fn unpack(into: &Path) -> PathBuf {
 /// Bakes the map, and returns a maker of empty worlds on it.
 fn open(folder: PathBuf) -> impl Fn() -> World {
     let client = Client::open(&[folder], Options::default(), &mut Vec::new()).unwrap_or_else(|error| panic!("{error}"));
-    let map = Arc::new(client.map(&MapDefinition::stock(MapId(1)).unwrap(), &mut Vec::new()).unwrap());
+    let map = Arc::new(
+        client
+            .map(&MapDefinition::new(MapId(1)).with_size(swb_rules::MapSize::new(7168, 4096)), &mut Vec::new())
+            .unwrap(),
+    );
     let mut file = Cursor::new(Vec::new());
     swb_bake::bake(&*map, map.identity(), swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     move || {

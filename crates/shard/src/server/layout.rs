@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
+use swb_files::{Folders, Notice};
+
 /// The folder of the world data.
 pub const DATA: &str = "Data";
 pub(crate) const CONFIGURATION: &str = "Configuration";
-pub(crate) const CORRECTIONS_NAME: &str = "swb-corrections.json";
+pub(crate) const SETTINGS_NAME: &str = "modernuo.json";
+const CORRECTIONS_NAME: &str = "swb-corrections.json";
 /// The files in a client folder that tell the client's version: ClassicUO's settings, and the original client.
 pub(crate) const VERSION_FILES: [&str; 2] = ["settings.json", "client.exe"];
 
-/// The file that defines the maps, as messages name it.
+/// The file that defines the maps.
 pub const MAP_DEFINITIONS: &str = "Data/map-definitions.json";
-/// The file that defines the regions, as messages name it.
+/// The file that defines the regions.
 pub const REGIONS: &str = "Data/regions.json";
-/// The folder of the bakes, as messages name it.
+/// The folder in which the server looks for bakes.
 pub const BAKES: &str = "Data/Pathfinding";
 
 /// The folder of the assemblies, from which the server looks for the entries of [`ASSEMBLY_LIST`].
@@ -55,6 +58,33 @@ pub(crate) fn under(root: &Path, path: &str) -> PathBuf {
 /// The server's folder, if `folder` or its `Distribution` is one.
 pub(crate) fn locate(folder: &Path) -> Option<PathBuf> {
     [folder.to_owned(), folder.join("Distribution")].into_iter().find(|root| under(root, MAP_DEFINITIONS).is_file())
+}
+
+/// A configured folder, which may be relative, and written with the other system's separator.
+pub(crate) fn existing_folder(base: &Path, text: &str) -> Option<PathBuf> {
+    [text, &text.replace('\\', "/")].into_iter().map(|text| base.join(text)).find(|path| path.is_dir())
+}
+
+/// Where a shard's own corrections to the tile table belong.
+pub(crate) fn corrections_file(root: &Path) -> PathBuf {
+    root.join(CONFIGURATION).join(CORRECTIONS_NAME)
+}
+
+/// That file, if there is one. As on Windows, the name's letter case does not count.
+pub(crate) fn find_corrections(root: &Path, notices: &mut Vec<Notice>) -> Option<PathBuf> {
+    // Notepad adds `.txt` and Explorer hides it, and a name is easily mistyped.
+    let is_meant = |name: &str| {
+        let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
+        letters.to_ascii_lowercase().starts_with("swbcorrection")
+    };
+    let exact = Some(corrections_file(root)).filter(|path| path.exists());
+    let Ok(listed) = Folders::list(&[root.join(CONFIGURATION)]) else { return exact };
+    let found = listed.find(CORRECTIONS_NAME, notices).or(exact);
+    if found.is_none() {
+        let text = format!("is not read; to have it used, rename it to {CORRECTIONS_NAME}");
+        notices.extend(listed.paths_where(is_meant).map(|path| Notice::warning(&text).about(&path)));
+    }
+    found
 }
 
 /// Where a shard keeps its audit file. With no server's folder, that is the current folder.

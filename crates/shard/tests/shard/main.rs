@@ -46,7 +46,7 @@ fn a_world_has_its_designs_and_its_bake_only_while_that_is_fresh() {
     let world = shard.world("0").unwrap();
     assert!(world.bake().is_none());
     assert_eq!(world.tiles().item(tiles::WALL).height, 1);
-    assert!(matches!(shard.take_notices()[..], [Notice::BakeNotUsed(_)]));
+    assert!(matches!(&shard.take_notices()[..], [notice] if *notice.kind() == NoticeKind::BakeNotUsed));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn the_choices_say_where_they_came_from() {
     let (client, configuration) =
         (folder.path().join("Client"), folder.path().join("Configuration").join("modernuo.json"));
     let choices = Shard::open(&folder).unwrap().choices().clone();
-    assert_eq!(choices.client_folders, [(client.clone(), Source::DataDirectories)]);
+    assert_eq!(choices.client_folders, [(client.clone(), Source::Setting("dataDirectories"))]);
     assert_eq!(choices.client_version, Some((ClientVersion::new(7, 0, 102, 3), Source::File(configuration))));
     assert_eq!(choices.corrections, CorrectionsChoice::Stock);
 

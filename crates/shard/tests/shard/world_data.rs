@@ -1,6 +1,6 @@
 //! A shard's decoration, teleporters, spawners, regions and named places.
 
-use std::{fmt::Write, fs};
+use std::{fmt::Write, fs, ops::Deref};
 
 use swb_sample::tiles;
 use swb_shard::{world_data::*, *};
@@ -23,8 +23,28 @@ fn shard_with(files: &[(&str, &str)]) -> (TempDir, Shard) {
     (folder, shard)
 }
 
-fn read(files: &[(&str, &str)]) -> WorldData {
-    let data = shard_with(files).1.world_data();
+/// World data, with the notices that reading it brought.
+struct Read {
+    data: WorldData,
+    notices: Vec<Notice>,
+}
+
+impl Read {
+    fn of(shard: &Shard) -> Self {
+        Self { data: shard.world_data(), notices: shard.take_notices() }
+    }
+}
+
+impl Deref for Read {
+    type Target = WorldData;
+
+    fn deref(&self) -> &WorldData {
+        &self.data
+    }
+}
+
+fn read(files: &[(&str, &str)]) -> Read {
+    let data = Read::of(&shard_with(files).1);
     assert!(data.errors.is_empty(), "{:?}", data.errors);
     data
 }
@@ -35,9 +55,9 @@ fn error(name: &str, text: &str) -> String {
     data.errors[0].to_string()
 }
 
-fn spawner(members: &str) -> (Spawner, Vec<DataNotice>) {
-    let mut data = read(&[("Data/Spawns/a.json", &format!(r#"[{{"$type": "Spawner", "map": "home", {members}}}]"#))]);
-    (data.spawners.remove(0), data.notices)
+fn spawner(members: &str) -> (Spawner, Vec<Notice>) {
+    let data = read(&[("Data/Spawns/a.json", &format!(r#"[{{"$type": "Spawner", "map": "home", {members}}}]"#))]);
+    (data.spawners[0].clone(), data.notices)
 }
 
 fn corners(bounds: &Bounds) -> [i32; 6] {
@@ -191,7 +211,7 @@ fn teleporters_are_made_before_the_decoration() {
     assert_eq!(on_cell.map(|it| it.item.position.z).collect::<Vec<_>>(), [5, -8, 12]);
 }
 
-fn said(data: &WorldData) -> Vec<String> {
+fn said(data: &Read) -> Vec<String> {
     data.notices.iter().map(ToString::to_string).collect()
 }
 
@@ -310,7 +330,7 @@ fn a_broken_link_that_may_stand_for_a_folder_is_an_error() {
         let link = folder.path().join(name);
         fs::create_dir_all(link.parent().unwrap()).unwrap();
         std::os::unix::fs::symlink("nowhere", &link).unwrap();
-        shard.world_data().errors.iter().map(|error| error.path() == link).collect::<Vec<_>>()
+        shard.world_data().errors.iter().map(|error| error.path == link).collect::<Vec<_>>()
     };
     for name in ["Data/Spawns", "Data/Spawns/shared/v1.2", "Data/Decoration", "Data/Decoration/Home", "Data/Locations"]
     {
@@ -358,7 +378,7 @@ fn the_other_files_are_read_after_a_faulty_one() {
     let needs_region = r#"[{"$type": "RegionSpawner", "region": "Farm"}, {"$type": "Spawner", "HomeRange": 4}]"#;
     let (folder, shard) =
         shard_with(&[("Data/regions.json", "["), ("Data/Spawns/a.json", "?"), ("Data/Spawns/b.json", needs_region)]);
-    let data = shard.world_data();
+    let data = Read::of(&shard);
     assert_eq!((data.errors.len(), data.spawners.len()), (2, 1));
     assert!(data.notices[0].to_string().contains("write \"homeRange\""));
     assert!(

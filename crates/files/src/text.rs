@@ -1,10 +1,20 @@
 //! Text as editors and shells save it. This is the one place where bytes become text.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    io::{self, BufRead, BufReader, Read},
+    path::Path,
+};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::{
+    error::FileError,
+    file::{Access, FileBytes},
+};
+
+/// The length of the longest file that [`read_text`] reads.
+pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 const MAX_LINE_BYTES: usize = 64 << 10;
 
 /// The encoding of text that has no byte-order mark. Every file that is read here begins with an ASCII character, which
@@ -20,6 +30,12 @@ fn unmarked_encoding(start: &[u8]) -> &'static Encoding {
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are neither become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> String {
     unmarked_encoding(bytes).decode(bytes).0.into_owned()
+}
+
+/// Reads a text file of up to 16 MiB, in any encoding that [`decode_text`] knows. Every line comes back ending in `\n`.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let text = decode_text(&FileBytes::open_within(path, Access::COPY, MAX_TEXT_BYTES)?);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n") + "\n")
 }
 
 /// Reads text a line at a time, in any encoding that [`decode_text`] knows and with any line ending. It holds one line

@@ -1,13 +1,85 @@
-//! The things that world data is made of.
+//! What a shard adds to its maps from the text files under `Data/`: decoration, teleporters, spawners, regions and named
+//! places. `formats/world-data.md` in the repository describes the files.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # swb_sample::write_island_shard(folder.path())?;
+//! let shard = swb_shard::Shard::open(&folder)?;
+//! let data = shard.world_data();
+//! for error in &data.errors {
+//!     eprintln!("{error}");
+//! }
+//! let mut world = shard.world("Sample")?;
+//! data.decorate(&mut world)?;
+//! for spawner in data.spawners.iter().filter(|spawner| spawner.map.is(world.map())) {
+//!     println!("{}: {} at {}", spawner.source, spawner.entries.join(", "), spawner.position);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
-use swb_rules::{Area, ItemId, MapId, Position, TileTable};
-use swb_runtime::Item;
+use swb_files::FileError;
+use swb_rules::{Area, Cell, ItemId, MapId, Position, Tile, TileTable};
+use swb_runtime::{Item, Serial, World};
+
+/// Decoration has the serials from here up: above all of a server's own, and far below those of a scene file.
+const FIRST_SERIAL: u32 = 0x8000_0000;
+
+/// A shard's world data, for all its maps. Each list is in the order in which its files are read.
+///
+/// The default is that of client files with no shard: nothing.
+#[derive(Debug, Default)]
+pub struct WorldData {
+    /// The shard's folder, from which every [`FileLine`] starts.
+    pub folder: PathBuf,
+    /// Every item that ends up on a map, teleporters among them.
+    pub decoration: Vec<Decoration>,
+    /// Every teleporter that the files describe, one for each way. Those that others replace are here too.
+    pub teleporters: Vec<Teleporter>,
+    /// Every spawner of the shard's era, those of the decoration first. Those that others replace are here too.
+    pub spawners: Vec<Spawner>,
+    /// The spawners that nothing imports, such as those of maps that are turned off, and the copies from `[ExportSpawners`.
+    pub unused_spawners: Vec<Spawner>,
+    /// Every region of the shard's expansion.
+    pub regions: Vec<Region>,
+    /// The places of the staff's `[go` menu.
+    pub places: Vec<NamedPlace>,
+    /// Every file that was read and every folder that was listed. The data is out of date when one of them changes.
+    pub paths: Vec<PathBuf>,
+    /// The files that could not be read, or not in full. All the others were read.
+    pub errors: Vec<FileError>,
+}
+
+impl WorldData {
+    /// Puts the items of a world's map into its scene. Do it once, and before adding a scene file.
+    ///
+    /// An error names the first item that the scene refused. All that it did not refuse are placed.
+    pub fn decorate(&self, world: &mut World) -> Result<(), FileError> {
+        let (map, mut result) = (world.map(), Ok(()));
+        for (decoration, serial) in self.decoration.iter().zip(FIRST_SERIAL..).filter(|(it, _)| it.map == map) {
+            if let (Err(cause), Ok(())) = (world.scene_mut().add_item(Serial(serial), decoration.item), &result) {
+                let FileLine { file, line } = &decoration.source;
+                result = Err(FileError::on_line(&self.folder.join(&**file), *line, cause.to_string()));
+            }
+        }
+        result
+    }
+
+    /// The decoration on a cell of a world that this data has decorated.
+    pub fn decoration_at<'a>(&'a self, world: &World, cell: Cell) -> impl Iterator<Item = &'a Decoration> {
+        let number = |(serial, _): (Serial, _)| serial.0.checked_sub(FIRST_SERIAL);
+        world.scene().items_at(cell).filter_map(number).filter_map(|number| self.decoration.get(number as usize))
+    }
+
+    /// The decoration that a tile of such a cell comes from, if it is not the map's own or a scene's.
+    pub fn decoration_of(&self, world: &World, cell: Cell, tile: Tile) -> Option<&Decoration> {
+        self.decoration_at(world, cell).find(|decoration| decoration.item.tile(world.tiles()) == tile)
+    }
+}
 
 /// Where a thing is written. It displays as `Data/teleporters.json:12`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct FileLine {
     /// The path from the shard's folder, with `/` between its parts on every system.
     pub file: Arc<str>,
@@ -24,7 +96,7 @@ impl fmt::Display for FileLine {
 /// The map that a file names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum MapRef {
-    /// A map of the shard, by its index, which is what [`World::map`](crate::World::map) gives.
+    /// A map of the shard, by its index, which is what [`World::map`] gives.
     Known(MapId),
     /// The name or number as it is written. It is empty if the file gives none.
     Unknown(Arc<str>),
@@ -39,7 +111,6 @@ impl MapRef {
 
 /// A box of cells and heights.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Bounds {
     /// The cells, which may be none, or off the map.
     pub area: Area,
@@ -49,7 +120,6 @@ pub struct Bounds {
 
 /// An item that the shard puts on a map.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Decoration {
     /// The line with its place.
     pub source: FileLine,
@@ -63,7 +133,6 @@ pub struct Decoration {
 
 /// What makes a teleporter fire.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Trigger {
     /// A step that lands at about its height.
     Step,
@@ -73,7 +142,6 @@ pub enum Trigger {
 
 /// One way of a teleporter.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Teleporter {
     /// Its entry, or in decoration the line with its place.
     pub source: FileLine,
@@ -92,7 +160,7 @@ pub struct Teleporter {
     /// Where it leads.
     pub destination: Position,
     /// The teleporter that takes its place, so that the server does not keep this one, as an index of
-    /// [`WorldData::teleporters`](super::WorldData::teleporters).
+    /// [`WorldData::teleporters`].
     pub replaced_by: Option<usize>,
 }
 
@@ -109,7 +177,6 @@ impl Teleporter {
 
 /// What gives a spawner its bounds.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SpawnArea {
     /// A `homeRange` of 0: it spawns on itself.
     Location,
@@ -125,7 +192,6 @@ pub enum SpawnArea {
 
 /// A spawner.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Spawner {
     /// Its entry, or in decoration the line with its place.
     pub source: FileLine,
@@ -145,14 +211,13 @@ pub struct Spawner {
     pub area: SpawnArea,
     /// Where it looks for places to put them.
     pub bounds: Arc<[Bounds]>,
-    /// The later spawner that removes it, as an index of [`WorldData::spawners`](super::WorldData::spawners). That one
+    /// The later spawner that removes it, as an index of [`WorldData::spawners`]. That one
     /// has the same `guid`, or is of the same class and on the same cell.
     pub replaced_by: Option<usize>,
 }
 
 /// A named part of a map.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Region {
     /// Its entry.
     pub source: FileLine,
@@ -168,7 +233,7 @@ pub struct Region {
 
 impl Region {
     /// The class of a region that names none.
-    pub(super) const PLAIN: &str = "Region";
+    pub(crate) const PLAIN: &str = "Region";
 
     /// Whether a spawner can use it. That takes the server's `BaseRegion`, or a class made from it.
     pub fn takes_spawners(&self) -> bool {
@@ -178,7 +243,6 @@ impl Region {
 
 /// A place of the staff's `[go` menu.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct NamedPlace {
     /// Its entry.
     pub source: FileLine,

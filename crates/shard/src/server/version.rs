@@ -1,6 +1,20 @@
-//! A client's version, which decides whether the server applies patches.
+//! A client's version, which decides whether the server applies patches, and where the server finds it.
 
-use std::{fmt, str::FromStr};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use swb_files::{Access, FileBytes, FileError, Folders, JsonFile, Notice};
+
+use super::{
+    configuration::{Configuration, folder_missing},
+    layout::{VERSION_FILES, existing_folder},
+    stock::VERSION_SETTING,
+};
+
+const MAX_PROGRAM_BYTES: u64 = 256 << 20;
 
 /// A version such as `7.0.102.3`, or `4.0.11c` in the old style.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -63,6 +77,65 @@ impl fmt::Display for ClientVersion {
         let [major, minor, revision, patch] = self.0;
         write!(f, "{major}.{minor}.{revision}.{patch}")
     }
+}
+
+/// Looks where the server does: in its own settings, in ClassicUO's `settings.json`, and in `client.exe`. It returns the
+/// version with the file that gave it.
+///
+/// As on the server, the folder that ClassicUO names is added to the end of `folders`, but is not searched for
+/// `client.exe`. Unless the version `is_needed`, there are no notices about the version itself.
+pub(super) fn detect(
+    configuration: &Configuration,
+    folders: &mut Vec<PathBuf>,
+    is_needed: bool,
+    notices: &mut Vec<Notice>,
+) -> Result<Option<(ClientVersion, PathBuf)>, FileError> {
+    let of_text = |text: &str, path: &Path, notices: &mut Vec<Notice>| {
+        let (version, is_whole) = ClientVersion::as_server_reads(text);
+        if is_needed && !is_whole {
+            let warning = Notice::warning(format_args!(
+                "{:?} is not a client version, so the server takes it as {version}, and that decides the patches and \
+                 whether Trammel is read from Felucca's files; write one such as 7.0.102.3",
+                text.chars().take(40).collect::<String>()
+            ));
+            notices.push(warning.about(path));
+        }
+        Ok(Some((version, path.into())))
+    };
+    if let Some(text) = configuration.setting(VERSION_SETTING, notices) {
+        return of_text(text, &configuration.path, notices);
+    }
+    let (listed, given, [settings, program]) = (Folders::list(folders)?, folders.len(), VERSION_FILES);
+    if let Some(path) = listed.find(settings, notices) {
+        let (json, keys) = (JsonFile::read(&path)?, ["clientversion", "ultimaonlinedirectory"]);
+        let [version, folder] = json.root().object("an object of ClassicUO's settings", keys, notices)?;
+        let (version, folder): (Option<String>, Option<String>) = (version.or_default()?, folder.or_default()?);
+        if let Some((text, base)) = folder.filter(|text| !text.is_empty()).zip(path.parent()) {
+            match existing_folder(base, &text) {
+                Some(folder) => folders.push(folder),
+                None => notices.push(folder_missing(&text)),
+            }
+        }
+        if let Some(text) = version {
+            return of_text(&text, &path, notices);
+        }
+    }
+    let Some(path) = listed.find(program, notices) else {
+        let text = "the server does not look for client.exe in the folder that ClassicUO's settings name, so the client \
+                    version is unknown; add that folder to dataDirectories, or set clientData.clientVersion";
+        let unseen = Folders::list(&folders[given..])?.find(program, notices).filter(|_| is_needed);
+        notices.extend(unseen.map(|path| Notice::warning(text).about(&path)));
+        return Ok(None);
+    };
+    let bytes = FileBytes::open_within(&path, Access::COPY, MAX_PROGRAM_BYTES)?;
+    Ok(file_version(&bytes).map(|version| (version, path)))
+}
+
+fn file_version(program: &[u8]) -> Option<ClientVersion> {
+    let marker: Vec<u8> = "VS_VERSION_INFO".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let numbers = program.get(memchr::memmem::find(program, &marker)? + 42..)?.as_chunks().0.first_chunk()?;
+    let [minor, major, patch, revision] = numbers.map(|number| u16::from_le_bytes(number).into());
+    Some(ClientVersion::new(major, minor, revision, patch))
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! Values that several kinds of JSON file have. Each says in plain words what it expects, and none builds a tree of a
 //! wrong value before refusing it, so a file cannot take much more memory than its own size.
 
-use std::{fmt, marker::PhantomData};
+use std::fmt;
 
 use serde::{
     Deserialize, Deserializer,
-    de::{self, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor, value::MapAccessDeserializer},
+    de::{self, Unexpected, Visitor},
 };
 
 /// A whole number. Where the JSON has anything else, the error gives the range and names no Rust type.
@@ -79,59 +79,5 @@ impl Visitor<'_> for IdVisitor {
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         json.deserialize_any(IdVisitor)
-    }
-}
-
-/// A struct that must be written as an object. Serde alone would also take a list of its fields' values, so that `[]`
-/// would pass for a struct whose fields all have defaults.
-pub(super) struct Object<T>(pub T);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        struct ObjectVisitor<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for ObjectVisitor<T> {
-            type Value = T;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object, in { }")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(members))
-            }
-        }
-        json.deserialize_map(ObjectVisitor(PhantomData)).map(Self)
-    }
-}
-
-/// The first `LIMIT` entries of a list, and how many it has in all.
-pub(super) struct Capped<T, const LIMIT: usize> {
-    pub entries: Vec<T>,
-    pub count: usize,
-}
-
-impl<'de, T: Deserialize<'de>, const LIMIT: usize> Deserialize<'de> for Capped<T, LIMIT> {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_seq(Self { entries: Vec::new(), count: 0 })
-    }
-}
-
-impl<'de, T: Deserialize<'de>, const LIMIT: usize> Visitor<'de> for Capped<T, LIMIT> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list, in [ ]")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while self.count < LIMIT {
-            let Some(entry) = list.next_element()? else { return Ok(self) };
-            self.entries.push(entry);
-            self.count += 1;
-        }
-        while list.next_element::<IgnoredAny>()?.is_some() {
-            self.count += 1;
-        }
-        Ok(self)
     }
 }

@@ -1,33 +1,26 @@
 //! What the readers of all kinds of file share: finding the files, the limits, maps by name, and what went wrong.
 
 use std::{
-    collections::BTreeSet,
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use swb_client::{
-    MapDefinition,
-    config::{JsonFile, Members, Span},
-};
+use swb_client::MapDefinition;
+use swb_files::{FileError, FileProblem, JsonFile, MAX_TEXT_BYTES, Node, Notice, NoticeKind, shortened};
 use swb_rules::MapId;
 use walkdir::WalkDir;
 
-use super::{
-    DataError, DataNotice, FileLine, MapRef, WorldData,
-    expansion::Era,
-    forms::{List, MapName},
+use super::{forms::Era, tally::Tally};
+use crate::{
+    server::{layout::has_extension, stock::MAP_NAMES},
+    world_data::{FileLine, MapRef, WorldData},
 };
 
-const MAX_FILES: u64 = 10_000;
-const MAX_FILE_BYTES: u64 = 16 << 20;
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_FILES: usize = 10_000;
+const MAX_BYTES: usize = 64 << 20;
 /// Of teleporters, of spawners, of regions, of regions' boxes and of named places, each.
 pub(super) const MAX_THINGS: usize = 200_000;
-
-/// The server's code knows its first maps by their index, whatever the shard calls them.
-pub(super) const STOCK_MAPS: [&str; 6] = ["Felucca", "Trammel", "Ilshenar", "Malas", "Tokuno", "TerMur"];
 
 pub(super) struct Reader<'a> {
     pub data: WorldData,
@@ -35,44 +28,10 @@ pub(super) struct Reader<'a> {
     /// Read when it is first needed.
     pub era: Option<Era>,
     maps: &'a [MapDefinition],
-    files_read: u64,
-    bytes_read: u64,
+    files_read: usize,
+    bytes_read: usize,
     /// Once a limit is met, no more files are read.
     is_past_limit: bool,
-}
-
-/// Counts of what was left out or is misread by the server. `Reader::finish` makes the notices from them.
-#[derive(Default)]
-pub(super) struct Tally {
-    pub groups_without_id: usize,
-    pub addons: usize,
-    pub folders_on_request: Vec<String>,
-    pub other_spawn_files: usize,
-    pub never_placed: Vec<Arc<str>>,
-    pub exports: Vec<Arc<str>>,
-    pub maps_turned_off: BTreeSet<&'static str>,
-    pub old_type_key: Occurrences<Arc<str>>,
-    pub old_regions: Option<Arc<str>>,
-    pub extension_case: Occurrences<Arc<str>>,
-    pub key_case: Occurrences<swb_client::Notice>,
-    pub spacing: Occurrences<FileLine>,
-    pub heights_ignored: Occurrences<FileLine>,
-    pub boxes_underground: Occurrences<FileLine>,
-}
-
-/// The first of something, and how many there were.
-pub(super) struct Occurrences<T>(pub Option<(T, usize)>);
-
-impl<T> Default for Occurrences<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T> Occurrences<T> {
-    pub fn add(&mut self, occurrence: T) {
-        self.0.get_or_insert((occurrence, 0)).1 += 1;
-    }
 }
 
 /// A file that is about to be read.
@@ -86,14 +45,18 @@ impl DataFile {
         FileLine { file: self.name.clone(), line }
     }
 
-    pub fn fault(&self, line: u32, fault: impl Into<String>) -> DataError {
-        DataError::Line { path: self.path.clone(), line, fault: fault.into() }
+    pub fn fault(&self, line: u32, fault: impl Into<String>) -> FileError {
+        FileError::on_line(&self.path, line, fault.into())
     }
 
-    pub fn check_count(&self, count: usize, limit: usize, unit: &'static str) -> Result<(), DataError> {
-        let past_limit = || DataError::PastLimit { path: self.path.clone(), limit: limit as u64, unit };
-        if count <= limit { Ok(()) } else { Err(past_limit()) }
+    pub fn check_count(&self, count: usize, limit: usize, unit: &'static str) -> Result<(), FileError> {
+        if count <= limit { Ok(()) } else { Err(past_limit(&self.path, limit, unit)) }
     }
+}
+
+fn past_limit(path: &Path, limit: usize, unit: &str) -> FileError {
+    let remedy = "move what the server does not use out of Data";
+    FileProblem::PastLimit(format!("the shard's data is past the limit of {limit} {unit} here; {remedy}")).in_file(path)
 }
 
 impl<'a> Reader<'a> {
@@ -102,26 +65,9 @@ impl<'a> Reader<'a> {
         Self { data, tally: Tally::default(), era: None, maps, files_read: 0, bytes_read: 0, is_past_limit: false }
     }
 
-    pub fn finish(self) -> WorldData {
+    pub fn finish(self, notices: &mut Vec<Notice>) -> WorldData {
         let Self { mut data, tally, .. } = self;
-        let Tally { groups_without_id, addons, folders_on_request, other_spawn_files, .. } = tally;
-        let is_any_left_out = groups_without_id + addons + folders_on_request.len() + other_spawn_files > 0;
-        let left_out = DataNotice::LeftOut { groups_without_id, addons, folders_on_request, other_spawn_files };
-        let notices = [
-            tally.key_case.0.map(|(first, count)| DataNotice::KeyCase { first, count }),
-            tally.spacing.0.map(|(first, count)| DataNotice::Spacing { first, count }),
-            tally.boxes_underground.0.map(|(first, count)| DataNotice::BoxUnderground { first, count }),
-            tally.heights_ignored.0.map(|(first, count)| DataNotice::HeightsIgnored { first, count }),
-            tally.extension_case.0.map(|(first, count)| DataNotice::ExtensionCase { first, count }),
-            tally.old_type_key.0.map(|(first, count)| DataNotice::OldTypeKey { first, count }),
-            tally.old_regions.map(|file| DataNotice::OldRegions { file }),
-            (!tally.never_placed.is_empty()).then_some(DataNotice::NeverPlaced { files: tally.never_placed }),
-            (!tally.exports.is_empty()).then_some(DataNotice::Exports { files: tally.exports }),
-            (!tally.maps_turned_off.is_empty())
-                .then(|| DataNotice::MapsTurnedOff { maps: tally.maps_turned_off.into_iter().collect() }),
-            is_any_left_out.then_some(left_out),
-        ];
-        data.notices.extend(notices.into_iter().flatten());
+        notices.extend(tally.into_notices().map(|notice| notice.of_kind(NoticeKind::WorldData)));
         data.paths.sort();
         data.paths.dedup();
         data
@@ -149,8 +95,8 @@ impl<'a> Reader<'a> {
         let mut paths = Vec::new();
         for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
             match entry {
-                _ if paths.len() as u64 > MAX_FILES => {
-                    self.fail(DataError::PastLimit { path: folder.into(), limit: MAX_FILES, unit: "files" });
+                _ if paths.len() > MAX_FILES => {
+                    self.fail(past_limit(folder, MAX_FILES, "files"));
                     return Vec::new();
                 }
                 Ok(entry) => {
@@ -177,8 +123,8 @@ impl<'a> Reader<'a> {
 
     /// A folder is reported once, however often it is looked into.
     fn cannot_read(&mut self, path: &Path, cause: io::Error) {
-        if self.data.errors.iter().all(|error| error.path() != path) {
-            self.data.errors.push(DataError::Io { path: path.into(), cause });
+        if self.data.errors.iter().all(|error| error.path != path) {
+            self.data.errors.push(FileProblem::Io(cause).in_file(path));
         }
     }
 
@@ -189,7 +135,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Has `read` read a file, within the limits, and keeps its error.
-    pub fn read_file(&mut self, path: PathBuf, read: impl FnOnce(&mut Self, &DataFile) -> Result<(), DataError>) {
+    pub fn read_file(&mut self, path: PathBuf, read: impl FnOnce(&mut Self, &DataFile) -> Result<(), FileError>) {
         if self.is_past_limit {
             return;
         }
@@ -200,23 +146,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn admit(&mut self, file: &DataFile) -> Result<(), DataError> {
-        let unreadable = |cause| DataError::Io { path: file.path.clone(), cause };
+    fn admit(&mut self, file: &DataFile) -> Result<(), FileError> {
+        let unreadable = |cause| FileProblem::Io(cause).in_file(&file.path);
         let metadata = fs::metadata(&file.path).map_err(unreadable)?;
         if !metadata.is_file() {
             return Err(unreadable(io::Error::other("it is not a file")));
         }
-        if metadata.len() > MAX_FILE_BYTES {
-            return Err(DataError::TooLong { path: file.path.clone() });
+        if metadata.len() > MAX_TEXT_BYTES {
+            return Err(
+                FileProblem::Content("is past the limit of 16 MiB for one file; split it".into()).in_file(&file.path)
+            );
         }
-        self.bytes_read += metadata.len();
+        self.bytes_read += metadata.len() as usize;
         self.files_read += 1;
-        file.check_count(self.files_read as usize, MAX_FILES as usize, "files")?;
-        file.check_count(self.bytes_read as usize, MAX_BYTES as usize, "bytes")
+        file.check_count(self.files_read, MAX_FILES, "files")?;
+        file.check_count(self.bytes_read, MAX_BYTES, "bytes")
     }
 
-    fn fail(&mut self, error: DataError) {
-        self.is_past_limit |= matches!(error, DataError::PastLimit { .. });
+    fn fail(&mut self, error: FileError) {
+        self.is_past_limit |= matches!(error.problem, FileProblem::PastLimit(_));
         self.data.errors.push(error);
     }
 
@@ -226,25 +174,31 @@ impl<'a> Reader<'a> {
         &mut self,
         file: &DataFile,
         (present, unit): (usize, &'static str),
-        mut convert: impl FnMut(&mut Self, &JsonFile, FileLine, Span) -> Result<T, DataError>,
-    ) -> Result<Vec<T>, DataError> {
+        mut convert: impl FnMut(&mut Self, FileLine, Node<'_>) -> Result<T, FileError>,
+    ) -> Result<Vec<T>, FileError> {
         let json = JsonFile::read(&file.path)?;
-        let List(spans) = json.value(json.root())?;
-        file.check_count(present + spans.len(), MAX_THINGS, unit)?;
-        spans.into_iter().map(|span| convert(self, &json, file.at(json.line(span)), span)).collect()
+        let entries = json.root().entries()?;
+        file.check_count(present + entries.len(), MAX_THINGS, unit)?;
+        entries.into_iter().map(|entry| convert(self, file.at(entry.line()), entry)).collect()
     }
 
-    pub fn object<M: Members>(&mut self, json: &JsonFile, span: Span) -> Result<M, DataError> {
+    /// [`Node::object`], with one notice for all the keys in another letter case.
+    pub fn object<'j, const N: usize>(
+        &mut self,
+        node: Node<'j>,
+        expected: &str,
+        keys: [&str; N],
+    ) -> Result<[Node<'j>; N], FileError> {
         let mut notices = Vec::new();
-        let members = json.object(span, &mut notices)?;
+        let values = node.object(expected, keys, &mut notices)?;
         for notice in notices {
             self.tally.key_case.add(notice);
         }
-        Ok(members)
+        Ok(values)
     }
 
     /// A map by its index, or by its name in any letter case.
-    pub fn map(&self, MapName(text): &MapName) -> MapRef {
+    pub fn map(&self, text: &str) -> MapRef {
         let (text, index) = (text.trim(), text.trim().parse().ok());
         let found = self.maps.iter().find(|map| Some(map.index) == index || map.name.eq_ignore_ascii_case(text));
         found.map_or_else(|| MapRef::Unknown(shortened(text).into()), |map| MapRef::Known(MapId(map.index)))
@@ -253,7 +207,7 @@ impl<'a> Reader<'a> {
     /// The map that a folder or a file is named for.
     pub fn map_named(&self, name: &str) -> Option<MapId> {
         let by_name = self.maps.iter().find(|map| map.name.eq_ignore_ascii_case(name));
-        let stock_index = STOCK_MAPS.iter().position(|stock| stock.eq_ignore_ascii_case(name));
+        let stock_index = MAP_NAMES.iter().position(|stock| stock.eq_ignore_ascii_case(name));
         by_name.or(self.maps.iter().find(|map| Some(map.index as usize) == stock_index)).map(|map| MapId(map.index))
     }
 }
@@ -268,10 +222,5 @@ pub(super) fn file_name(path: &Path) -> String {
 
 /// Whether it has this extension in any letter case, and is no folder.
 pub(super) fn is_file_of(extension: &str, path: &Path) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && !path.is_dir()
-}
-
-/// Text from a file, cut to a length that suits a message.
-pub(super) fn shortened(text: &str) -> String {
-    text.chars().take(60).collect()
+    has_extension(path, &[extension]) && !path.is_dir()
 }

@@ -1,20 +1,16 @@
 //! The spawners of `Data/Spawns/**/*.json`, and those of the decoration.
 
-use std::{collections::HashMap, fmt, ops::Range, sync::Arc};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use serde::{
-    Deserialize, Deserializer,
-    de::{IgnoredAny, MapAccess, Visitor},
-};
-use swb_client::config::{JsonFile, Span, Whole};
+use swb_files::{FileError, Node, shortened};
 use swb_rules::{Area, ItemId, MapId, Position};
 
 use super::{
-    Bounds, DataError, FileLine, MapRef, Region, SpawnArea, Spawner,
-    forms::{Delay, Guid, List, MapName, Point, PositionMode, WrittenBox, members, number},
-    reader::{DataFile, Reader, shortened},
-    spawn_files::{Origin, SpawnFile},
+    forms::{self, WrittenBox, number},
+    reader::{DataFile, Reader},
+    spawn_files::{Import, SpawnFile},
 };
+use crate::world_data::{Bounds, FileLine, MapRef, Region, SpawnArea, Spawner};
 
 /// The id of a spawner that is given no other.
 pub(super) const ITEM: ItemId = ItemId(0x1F13);
@@ -25,69 +21,12 @@ const STOCK_CLASSES: [&str; 3] = ["Spawner", "RegionSpawner", "ProximitySpawner"
 const DEFAULT_RANGE: u32 = 4;
 const ANY_HEIGHT: Range<i16> = -128..128;
 
-// The members that begin with `_` are only checked: the server refuses a file in which one is of the wrong type.
-members!(Entry, r#"a spawner, with "$type", "location", "map" and "entries""#, {
-    "$type" => type_name: Option<String>,
-    "type" => old_type_name: Option<String>,
-    "guid" => guid: Guid,
-    "name" => name: Option<String>,
-    "location" => location: Point,
-    "map" => map: MapName,
-    "entries" => entries: List,
-    "region" => region: Option<String>,
-    "spawnBounds" => spawn_bounds: Option<WrittenBox>,
-    "homeRange" => home_range: HomeRange,
-    "count" => _count: Whole<i32>,
-    "minDelay" => _min_delay: Delay,
-    "maxDelay" => _max_delay: Delay,
-    "team" => _team: Whole<i32>,
-    "walkingRange" => _walking_range: Whole<i32>,
-    "spawnLocationIsHome" => _is_home: bool,
-    "spawnPositionMode" => _mode: PositionMode,
-    "maxSpawnAttempts" => _attempts: Whole<i32>,
-});
-
-members!(Spawned, r#"an entry, with "name""#, {
-    "name" => name: Option<String>,
-    "probability" => _probability: Whole<i32>,
-    "maxCount" => _max_count: Whole<i32>,
-    "properties" => _properties: Option<String>,
-    "parameters" => _parameters: Option<String>,
-});
-
-/// `None` if it is left out or negative.
-#[derive(Default)]
-struct HomeRange(Option<u32>);
-
-impl<'de> Deserialize<'de> for HomeRange {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        Whole::<i32>::deserialize(json).map(|Whole(range)| Self(range.try_into().ok()))
-    }
-}
-
-/// The first key of an object.
-#[derive(Default)]
-struct FirstKey(String);
-
-impl<'de> Deserialize<'de> for FirstKey {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_map(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for FirstKey {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object, in { }")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self, A::Error> {
-        let first = object.next_entry::<String, IgnoredAny>()?;
-        while object.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
-        Ok(first.map_or(self, |(key, _)| Self(key)))
-    }
-}
+/// Those from `count` on are only checked: the server refuses a file in which one is of the wrong type.
+#[rustfmt::skip]
+const KEYS: [&str; 18] = [
+    "$type", "type", "guid", "name", "location", "map", "entries", "region", "spawnBounds", "homeRange",
+    "count", "team", "walkingRange", "maxSpawnAttempts", "minDelay", "maxDelay", "spawnLocationIsHome", "spawnPositionMode",
+];
 
 /// The boxes of each region, by its map and name. `None` for one that takes no spawners.
 type Regions = HashMap<(MapRef, String), Option<Arc<[Bounds]>>>;
@@ -100,16 +39,16 @@ impl Reader<'_> {
         let boxes = |region: &Region| region.takes_spawners().then(|| region.bounds.clone());
         let regions: Regions = named.map(|it| ((it.map.clone(), it.name.clone()), boxes(it))).collect();
         let of_decoration = self.data.spawners.len();
-        for SpawnFile { path, origin } in self.spawn_files() {
+        for SpawnFile { path, import } in self.spawn_files() {
             self.read_file(path, |reader, file| {
                 let mut spawners = reader.read_spawn_file(file, &regions)?;
                 spawners.retain(|it| regions_are_known || !matches!(it.area, SpawnArea::UnknownRegion(_)));
-                match origin {
-                    Origin::Export => reader.tally.exports.push(file.name.clone()),
-                    Origin::Misnamed => reader.tally.extension_case.add(file.name.clone()),
-                    Origin::Menu(_) | Origin::Own => {}
+                match import {
+                    Import::Export => reader.tally.exports.push(file.name.clone()),
+                    Import::Misnamed => reader.tally.extension_case.add(file.name.clone()),
+                    Import::Menu(_) | Import::Own => {}
                 }
-                let (made, unused): (Vec<_>, _) = spawners.into_iter().partition(|it| reader.is_imported(it, origin));
+                let (made, unused): (Vec<_>, _) = spawners.into_iter().partition(|it| reader.is_imported(it, import));
                 reader.data.spawners.extend(made);
                 reader.data.unused_spawners.extend(unused);
                 Ok(())
@@ -118,16 +57,13 @@ impl Reader<'_> {
         mark_replaced(&mut self.data.spawners, of_decoration);
     }
 
-    fn read_spawn_file(&mut self, file: &DataFile, regions: &Regions) -> Result<Vec<Spawner>, DataError> {
+    fn read_spawn_file(&mut self, file: &DataFile, regions: &Regions) -> Result<Vec<Spawner>, FileError> {
         let present = (self.data.spawners.len() + self.data.unused_spawners.len(), "spawners");
         let mut has_old_key = false;
-        let spawners = self.entries(file, present, |reader, json, source, span| {
-            let entry: Entry = reader.object(json, span)?;
-            has_old_key |= entry.type_name.is_none();
-            let refused = |fault| file.fault(source.line, format!("the server refuses this whole file; {fault}"));
-            let class = class_of(&entry, &json.value(span)?).map_err(refused)?;
-            let names = reader.spawned_names(json, &entry.entries.0)?;
-            Ok(reader.spawner(source, class, entry, names, regions))
+        let spawners = self.entries(file, present, |reader, source, node| {
+            let (spawner, is_old) = reader.spawner(file, source, node, regions)?;
+            has_old_key |= is_old;
+            Ok(spawner)
         })?;
         if has_old_key {
             self.tally.old_type_key.add(file.name.clone());
@@ -135,26 +71,49 @@ impl Reader<'_> {
         Ok(spawners)
     }
 
-    fn spawned_names(&mut self, json: &JsonFile, entries: &[Span]) -> Result<Vec<String>, DataError> {
-        entries.iter().filter_map(|&span| self.object(json, span).map(|it: Spawned| it.name).transpose()).collect()
+    /// The name in one of a spawner's entries.
+    fn spawned_name(&mut self, node: Node<'_>) -> Result<Option<String>, FileError> {
+        let keys = ["name", "probability", "maxCount", "properties", "parameters"];
+        let [name, probability, max_count, properties, parameters] =
+            self.object(node, r#"an entry, with "name""#, keys)?;
+        let _checked = (probability.number()?, max_count.number()?, text(properties)?, text(parameters)?);
+        text(name)
     }
 
+    /// Also says whether it has `type` in place of `$type`.
     fn spawner(
         &mut self,
+        file: &DataFile,
         source: FileLine,
-        type_name: String,
-        entry: Entry,
-        entries: Vec<String>,
+        node: Node<'_>,
         regions: &Regions,
-    ) -> Spawner {
+    ) -> Result<(Spawner, bool), FileError> {
+        let [class, old_class, guid, name, location, map, entries, region, spawn_bounds, home_range, checked @ ..] =
+            self.object(node, r#"a spawner, with "$type", "location", "map" and "entries""#, KEYS)?;
+        let (class, old_class, guid) = (text(class)?, text(old_class)?, forms::guid(guid)?);
+        let (name, position) = (text(name)?.unwrap_or_default(), forms::point(location)?);
+        let (map, entries, region) = (self.map(&forms::map_name(map)?), entries.entries()?, text(region)?);
+        let spawn_bounds = spawn_bounds.given().map(WrittenBox::read).transpose()?.filter(WrittenBox::is_given);
+        // A negative range counts as none.
+        let home_range = if home_range.is_absent() { None } else { home_range.number()?.try_into().ok() };
+        let [numbers @ .., min_delay, max_delay, is_home, mode] = checked;
+        numbers.into_iter().try_for_each(|it| it.number().map(drop))?;
+        [min_delay, max_delay].into_iter().try_for_each(forms::check_delay)?;
+        is_home.or_default::<bool>()?;
+        forms::check_position_mode(mode)?;
+
+        let (is_old, is_first) = (class.is_none(), node.members().next().is_some_and(|(key, _)| key == "$type"));
+        let refused = |fault| file.fault(source.line, format!("the server refuses this whole file; {fault}"));
+        let type_name = class_of(class, is_first, old_class).map_err(refused)?;
+        let entries =
+            entries.into_iter().filter_map(|it| self.spawned_name(it).transpose()).collect::<Result<_, _>>()?;
         // Each of the server's own classes reads only its own keys.
         let region = match &*type_name {
-            "RegionSpawner" => Some(entry.region.unwrap_or_default()),
+            "RegionSpawner" => Some(region.unwrap_or_default()),
             "Spawner" | "ProximitySpawner" => None,
-            _ => entry.region,
+            _ => region,
         };
-        let (map, Point(position)) = (self.map(&entry.map), entry.location);
-        let (area, bounds) = match (region, entry.spawn_bounds.filter(WrittenBox::is_given), entry.home_range.0) {
+        let (area, bounds) = match (region, spawn_bounds, home_range) {
             (Some(name), ..) => match regions.get(&(map.clone(), name.clone())) {
                 Some(Some(bounds)) => (SpawnArea::Region(name), bounds.clone()),
                 _ => (SpawnArea::UnknownRegion(name), itself(position)),
@@ -163,9 +122,12 @@ impl Reader<'_> {
             (.., Some(0)) => (SpawnArea::Location, itself(position)),
             (.., range) => within(range.unwrap_or(DEFAULT_RANGE), position),
         };
-        let (Guid(guid), name) = (entry.guid, entry.name.unwrap_or_default());
-        Spawner { source, type_name, guid, name, map, position, entries, area, bounds, replaced_by: None }
+        Ok((Spawner { source, type_name, guid, name, map, position, entries, area, bounds, replaced_by: None }, is_old))
     }
+}
+
+fn text(node: Node<'_>) -> Result<Option<String>, FileError> {
+    node.or_default()
 }
 
 fn itself(position: Position) -> Arc<[Bounds]> {
@@ -185,14 +147,14 @@ fn stock_class(name: &str) -> Option<&'static str> {
 }
 
 /// A name that is not the server's own is taken for a class of the shard's. The error is the remedy.
-fn class_of(entry: &Entry, FirstKey(first_key): &FirstKey) -> Result<String, String> {
-    match (&entry.type_name, &entry.old_type_name) {
-        (Some(_), _) if first_key != "$type" => Err(r#"put "$type" before the spawner's other keys"#.into()),
-        (Some(name), _) => match stock_class(name) {
+fn class_of(class: Option<String>, is_first_key: bool, old_class: Option<String>) -> Result<String, String> {
+    match (class, old_class) {
+        (Some(_), _) if !is_first_key => Err(r#"put "$type" before the spawner's other keys"#.into()),
+        (Some(name), _) => match stock_class(&name) {
             Some(class) if class != name => Err(format!("letter case counts in \"$type\", so write {class:?}")),
-            _ => Ok(name.clone()),
+            _ => Ok(name),
         },
-        (None, Some(name)) => Ok(stock_class(name).unwrap_or(name).into()),
+        (None, Some(name)) => Ok(stock_class(&name).map_or(name, Into::into)),
         (None, None) => Err(r#"begin the spawner with "$type": "Spawner""#.into()),
     }
 }

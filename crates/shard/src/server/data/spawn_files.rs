@@ -3,19 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    MapRef, Spawner,
-    expansion::Expansion,
-    reader::{Reader, STOCK_MAPS, is_file_of},
+    forms::Expansion,
+    reader::{Reader, is_file_of},
+};
+use crate::{
+    server::{layout::DATA, stock::MAP_NAMES},
+    world_data::{MapRef, Spawner},
 };
 
 /// A spawn file, and what its path says of it.
 pub(super) struct SpawnFile {
     pub path: PathBuf,
-    pub origin: Origin,
+    pub import: Import,
 }
 
+/// How a spawn file comes to be imported, if it does.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+pub(super) enum Import {
     /// It is in `shared` or in the era's folder, which the admin menu imports a map at a time. If it is in a stock map's
     /// folder there, this is that map's index.
     Menu(Option<usize>),
@@ -30,7 +34,7 @@ pub(super) enum Origin {
 impl Reader<'_> {
     /// Those of the shard's era first, and none of the other era.
     pub(super) fn spawn_files(&mut self) -> Vec<SpawnFile> {
-        let Some(folder) = self.find("Data", "Spawns") else { return Vec::new() };
+        let Some(folder) = self.find(DATA, "Spawns") else { return Vec::new() };
         let is_late = self.era().expansion >= Expansion::STYGIAN_ABYSS;
         let (own_era, other_era) = if is_late { ("post-uoml", "uoml") } else { ("uoml", "post-uoml") };
         let has_part = |path: &Path, depth: usize, name: &str| {
@@ -43,30 +47,30 @@ impl Reader<'_> {
         self.tally.other_spawn_files = paths.iter().filter(|it| is_file_of("xml", it) || is_file_of("map", it)).count();
 
         let file = |path: PathBuf| {
-            let origin = if path.extension().is_some_and(|extension| extension != "json") {
-                Origin::Misnamed
+            let import = if path.extension().is_some_and(|extension| extension != "json") {
+                Import::Misnamed
             } else if has_part(&path, 0, own_era) || has_part(&path, 0, "shared") {
-                Origin::Menu(STOCK_MAPS.iter().position(|map| has_part(&path, 1, map)))
+                Import::Menu(MAP_NAMES.iter().position(|map| has_part(&path, 1, map)))
             } else if path.parent() == Some(&folder) && is_named_for_a_time(&path) {
-                Origin::Export
+                Import::Export
             } else {
-                Origin::Own
+                Import::Own
             };
-            SpawnFile { path, origin }
+            SpawnFile { path, import }
         };
         paths.into_iter().filter(|path| is_file_of("json", path)).map(file).collect()
     }
 
     /// Whether the server makes a spawner of such a file. A map that is turned off is kept for the notice.
-    pub(super) fn is_imported(&mut self, spawner: &Spawner, origin: Origin) -> bool {
-        let index = match (origin, &spawner.map) {
-            (Origin::Export | Origin::Misnamed, _) => return false,
-            (Origin::Menu(Some(index)), _) => index,
-            (Origin::Menu(None), MapRef::Known(map)) => map.0 as usize,
+    pub(super) fn is_imported(&mut self, spawner: &Spawner, import: Import) -> bool {
+        let index = match (import, &spawner.map) {
+            (Import::Export | Import::Misnamed, _) => return false,
+            (Import::Menu(Some(index)), _) => index,
+            (Import::Menu(None), MapRef::Known(map)) => map.0 as usize,
             _ => return true,
         };
         let is_off = self.era().has_map.get(index) == Some(&false);
-        self.tally.maps_turned_off.extend(is_off.then(|| STOCK_MAPS[index]));
+        self.tally.maps_turned_off.extend(is_off.then(|| MAP_NAMES[index]));
         !is_off
     }
 }

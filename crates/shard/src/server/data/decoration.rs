@@ -6,16 +6,20 @@ use std::{
     sync::Arc,
 };
 
-use swb_client::config::read_text;
+use swb_files::{FileError, read_text, shortened};
 use swb_rules::{ItemId, MapId, Position};
 use swb_runtime::Item;
 
 use super::{
-    DataError, Decoration, FileLine, MapRef, Teleporter,
-    forms::{MapName, Point, number},
-    reader::{DataFile, MAX_THINGS, Occurrences, Reader, file_name, is_file_of, shortened},
+    forms::{self, number},
+    reader::{DataFile, MAX_THINGS, Reader, file_name, is_file_of},
     spawners::{self, SpawnerGroup},
+    tally::Occurrences,
     teleporters::{self, Class},
+};
+use crate::{
+    server::layout::DATA,
+    world_data::{Decoration, FileLine, MapRef, Teleporter},
 };
 
 const MAX_ITEMS: usize = 1_000_000;
@@ -65,7 +69,7 @@ impl Reader<'_> {
                 placed.teleporters.insert((map, position, id), number);
             }
         }
-        let mut listed = self.find("Data", "Decoration").map(|folder| self.list(&folder, 1)).unwrap_or_default();
+        let mut listed = self.find(DATA, "Decoration").map(|folder| self.list(&folder, 1)).unwrap_or_default();
         listed.retain(|path| self.can_reach(path));
         listed.sort_by_key(|path| turn_of(&file_name(path)));
         for path in listed {
@@ -104,7 +108,7 @@ impl Reader<'_> {
     }
 
     /// A faulty line is left out, and a faulty header with its group. The error is that of the first.
-    fn read_groups(&mut self, file: &DataFile, maps: &[MapId], placed: &mut Placed) -> Result<(), DataError> {
+    fn read_groups(&mut self, file: &DataFile, maps: &[MapId], placed: &mut Placed) -> Result<(), FileError> {
         let (mut state, mut faults) = (State::BetweenGroups, Occurrences::default());
         for (text, line) in read_text(&file.path)?.lines().zip(1..) {
             let text = text.trim_matches(|it: char| it.is_whitespace() || it == '\u{FEFF}');
@@ -171,10 +175,10 @@ impl Reader<'_> {
         for (key, value) in properties.filter(|_| class.is_some()) {
             if key.starts_with("PointDest") {
                 let not_a_point = || format!("{:?} is not a point; write PointDest=(x, y, z)", shortened(value));
-                group.point_dest = Some(Point::parse(value).ok_or_else(not_a_point)?.0);
+                group.point_dest = Some(forms::point_in_text(value).ok_or_else(not_a_point)?);
             } else if key.starts_with("MapDest") {
                 let is_no_map = value.eq_ignore_ascii_case("Internal") || value == "127";
-                group.map_dest = (!is_no_map).then(|| self.map(&MapName(value.into())));
+                group.map_dest = (!is_no_map).then(|| self.map(value));
             }
         }
         Ok(group)
@@ -191,7 +195,7 @@ impl Reader<'_> {
         if as_server != [x, y, z] {
             self.tally.spacing.add(source);
         }
-        Point::new(as_server).map(|point| point.0)
+        forms::position(as_server)
     }
 
     fn place(&mut self, group: &Group, source: FileLine, map: MapId, position: Position, placed: &mut Placed) {

@@ -5,9 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, Notice, Problem};
+use crate::{
+    error::{FileError, FileProblem},
+    notice::Notice,
+};
 
-pub(crate) struct Folders(Vec<Folder>);
+/// Folders whose names have been listed.
+pub struct Folders(Vec<Folder>);
 
 struct Folder {
     path: PathBuf,
@@ -15,9 +19,10 @@ struct Folder {
 }
 
 impl Folders {
-    pub fn list(paths: &[PathBuf]) -> Result<Self, Error> {
+    /// Lists the folders, which are to be searched in this order.
+    pub fn list(paths: &[PathBuf]) -> Result<Self, FileError> {
         let list = |path: &PathBuf| {
-            let names = names_in(path).map_err(|error| Problem::Io(error).in_file(path))?;
+            let names = names_in(path).map_err(|error| FileProblem::Io(error).in_file(path))?;
             Ok(Folder { path: path.clone(), names })
         };
         paths.iter().map(list).collect::<Result<_, _>>().map(Self)
@@ -30,25 +35,33 @@ impl Folders {
             found.sort_by_key(|other| (*other != name, *other));
             let mut paths = found.into_iter().map(|name| folder.path.join(name)).filter(|path| path.is_file());
             let used = paths.next()?;
-            notices.extend(paths.map(|ignored| Notice::SameName { used: used.clone(), ignored }));
+            for ignored in paths {
+                let text = format!(
+                    "ignored for {}, whose name differs only in letter case; remove one of them",
+                    used.display()
+                );
+                notices.push(Notice::warning(text).about(&ignored));
+            }
             Some(used)
         })
     }
 
     /// Everything in the folders whose name passes a test.
-    #[cfg(feature = "config")]
     pub fn paths_where(&self, passes: fn(&str) -> bool) -> impl Iterator<Item = PathBuf> {
         self.0.iter().flat_map(move |Folder { path, names }| {
             names.iter().filter(move |name| passes(name)).map(|name| path.join(name))
         })
     }
 
-    pub fn require(&self, name: &str, notices: &mut Vec<Notice>) -> Result<PathBuf, Error> {
+    /// [`Folders::find`], for a file that must be there.
+    pub fn require(&self, name: &str, notices: &mut Vec<Notice>) -> Result<PathBuf, FileError> {
         self.find(name, notices).ok_or_else(|| self.missing(name))
     }
 
-    pub fn missing(&self, name: &str) -> Error {
-        Problem::Missing { searched: self.0.iter().map(|folder| folder.path.clone()).collect() }.in_file(name.as_ref())
+    /// The error for a file that none of the folders has.
+    pub fn missing(&self, name: &str) -> FileError {
+        FileProblem::Missing { searched: self.0.iter().map(|folder| folder.path.clone()).collect() }
+            .in_file(name.as_ref())
     }
 }
 

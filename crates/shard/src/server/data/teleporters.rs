@@ -6,9 +6,12 @@ use swb_rules::{Cell, ItemId, MapId, Position};
 use swb_runtime::Item;
 
 use super::{
-    Decoration, MapRef, Teleporter, Trigger, WorldData,
-    forms::{Location, members},
+    forms,
     reader::{MAX_THINGS, Reader},
+};
+use crate::{
+    server::layout::DATA,
+    world_data::{Decoration, MapRef, Teleporter, Trigger, WorldData},
 };
 
 /// The id of a teleporter that is given no other.
@@ -54,37 +57,34 @@ pub(super) fn destination(position: Position, written: Position) -> Position {
     if written == Position::default() { position } else { written }
 }
 
-members!(Entry, r#"a teleporter, with "src" and "dst""#, {
-    "src" => from: Option<Location>,
-    "dst" => to: Option<Location>,
-    "back" => back: bool,
-});
-
 impl Reader<'_> {
     pub(super) fn read_teleporters(&mut self) {
-        let Some(path) = self.find("Data", "teleporters.json") else { return };
+        let Some(path) = self.find(DATA, "teleporters.json") else { return };
         self.read_file(path, |reader, file| {
             let type_name: Arc<str> = "Teleporter".into();
             let mut ways = 0;
-            let entries = reader.entries(file, (0, "teleporters"), |reader, json, source, span| {
-                let entry: Entry = reader.object(json, span)?;
-                ways += 1 + usize::from(entry.back);
+            let entries = reader.entries(file, (0, "teleporters"), |reader, source, node| {
+                let expected = r#"a teleporter, with "src" and "dst""#;
+                let [from, to, back] = reader.object(node, expected, ["src", "dst", "back"])?;
+                let [from, to] = [from, to].map(|end| end.given().map(forms::location).transpose());
+                let (from, to, back): (_, _, bool) = (from?, to?, back.or_default()?);
+                ways += 1 + usize::from(back);
                 file.check_count(ways, MAX_THINGS, "teleporters")?;
-                let (Some(from), Some(to)) = (&entry.from, &entry.to) else {
+                let (Some(from), Some(to)) = (&from, &to) else {
                     return Err(file.fault(source.line, r#"a teleporter needs "src" and "dst", in lower case"#));
                 };
-                let way = |from: &Location, to: &Location| Teleporter {
+                let way = |(map, from): &(String, Position), (destination_map, to): &(String, Position)| Teleporter {
                     source: source.clone(),
                     type_name: type_name.clone(),
                     id: ITEM,
                     trigger: Trigger::Step,
-                    map: reader.map(&from.map),
-                    position: from.position,
-                    destination_map: reader.map(&to.map),
-                    destination: destination(from.position, to.position),
+                    map: reader.map(map),
+                    position: *from,
+                    destination_map: reader.map(destination_map),
+                    destination: destination(*from, *to),
                     replaced_by: None,
                 };
-                Ok([Some(way(from, to)), entry.back.then(|| way(to, from))])
+                Ok([Some(way(from, to)), back.then(|| way(to, from))])
             })?;
             add(&mut reader.data, entries.into_iter().flatten().flatten());
             Ok(())
