@@ -7,8 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use swb_files::Target;
-use swb_files::decode_text;
+use swb_files::{Target, decode_text};
 use swb_shard::{MapId, RecordedLine, Recorder, Request};
 use swb_view::Canvas;
 

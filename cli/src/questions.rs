@@ -4,16 +4,19 @@ use std::{fmt::Display, io, str::FromStr};
 
 use anyhow::{Context, Result, anyhow, bail};
 use swb_files::Lines;
-use swb_shard::{Cell, MapFiles, Mover, Position, Query, World, json::Place};
-use swb_view::report::USUAL_MOVER;
+use swb_shard::{Cell, Goal, MapFiles, Mover, Position, Query, Request, World, json::Place};
+use swb_view::report::{USUAL_MOVER, goal_fault, start_fault};
 
-use crate::console::{Console, Status, printable};
+use crate::console::{Console, Status, note, printable};
 
 /// In place of a height, it stands for the lowest place to stand.
 const LOWEST: &str = "_";
 
 /// A batch checks its files each time that it has so many bytes of answers to print.
 const BYTES_BETWEEN_CHECKS: usize = 8192;
+
+/// A batch says what is wrong with so many starts and goals, and then keeps quiet.
+const MAX_FAULTS_TOLD: usize = 10;
 
 /// The words of one query.
 pub struct Words<'a> {
@@ -116,41 +119,40 @@ impl<Q> Questions<Q> {
         let mut held = String::new();
         let result = match self {
             Self::One(question) => answer(question).map(|line| held = printable(line) + "\n"),
-            Self::Batch(form) => Self::answer_batch(&form, files, &mut held, console, answer),
+            Self::Batch(form) => answer_batch(files, &mut held, console, &mut |line| answer(form.read(line, false)?)),
         };
         files.map(MapFiles::check_unchanged).transpose()?;
         console.raw(held.as_bytes());
         result.map(|()| Status::Success)
     }
+}
 
-    /// Leaves in `held` the answers that it has not printed.
-    fn answer_batch(
-        form: &Form<Q>,
-        files: Option<&MapFiles>,
-        held: &mut String,
-        console: &mut Console,
-        mut answer: impl FnMut(Q) -> Result<String>,
-    ) -> Result<()> {
-        let mut lines = Lines::new(io::stdin()).context("standard input")?;
-        while !console.has_failed() {
-            let number = lines.number() + 1;
-            let place = || format!("standard input, line {number}");
-            let Some(line) = lines.read().with_context(place)? else { break };
-            let query = line.split('#').next().unwrap_or_default();
-            if !query.is_empty() {
-                *held += &printable(form.read(query, false).and_then(&mut answer).with_context(place)?);
-                held.push('\n');
-            }
-            // A program that waits for each answer before it asks again must get it.
-            if !lines.has_line_ready() || held.len() >= BYTES_BETWEEN_CHECKS {
-                files.map(MapFiles::check_sizes_and_times).transpose()?;
-                console.raw(held.as_bytes());
-                console.flush();
-                held.clear();
-            }
+/// Leaves in `held` the answers that it has not printed.
+fn answer_batch(
+    files: Option<&MapFiles>,
+    held: &mut String,
+    console: &mut Console,
+    answer: &mut dyn FnMut(&str) -> Result<String>,
+) -> Result<()> {
+    let mut lines = Lines::new(io::stdin()).context("standard input")?;
+    while !console.has_failed() {
+        let number = lines.number() + 1;
+        let place = || format!("standard input, line {number}");
+        let Some(line) = lines.read().with_context(place)? else { break };
+        let query = line.split('#').next().unwrap_or_default();
+        if !query.is_empty() {
+            *held += &printable(answer(query).with_context(place)?);
+            held.push('\n');
         }
-        Ok(())
+        // A program that waits for each answer before it asks again must get it.
+        if !lines.has_line_ready() || held.len() >= BYTES_BETWEEN_CHECKS {
+            files.map(MapFiles::check_sizes_and_times).transpose()?;
+            console.raw(held.as_bytes());
+            console.flush();
+            held.clear();
+        }
     }
+    Ok(())
 }
 
 /// With no height given and no place to stand, the ground's level is taken, so that a batch still gets its answer.
@@ -158,4 +160,57 @@ pub fn position(world: &World, query: &mut Query, place: Place, mover: Mover) ->
     place
         .position(world, query, mover)
         .unwrap_or_else(|| place.cell.at(query.column(world, place.cell).ground.mid.into()))
+}
+
+// What `swb route` and `swb reach` are asked.
+#[derive(clap::Args)]
+pub struct JourneyArgs {
+    /// X Y Z of the start, then of the goal, and perhaps MOVER
+    #[arg(value_name = "QUERY")]
+    words: Vec<String>,
+    /// Read one query a line from standard input
+    #[arg(long, conflicts_with = "words")]
+    pub batch: bool,
+    /// End anywhere within this range of the goal, on its floor
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    within: u32,
+    #[arg(skip)]
+    faults_told: std::cell::Cell<usize>,
+}
+
+type Journey = ([Place; 2], Mover);
+
+impl JourneyArgs {
+    pub fn questions(&self) -> Result<Questions<Journey>> {
+        let form = Form("X Y Z X Y Z [MOVER]", |words| Ok((words.places()?, words.mover()?)));
+        Questions::new(form, &self.words, self.batch)
+    }
+
+    pub fn request(&self, world: &World, query: &mut Query, (ends, mover): Journey) -> Request {
+        let [start, goal] = ends.map(|place| position(world, query, place, mover));
+        Request::fast(start, Goal::within(goal, self.within), mover)
+    }
+
+    /// Says on standard error what is wrong with the start and the goal, and gives it too, `for_json`.
+    pub fn tell_faults(
+        &self,
+        world: &World,
+        query: &mut Query,
+        request: &Request,
+        has_route: bool,
+        for_json: bool,
+    ) -> Vec<String> {
+        let is_told = !self.batch || (!has_route && self.faults_told.get() < MAX_FAULTS_TOLD);
+        if !(is_told || for_json) {
+            return Vec::new();
+        }
+        let start = start_fault(world, query, request.start, request.mover);
+        let goal = if has_route { None } else { goal_fault(world, query, request.goal, request.mover) };
+        let faults: Vec<_> = start.into_iter().chain(goal).collect();
+        if is_told {
+            self.faults_told.update(|told| told + faults.len());
+            faults.iter().for_each(note);
+        }
+        faults
+    }
 }

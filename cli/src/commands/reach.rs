@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use swb_shard::{Enclosure, Goal, Planner, Request, RouteEnd};
+use swb_shard::{Enclosure, Planner, Request, RouteEnd};
 use swb_view::report::{coordinates, describe_enclosure};
 
 use crate::{
-    commands::route::{FaultTeller, JOURNEY},
     console::{Console, Status, note},
-    questions::{Questions, position},
+    questions::JourneyArgs,
     stage::StageArgs,
 };
 
@@ -27,15 +26,8 @@ The answer is yes or no. It is exact, and takes no notice of mobiles. A height m
 and outside a batch both may be left out. For MOVER, see `swb help step`."
 )]
 pub struct Args {
-    /// X Y Z of the start, then of the goal, and perhaps MOVER
-    #[arg(value_name = "QUERY")]
-    words: Vec<String>,
-    /// Read one query a line from standard input
-    #[arg(long, conflicts_with = "words")]
-    batch: bool,
-    /// End anywhere within this range of the goal, on its floor
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    within: u32,
+    #[command(flatten)]
+    ends: JourneyArgs,
     /// Print each answer as a line of JSON, with the region of either end
     #[arg(long)]
     json: bool,
@@ -56,16 +48,8 @@ struct Report {
 
 #[derive(Serialize)]
 struct Enclosed {
-    #[serde(with = "EndName")]
-    end: RouteEnd,
+    end: &'static str,
     size: u64,
-}
-
-#[derive(Serialize)]
-#[serde(remote = "RouteEnd", rename_all = "lowercase")]
-enum EndName {
-    Start,
-    Goal,
 }
 
 #[derive(Serialize)]
@@ -76,34 +60,27 @@ struct RegionReport {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(JOURNEY, &self.words, self.batch)?;
+        let questions = self.ends.questions()?;
         let (stage, mut planner) = (self.stage.load(console)?.0, Planner::new());
-        let mut teller = FaultTeller::new(self.batch, self.json);
-        stage.answer(questions, console, |world, query, (ends, mover)| {
-            let [start, end] = ends.map(|place| position(world, query, place, mover));
-            let request = Request::fast(start, Goal::within(end, self.within), mover);
+        stage.answer(questions, console, |world, query, journey| {
+            let request @ Request { start, goal, mover, .. } = self.ends.request(world, query, journey);
             let reachable = planner.reach(world, query, request)?;
-            let faults = teller.tell(world, query, &request, reachable);
-            let is_explained = !reachable && (self.json || !self.batch);
-            let enclosure = if is_explained {
-                planner.graph(world, mover)?.enclosure(world, query, start, request.goal)?
-            } else {
-                None
-            };
-            if let Some(enclosure) = enclosure.filter(|_| !self.batch) {
+            let faults = self.ends.tell_faults(world, query, &request, reachable, self.json);
+            let is_explained = !reachable && (self.json || !self.ends.batch);
+            let enclosure =
+                if is_explained { planner.graph(world, mover)?.enclosure(world, query, start, goal)? } else { None };
+            if let Some(enclosure) = enclosure.filter(|_| !self.ends.batch) {
                 note(explain(enclosure));
             }
             if !self.json {
                 return Ok(if reachable { "yes" } else { "no" }.into());
             }
-            let graph = planner.graph(world, mover)?;
-            let [start_region, goal_region] = [start, end]
-                .map(|at| graph.region_at(at).map(|it| RegionReport { place: coordinates(it.place), size: it.size }));
-            let (start, goal, enclosed) = (
-                coordinates(start),
-                coordinates(end),
-                enclosure.map(|Enclosure { end, size, .. }| Enclosed { end, size }),
-            );
+            let (graph, ends) = (planner.graph(world, mover)?, [start, goal.position()]);
+            let region =
+                |at| graph.region_at(at).map(|it| RegionReport { place: coordinates(it.place), size: it.size });
+            let ([start_region, goal_region], [start, goal]) = (ends.map(region), ends.map(coordinates));
+            let name = |end| if end == RouteEnd::Start { "start" } else { "goal" };
+            let enclosed = enclosure.map(|it| Enclosed { end: name(it.end), size: it.size });
             Ok(serde_json::to_string(&Report { reachable, start, goal, enclosed, start_region, goal_region, faults })?)
         })
     }

@@ -3,21 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use swb_shard::{Goal, Mover, Outcome, Planner, Query, Request, Search, World, json::Place};
-use swb_view::{
-    draw_search,
-    report::{RouteReport, goal_fault, start_fault},
-};
+use swb_shard::{Outcome, Planner, Query, Request, Search};
+use swb_view::{draw_search, report::RouteReport};
 
 use crate::{
     console::{Console, Status, note},
     output::{RecordFile, save_picture},
-    questions::{Form, Questions, position},
+    questions::JourneyArgs,
     stage::StageArgs,
 };
-
-/// A batch says what is wrong with so many starts and goals, and then keeps quiet.
-const MAX_FAULTS_TOLD: usize = 10;
 
 /// Find a cheapest route, or quickly one that is nearly so
 #[derive(clap::Args)]
@@ -36,23 +30,16 @@ for north, clockwise; or unreachable; or gave-up. A height may be _ for the lowe
 batch both may be left out. For MOVER, see `swb help step`."
 )]
 pub struct Args {
-    /// X Y Z of the start, then of the goal, and perhaps MOVER
-    #[arg(value_name = "QUERY")]
-    words: Vec<String>,
-    /// Read one query a line from standard input
-    #[arg(long, conflicts_with_all = ["words", "png"])]
-    batch: bool,
+    #[command(flatten)]
+    ends: JourneyArgs,
     /// Give up after expanding so many positions [default: after reaching 16 million, in under 1 GB]
     #[arg(long, value_name = "N")]
     budget: Option<u32>,
     /// Settle for a route of nearly the cheapest cost; over a long way it is found far sooner
     #[arg(long)]
     fast: bool,
-    /// End anywhere within this range of the goal, on its floor
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    within: u32,
     /// Draw the route and the explored cells
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     png: Option<PathBuf>,
     /// Print each answer as a line of JSON
     #[arg(long)]
@@ -64,26 +51,21 @@ pub struct Args {
     stage: StageArgs,
 }
 
-pub(super) const JOURNEY: Form<([Place; 2], Mover)> =
-    Form("X Y Z X Y Z [MOVER]", |words| Ok((words.places()?, words.mover()?)));
-
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(JOURNEY, &self.words, self.batch)?;
+        let questions = self.ends.questions()?;
         let (stage, mut planner) = (self.stage.load(console)?.0, Planner::new());
         let mut record = self.record.as_deref().map(RecordFile::open).transpose()?;
-        let (mut to_draw, mut teller) = (None, FaultTeller::new(self.batch, self.json));
-        let status = stage.answer(questions, console, |world, query, (ends, mover)| {
-            let [start, goal] = ends.map(|place| position(world, query, place, mover));
-            let request =
-                if self.fast { Request::fast } else { Request::new }(start, Goal::within(goal, self.within), mover);
-            let request = request.with_budget(self.budget.unwrap_or(u32::MAX));
+        let mut to_draw = None;
+        let status = stage.answer(questions, console, |world, query, journey| {
+            let budget = self.budget.unwrap_or(u32::MAX);
+            let request = Request { is_fast: self.fast, budget, ..self.ends.request(world, query, journey) };
             if let Some(record) = &mut record {
                 record.add(world.map(), &request)?;
             }
             let outcome = planner.route(world, query, request)?;
-            let faults = teller.tell(world, query, &request, matches!(outcome, Outcome::Found(_)));
-            if !self.batch {
+            let faults = self.ends.tell_faults(world, query, &request, matches!(outcome, Outcome::Found(_)), self.json);
+            if !self.ends.batch {
                 note(remark(&outcome, planner.search()));
             }
             let report = RouteReport::new(&request, &outcome, planner.search().expanded(), faults);
@@ -96,35 +78,6 @@ impl Args {
             save_picture(path, &picture)?;
         }
         status
-    }
-}
-
-/// Says on standard error what is wrong with starts and goals.
-pub(super) struct FaultTeller {
-    is_batch: bool,
-    is_json: bool,
-    told: usize,
-}
-
-impl FaultTeller {
-    pub fn new(is_batch: bool, is_json: bool) -> Self {
-        Self { is_batch, is_json, told: 0 }
-    }
-
-    /// Gives the faults too, for JSON.
-    pub fn tell(&mut self, world: &World, query: &mut Query, request: &Request, has_route: bool) -> Vec<String> {
-        let is_told = !self.is_batch || (!has_route && self.told < MAX_FAULTS_TOLD);
-        if !(is_told || self.is_json) {
-            return Vec::new();
-        }
-        let start = start_fault(world, query, request.start, request.mover);
-        let goal = if has_route { None } else { goal_fault(world, query, request.goal, request.mover) };
-        let faults: Vec<_> = start.into_iter().chain(goal).collect();
-        if is_told {
-            self.told += faults.len();
-            faults.iter().for_each(note);
-        }
-        faults
     }
 }
 

@@ -255,8 +255,8 @@ impl Inputs {
     }
 
     fn extend(&mut self, more: Self) {
-        self.given.extend(more.given);
-        self.real.extend(more.real);
+        more.given.into_iter().for_each(|(path, kind)| kind.add_to(&mut self.given, path));
+        more.real.into_iter().for_each(|(path, kind)| kind.add_to(&mut self.real, path));
     }
 
     /// Looks at every input, and at what counts in each folder.

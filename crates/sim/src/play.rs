@@ -9,9 +9,7 @@ use swb_shard::{
     json::{Place, Whole},
 };
 
-use crate::scenario::{
-    ActionEntry, CreatureEntry, CueEntry, OrderEntry, Placed, Quirk, Scenario, Seconds, StyleName, Word,
-};
+use crate::scenario::{ActionEntry, CreatureEntry, CueEntry, OrderEntry, Quirk, Scenario, Seconds, StyleName, Word};
 
 const MAX_SECONDS: f64 = 3600.0;
 const MAX_MOBILES: usize = 1000;

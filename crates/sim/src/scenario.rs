@@ -40,13 +40,8 @@ impl Scenario {
     }
 }
 
-/// An entry that has a place: either as `"at"`, or as `"x"`, `"y"` and `"z"` the way a scene has it.
-pub trait Placed {
-    fn place(&self) -> Result<Place, &'static str>;
-}
-
-/// Declares an entry that has a field `at`, and adds `x`, `y` and `z` to it. Serde's `flatten` would do that too, but
-/// cannot refuse unknown fields.
+/// Declares an entry that has a field `at`, and adds `x`, `y` and `z` to it as a scene has them. Serde's `flatten` would
+/// do that too, but cannot refuse unknown fields.
 macro_rules! placed {
     (expecting $expecting:literal, pub struct $entry:ident { $($fields:tt)* }) => {
         #[derive(Deserialize)]
@@ -58,8 +53,8 @@ macro_rules! placed {
             z: Option<Whole<i16>>,
         }
 
-        impl Placed for $entry {
-            fn place(&self) -> Result<Place, &'static str> {
+        impl $entry {
+            pub fn place(&self) -> Result<Place, &'static str> {
                 match (self.at, self.x, self.y, self.z) {
                     (None, Some(Whole(x)), Some(Whole(y)), None) => Ok(Place { cell: Cell::new(x, y), z: None }),
                     (at, x, y, z) => Place::of_entry(at, x, y, z),

@@ -8,6 +8,7 @@ mod fast;
 mod graph;
 mod limits;
 mod outcomes;
+mod planner;
 mod slices;
 
 use std::{io::Cursor, sync::Arc};
