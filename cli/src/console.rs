@@ -214,14 +214,14 @@ impl Console {
 const LEAST_CHUNKS_FOR_QUARTERS: u64 = 20_000;
 
 /// A bar on a terminal, and plain lines elsewhere.
-pub struct Progress {
-    bar: ProgressBar,
+pub struct Bar {
+    drawn: ProgressBar,
     label: String,
     total: u64,
     done: AtomicU64,
 }
 
-impl Progress {
+impl Bar {
     /// The `unit` is a bake's chunks, or things of about their size.
     pub fn start(unit: &str, label: &str, total: u64) -> Self {
         let style = ProgressStyle::with_template(&format!("{{prefix}} [{{bar:30}}] {{pos}}/{{len}} {unit}"));
@@ -230,7 +230,7 @@ impl Progress {
         if bar.is_hidden() {
             note(format_args!("{label}: {total} {unit}"));
         }
-        Self { bar, label: label.into(), total, done: AtomicU64::new(0) }
+        Self { drawn: bar, label: label.into(), total, done: AtomicU64::new(0) }
     }
 
     /// So many more are done.
@@ -245,8 +245,8 @@ impl Progress {
     }
 
     fn show(&self, before: u64, chunks: u64) {
-        if !self.bar.is_hidden() {
-            return self.bar.inc(chunks);
+        if !self.drawn.is_hidden() {
+            return self.drawn.inc(chunks);
         }
         let quarter = |done: u64| done * 4 / self.total.max(1);
         if self.total >= LEAST_CHUNKS_FOR_QUARTERS && quarter(before + chunks) > quarter(before) {
@@ -255,11 +255,11 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Bar {
     /// Leaves the bar where the work ended, which after a success is its total.
     fn drop(&mut self) {
-        self.bar.abandon();
-        if !self.bar.is_hidden() {
+        self.drawn.abandon();
+        if !self.drawn.is_hidden() {
             note("");
         }
     }

@@ -8,7 +8,6 @@ mod output;
 mod plugin;
 mod questions;
 mod signals;
-mod stage;
 mod world;
 
 use std::process::ExitCode;

@@ -8,13 +8,13 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use swb_audit::{Accepted, Audit, AuditError, Event, Finding, Kind, Options, Severity, audit_shard};
+use swb_audit::{Accepted, Audit, AuditError, Event, Finding, Kind, Options, Progress, Severity, audit_shard};
 use swb_shard::{Area, Shard};
 
 use crate::{
     audit_report::{self, JsonReport, Listing, github_commands},
     commands::render::parse_area,
-    console::{Console, Progress, Status, describe_error, note},
+    console::{Bar, Console, Status, describe_error, note},
     world::WorldArgs,
 };
 
@@ -125,13 +125,13 @@ fn audit_aloud(shard: &Shard, options: &Options, console: &mut Console) -> Resul
     const CELLS_OF_A_SECTOR: u64 = 256;
     let bar = Mutex::new(None);
     let bar = || bar.lock().unwrap_or_else(PoisonError::into_inner);
-    let show = |progress: swb_audit::Progress| {
+    let show = |progress: Progress| {
         let [done, total] = [progress.done, progress.total].map(|cells| cells.div_ceil(CELLS_OF_A_SECTOR));
         let bar = &mut *bar();
         bar.take_if(|(map, _)| *map != progress.map);
         let start = || {
             let map = shard.map(&progress.map.to_string()).map(|map| map.to_string()).unwrap_or_default();
-            (progress.map, Progress::start("sectors", &format!("auditing {map}"), total))
+            (progress.map, Bar::start("sectors", &format!("auditing {map}"), total))
         };
         bar.get_or_insert_with(start).1.reach(done);
         ControlFlow::Continue(())

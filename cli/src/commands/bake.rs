@@ -15,7 +15,7 @@ use swb_shard::{
 };
 
 use crate::{
-    console::{Console, Progress, Status, describe_error, human_bytes, note},
+    console::{Bar, Console, Status, describe_error, human_bytes, note},
     world::WorldArgs,
 };
 
@@ -124,10 +124,10 @@ impl Args {
             let kept = if status == Status::Error { "the last good bakes are kept; " } else { "" };
             note(format_args!("{kept}watching for changes; Ctrl-C stops it"));
             reloader.wait(status == Status::Error, || ());
-            let (reloaded, shard) =
+            let (opened, shard) =
                 (reloader.reload().inspect_err(|error| tell_notices(error, console)), reloader.shard());
-            let reloaded = console.noting(&shard, reloaded).map_err(Into::into);
-            let baked = reloaded.and_then(|()| self.bake_all(&shard, Some(&reloader), console));
+            let opened = console.noting(&shard, opened).map_err(Into::into);
+            let baked = opened.and_then(|()| self.bake_all(&shard, Some(&reloader), console));
             status = baked.unwrap_or_else(|error| console.error(&error));
         }
     }
@@ -138,7 +138,7 @@ impl Args {
             return note("world: the built-in sample");
         }
         let Choices { folder, client_folders, client_version, tile_table, corrections, .. } = shard.choices();
-        folder.iter().for_each(|it| note(format_args!("shard: {}", Path::new(".").join(it).display())));
+        folder.as_ref().inspect(|it| note(format_args!("shard: {}", Path::new(".").join(it).display())));
         for (folder, source) in client_folders {
             note(format_args!("client folder: {} (from {})", folder.display(), describe_source(source, "--client")));
         }
@@ -235,7 +235,7 @@ impl Args {
         let bar = OnceLock::new();
         let show = |step| match step {
             BakeProgress::Baking { done, total } => {
-                bar.get_or_init(|| Progress::start("chunks", &format!("baking {map}"), total)).reach(done);
+                bar.get_or_init(|| Bar::start("chunks", &format!("baking {map}"), total)).reach(done);
             }
             _ => note(format_args!("{}: waiting for another bake of it", shard.bake_path(map).display())),
         };

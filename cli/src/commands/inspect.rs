@@ -7,7 +7,7 @@ use swb_view::Inspection;
 use crate::{
     console::{Console, Status},
     questions::{Form, position},
-    stage::{Stage, StageArgs},
+    world::{Stage, StageArgs},
 };
 
 /// Show a cell's tiles, surfaces and steps, and what blocks each blocked direction

@@ -42,7 +42,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(Form("X Y Z", |words| words.places()), &self.words, self.batch)?;
+        let questions = Questions::new(Form("X Y Z", |words| Ok(words.places::<1>()?[0])), &self.words, self.batch)?;
         // The bake and the reader share the bytes until the program ends.
         let bytes: &FileBytes = Box::leak(Box::new(FileBytes::open(&self.file, Access::COPY)?));
         let (bake, reader) = (Bake::from_file_bytes(bytes, &self.file)?, Reader::new(bytes)?);
@@ -54,7 +54,7 @@ impl Args {
         };
         let size = self.size.or(reader.stamp().map(|stamp| stamp.size)).unwrap_or(bake.extent());
         let mut query = Query::new();
-        questions.answer(None, console, |[Place { cell, z }]| {
+        questions.answer(None, console, |Place { cell, z }| {
             let at = cell.at(z.unwrap_or_else(|| lowest(cell)));
             Ok(match query.lookup_in(&bake, size, at) {
                 Lookup::Hit(Entry { walk, swim, .. }) => {

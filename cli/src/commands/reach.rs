@@ -8,7 +8,7 @@ use swb_view::report::{coordinates, describe_enclosure};
 use crate::{
     console::{Console, Status, note},
     questions::JourneyArgs,
-    stage::StageArgs,
+    world::StageArgs,
 };
 
 /// Tell whether there is a route, and if not, which end is shut in

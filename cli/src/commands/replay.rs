@@ -16,7 +16,7 @@ use swb_view::report::{Ending, coordinates};
 
 use crate::{
     console::{Console, Status},
-    stage::{Stage, StageArgs, warn_of_damage},
+    world::{Stage, StageArgs, warn_of_damage},
 };
 
 const MAX_BAD_LINES: usize = 20;

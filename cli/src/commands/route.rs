@@ -10,7 +10,7 @@ use crate::{
     console::{Console, Status, note},
     output::{RecordFile, save_picture},
     questions::JourneyArgs,
-    stage::StageArgs,
+    world::StageArgs,
 };
 
 /// Find a cheapest route, or quickly one that is nearly so

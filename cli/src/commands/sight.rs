@@ -1,12 +1,13 @@
 //! `swb sight`.
 
 use anyhow::Result;
+use swb_shard::json::Place;
 use swb_view::report::{USUAL_MOVER, off_map};
 
 use crate::{
     console::{Console, Status, note},
     questions::{Form, Questions, position},
-    stage::StageArgs,
+    world::StageArgs,
 };
 
 /// Test the line of sight from a viewer to an end point, and print "clear" or "blocked"
@@ -33,9 +34,12 @@ pub struct Args {
     stage: StageArgs,
 }
 
+#[allow(clippy::redundant_closure_for_method_calls, reason = "the method is not general over its lifetime")]
+const FORM: Form<[Place; 2]> = Form("X Y Z X Y Z", |words| words.places());
+
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let questions = Questions::new(Form("X Y Z X Y Z", |words| words.places::<2>()), &self.words, self.batch)?;
+        let questions = Questions::new(FORM, &self.words, self.batch)?;
         self.stage.load(console)?.0.answer(questions, console, |world, query, ends| {
             let [viewer, end] = ends.map(|place| position(world, query, place, USUAL_MOVER));
             for (role, place, at) in [("viewer", ends[0], viewer), ("end point", ends[1], end)] {

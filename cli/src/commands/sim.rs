@@ -12,7 +12,7 @@ use swb_sim::{Page, Play, Report, Scenario, Simulation};
 use crate::{
     console::{Console, Status, note},
     output::{check_replaceable, is_same_file, replace},
-    stage::{Stage, StageArgs, warn_of_damage},
+    world::{Stage, StageArgs, warn_of_damage},
 };
 
 /// Run creatures on a map, and write a page that plays the run back

@@ -6,7 +6,7 @@ use swb_view::report::start_fault;
 use crate::{
     console::{Console, Status, note},
     questions::{Form, Questions, position},
-    stage::StageArgs,
+    world::StageArgs,
 };
 
 /// Take one step by the live rule, and print the landing height or "blocked"

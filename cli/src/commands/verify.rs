@@ -8,7 +8,7 @@ use swb_shard::{BakeState, FormatError, MapDefinition, MapFiles, MapId, Shard};
 
 use crate::{
     bake_file::{self, BakeReader},
-    console::{Console, Progress, Status, describe_error, note},
+    console::{Bar, Console, Status, describe_error, note},
     world::WorldArgs,
 };
 
@@ -120,7 +120,7 @@ fn baked_maps(shard: &Shard) -> impl Iterator<Item = &MapDefinition> {
 
 fn check_content(path: &Path, reader: &BakeReader, files: Option<&MapFiles>) -> (BakeState, String) {
     let (map, chunks) = (reader.header().map, reader.header().chunks);
-    let progress = files.map(|_| Progress::start("chunks", &format!("verifying {}", path.display()), chunks.into()));
+    let progress = files.map(|_| Bar::start("chunks", &format!("verifying {}", path.display()), chunks.into()));
     let advance = |chunks| progress.iter().for_each(|progress| progress.advance(chunks));
     if let Err(error) = swb_bake::verify(reader, files.map(MapFiles::terrain).as_deref(), &advance) {
         return judge(error);

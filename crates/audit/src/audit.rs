@@ -170,10 +170,12 @@ impl Audit {
     ) -> Result<(), AuditError> {
         let (files, notices) = (shard.map_files(map), shard.take_notices());
         self.damaged.extend(notices.iter().any(Notice::is_warning).then_some(Some(MapId(map.index))));
-        notices.into_iter().for_each(|notice| tell(Event::Notice(notice)));
+        notices.into_iter().map(Event::Notice).for_each(&mut *tell);
         let (files, mut options) = (files?, WorldOptions::default());
         (options.decoration, options.skips_refused_items) = (DecorationChoice::Given(&self.data), true);
         (options.bake, options.reads_designs) = (BakeChoice::None, false);
+        // With these hashes, the last check also finds a write that left a file's time as it was.
+        files.identity();
         let world = shard.assemble(&files, options)?;
         if self.options.area.is_some_and(|area| area.overlap(world.size().area()).is_none()) {
             tell(Event::AreaOffMap(map, world.size()));

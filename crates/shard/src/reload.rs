@@ -24,16 +24,19 @@ use crate::{
 /// Follows a shard's files while they are edited. Whatever cannot be read, or looks half saved, stays as it was.
 ///
 /// ```no_run
-/// let mut options = swb_shard::ShardOptions::default();
+/// use swb_shard::{ReloadError, Reloader, ShardOptions, World, WorldOptions};
+///
+/// let mut options = ShardOptions::default();
 /// options.folder = Some("/srv/ModernUO".into());
-/// let reloader = swb_shard::Reloader::open(options)?;
-/// let trammel = reloader.shard().map("Trammel")?;
-/// let (mut files, mut has_failed) = (reloader.map_files(&trammel)?, false);
+/// let reloader = Reloader::open(options)?;
+/// let read = || -> Result<World, ReloadError> {
+///     let files = reloader.map_files(&reloader.shard().map("Trammel")?)?;
+///     Ok(reloader.shard().assemble(&files, WorldOptions::default())?)
+/// };
+/// let (mut world, mut has_failed) = (read()?, false);
 /// loop {
-///     let world = reloader.shard().assemble(&files, Default::default())?;
 ///     reloader.wait(has_failed, || println!("a save has begun"));
-///     let read = reloader.reload().and_then(|()| reloader.map_files(&trammel));
-///     has_failed = read.map(|new| files = new).inspect_err(|error| eprintln!("{error}")).is_err();
+///     has_failed = reloader.reload().and_then(|()| read()).map(|new| world = new).is_err();
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -54,7 +54,7 @@ fn describe_fault(world: &World, query: &mut Query, role: &str, at: Position, mo
     let what = match check_place(world, at, mover).err()? {
         PlaceFault::OffMap => return Some(off_map(world, role, at)),
         PlaceFault::Inside(tile) => format!("is inside {}", describe_tile(tile, world.tiles())),
-        _ => "has no floor at that height".into(),
+        PlaceFault::NoFloor => "has no floor at that height".into(),
     };
     let heights: Vec<_> = query.standing_heights(world, at.cell(), mover).iter().map(i16::to_string).collect();
     let instead = if heights.is_empty() {

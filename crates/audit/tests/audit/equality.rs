@@ -101,9 +101,8 @@ fn pits_landings_and_shut_in_spawners_equal_the_plain_floods() {
             let [x, y, z] = place();
             writeln!(meadow.decoration, "MetalDoor 6\n{x} {y} {z}\n").unwrap();
         }
-        let mut options = Options::default();
-        options.pocket_size = [1, 4, 15, 40, 90][seed as usize % 5];
-        options.kinds = vec![Kind::Pit, Kind::BadLanding, Kind::ShutIn];
+        let kinds = vec![Kind::Pit, Kind::BadLanding, Kind::ShutIn];
+        let options = Options { pocket_size: [1, 4, 15, 40, 90][seed as usize % 5], kinds, ..Options::default() };
         let findings = meadow.audit_with(&options);
         let found: BTreeSet<_> =
             findings.iter().flat_map(|it| it.places.iter().map(|&place| (it.kind, place))).collect();
