@@ -139,7 +139,7 @@ macro_rules! files {
 /// The page's files are built into the program. No request is ever turned into a path on disk.
 const FILES: &[(&str, &str)] = files!(
     "index.html" "icon.svg" "style.css"
-    "address.js" "api.js" "camera.js" "changes.js" "dom.js" "findings.js" "gestures.js"
+    "address.js" "api.js" "camera.js" "changes.js" "coordinates.js" "dom.js" "findings.js" "gestures.js"
     "inspector.js" "legend.js" "live.js" "main.js" "marks.js" "navigation.js" "painter.js"
     "pieces.js" "pointer.js" "route.js" "search.js" "state.js" "symbols.js" "tiles.js" "toolbar.js"
 );
