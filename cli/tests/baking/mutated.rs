@@ -131,7 +131,7 @@ fn multis_in_both_forms() {
 
 /// Opens a shard that has no tile table, which is the first thing that is read after all its settings.
 fn read_settings(shard: &Shard) -> Result<(), FileError> {
-    match *swb_shard::Shard::open(shard.root()).unwrap_err().cause {
+    match swb_shard::Shard::open(shard.root()).unwrap_err().cause {
         ShardError::File(FileError { problem: FileProblem::Missing { .. }, .. }) => Ok(()),
         ShardError::File(error) => Err(error),
         other => panic!("{other}"),
@@ -151,6 +151,10 @@ fn configuration_files() {
     shard.take(TILE_TABLE);
     let read = || read_settings(&shard);
     for name in [CONFIGURATION, DEFINITIONS, CORRECTIONS, "Client/settings.json"] {
+        if name.starts_with("Client") {
+            // ClassicUO's settings are read only if the server's give no version.
+            shard.configure("");
+        }
         assert!(feed_file(&shard, name, 2 * ROUNDS, read) > 0);
     }
 }

@@ -68,11 +68,6 @@ impl ClientMap {
         Self { id, size, tiles, land, statics, hashes: OnceLock::new() }
     }
 
-    /// The map's id.
-    pub fn id(&self) -> MapId {
-        self.id
-    }
-
     /// The fingerprint, and a hash of each input. The first call reads every file.
     pub fn identity(&self) -> &Identity {
         &self.hashes.get_or_init(|| self.hash_inputs()).identity

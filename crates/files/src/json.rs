@@ -17,7 +17,7 @@ use serde::{
 use serde_json::{Deserializer, value::RawValue};
 
 use crate::{
-    error::{FileError, FileProblem, abridged, shortened},
+    error::{FileError, FileProblem, abridged},
     notice::Notice,
     text::read_text,
     values::Whole,
@@ -234,11 +234,6 @@ impl<'a> Node<'a> {
         self.refused(".", &error)
     }
 
-    /// The error for a value that may be text, but not this text.
-    pub fn wrong_text(self, text: &str, expected: &str) -> FileError {
-        self.fault(format_args!("invalid value: string {:?}, expected {expected}", shortened(text)))
-    }
-
     /// The values of a list, or the keys and the values of an object. One that is not whole runs to the end.
     fn parts(self) -> impl Iterator<Item = Self> {
         let mut rest = self.raw().strip_prefix(['[', '{']).unwrap_or_default();
@@ -254,6 +249,7 @@ impl<'a> Node<'a> {
     }
 
     /// The name, such as `location[1]`, of the member of this value's entry that holds the byte before an offset.
+    /// It stops at a list in a list, since a row of numbers would tell a reader nothing.
     fn member_before(self, offset: usize) -> String {
         const MAX_DEPTH: usize = 8;
         let end = self.file.json.floor_char_boundary(offset) as u32;
@@ -261,11 +257,16 @@ impl<'a> Node<'a> {
         for _ in 0..MAX_DEPTH {
             let last_two = node.parts().enumerate().fold((None, None), |(_, last), next| (last, Some(next)));
             match last_two {
-                (_, Some((number, last))) if last.end == end && node.is_list() => {
+                (_, Some((number, last))) if last.end == end && node.is_list() && !name.ends_with(']') => {
                     (name, node) = (format!("{name}[{number}]"), last);
                 }
-                (Some((_, key)), Some((number, last))) if last.end == end && number % 2 == 1 => {
+                (Some((_, key)), Some((number, last))) if last.end == end && node.is_object() && number % 2 == 1 => {
                     (name, node) = (joined(&name, &key.text().unwrap_or_default()), last);
+                }
+                // A key that has its colon, and no value.
+                (_, Some((number, key))) if node.is_object() && number % 2 == 0 => {
+                    let has_colon = Self { start: key.end, ..node }.raw().contains(':');
+                    return if has_colon { joined(&name, &key.text().unwrap_or_default()) } else { name };
                 }
                 _ => break,
             }

@@ -173,7 +173,8 @@ impl Shard {
             (BakeState::Missing, BakeChoice::Own) => {}
             (BakeState::Missing | BakeState::Unreadable, BakeChoice::At(named)) if named == path => return Err(error),
             _ => {
-                self.note([Notice::warning(format!("{error} (going on without it)")).of_kind(NoticeKind::BakeNotUsed)])
+                let warning = Notice::warning(format_args!("{error} (going on without it)"));
+                self.note([warning.of_kind(NoticeKind::BakeNotUsed)]);
             }
         }
         Ok(())

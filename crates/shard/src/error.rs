@@ -1,11 +1,9 @@
 //! What stops the work.
 
-use std::{error::Error, fmt, io, path::PathBuf};
+use std::{io, path::PathBuf};
 
 use swb_client::MapDefinition;
 use swb_files::{FileError, Notice};
-use swb_rules::Cell;
-use swb_runtime::SceneError;
 
 use crate::server::layout::MAP_DEFINITIONS;
 
@@ -58,16 +56,6 @@ pub enum ShardError {
         #[source]
         cause: Box<ShardError>,
     },
-    /// The scene refused an entry of a file, such as `multis[2]`.
-    #[error("{}: {entry}: {cause}", path.display())]
-    SceneEntry {
-        path: PathBuf,
-        entry: String,
-        #[source]
-        cause: SceneError,
-    },
-    #[error("{}: {entry}: there is no place to stand on {cell}; give its height", path.display())]
-    NoPlaceToStand { path: PathBuf, entry: String, cell: Cell },
     /// A recording cannot be read at all, or from some line on.
     #[error("{}{}: cannot be read as a recording: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
     Recording {
@@ -79,30 +67,20 @@ pub enum ShardError {
 }
 
 /// Why a shard could not be opened. It displays as its cause.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
 #[non_exhaustive]
 pub struct OpenError {
     /// What stopped it.
-    pub cause: Box<ShardError>,
+    #[source]
+    pub cause: ShardError,
     /// What had been noticed until then, which may explain it.
     pub notices: Vec<Notice>,
 }
 
-impl fmt::Display for OpenError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cause.fmt(f)
-    }
-}
-
-impl Error for OpenError {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        Some(&*self.cause)
-    }
-}
-
 impl From<OpenError> for ShardError {
     fn from(error: OpenError) -> Self {
-        *error.cause
+        error.cause
     }
 }
 

@@ -43,8 +43,8 @@
 //! | Files | Job |
 //! |---|---|
 //! | `server/` | all that is particular to ModernUO: its paths, its settings, and the readers of its files |
-//! | `options`, `maps` | what the caller asks for, and what is then chosen |
-//! | `shard` | the open shard, which gathers every notice |
+//! | `options` | what the caller asks for, and what is then chosen |
+//! | `shard` | the open shard, which chooses the maps and gathers every notice |
 //! | `assembly` | puts a world together, for every caller |
 //! | `map_files`, `refresh` | one map's files, whether its bake is fresh, and baking it again |
 //! | `host_tiles` | worlds that use a running server's own tile table |
@@ -60,7 +60,6 @@ mod error;
 mod explain;
 mod host_tiles;
 mod map_files;
-mod maps;
 mod options;
 mod recording;
 mod refresh;

@@ -1,11 +1,11 @@
 //! Scene files; `formats/scene.md` in the repository describes them.
 
-use std::path::Path;
+use std::{marker::PhantomData, path::Path};
 
 use serde::Deserialize;
-use swb_files::{Notice, NoticeKind};
+use swb_files::{FileProblem, Notice, NoticeKind};
 use swb_rules::{Abilities, Design, ItemId, Mover, MultiId, Part, Position};
-use swb_runtime::{Item, Mobile, Query, Scene, SceneError, Serial, World};
+use swb_runtime::{Item, Mobile, MultiDesign, Query, Serial, World};
 
 use crate::{
     Shard, ShardError,
@@ -28,7 +28,6 @@ struct MultiEntry {
     x: Option<Whole<i32>>,
     y: Option<Whole<i32>>,
     z: Option<Whole<i16>>,
-    #[serde(default)]
     at: Option<Place>,
 }
 
@@ -51,7 +50,6 @@ struct ItemEntry {
     #[serde(default)]
     movable: bool,
     visible: Option<bool>,
-    #[serde(default)]
     at: Option<Place>,
 }
 
@@ -67,76 +65,61 @@ struct MobileEntry {
     hidden: bool,
     #[serde(default)]
     staff: bool,
-    #[serde(default)]
     at: Option<Place>,
 }
 
-/// An entry of one of the three lists.
+/// What an entry adds to the scene. Its position is filled in when it is added.
+enum Thing {
+    Multi(MultiDesign),
+    Item(Item),
+    Mobile(Mobile),
+}
+
 trait Entry {
-    const LIST: &'static str;
-
-    /// Its place, or what is wrong with it.
-    fn check(&self) -> Result<Place, &'static str>;
-
-    fn add(self, scene: &mut Scene, serial: Serial, position: Position) -> Result<(), SceneError>;
+    /// The error is what is wrong with it.
+    fn check(self) -> Result<(Place, Thing), &'static str>;
 }
 
 impl Entry for MultiEntry {
-    const LIST: &'static str = "multis";
-
-    fn check(&self) -> Result<Place, &'static str> {
-        if self.id.is_none() && self.parts.is_none() {
-            return Err("it has neither \"id\" nor \"parts\"; give one of them");
-        }
-        Place::of_entry(self.at, self.x, self.y, self.z)
-    }
-
-    fn add(self, scene: &mut Scene, serial: Serial, position: Position) -> Result<(), SceneError> {
-        if let (Some(Id(id)), None) = (self.id, &self.parts) {
-            return scene.place_multi(serial, MultiId::new(id), position);
-        }
+    fn check(self) -> Result<(Place, Thing), &'static str> {
         let part = |PartEntry { id, dx, dy, dz }| Part { id: ItemId(id.0), dx: dx.0, dy: dy.0, dz: dz.0 };
-        scene.place_multi(serial, Design::new(self.parts.into_iter().flatten().map(part).collect()), position)
+        let design = match (self.parts, self.id) {
+            (Some(parts), _) => Design::new(parts.into_iter().map(part).collect()).into(),
+            (None, Some(Id(id))) => MultiId::new(id).into(),
+            (None, None) => return Err("it has neither \"id\" nor \"parts\"; give one of them"),
+        };
+        Ok((Place::of_entry(self.at, self.x, self.y, self.z)?, Thing::Multi(design)))
     }
 }
 
 impl Entry for ItemEntry {
-    const LIST: &'static str = "items";
-
-    fn check(&self) -> Result<Place, &'static str> {
-        Place::of_entry(self.at, self.x, self.y, self.z)
-    }
-
-    fn add(self, scene: &mut Scene, serial: Serial, position: Position) -> Result<(), SceneError> {
-        let mut item = Item::fixed(ItemId(self.id.0), position);
+    fn check(self) -> Result<(Place, Thing), &'static str> {
+        let mut item = Item::fixed(ItemId(self.id.0), Position::default());
         (item.movable, item.visible) = (self.movable, self.visible.unwrap_or(true));
-        scene.add_item(serial, item)
+        Ok((Place::of_entry(self.at, self.x, self.y, self.z)?, Thing::Item(item)))
     }
 }
 
 impl Entry for MobileEntry {
-    const LIST: &'static str = "mobiles";
-
-    fn check(&self) -> Result<Place, &'static str> {
-        Place::of_entry(self.at, self.x, self.y, self.z)
-    }
-
-    fn add(self, scene: &mut Scene, serial: Serial, position: Position) -> Result<(), SceneError> {
-        let mut mobile = Mobile::new(position);
+    fn check(self) -> Result<(Place, Thing), &'static str> {
+        let mut mobile = Mobile::new(Position::default());
         (mobile.dead, mobile.hidden, mobile.staff) = (self.dead, self.hidden, self.staff);
-        scene.add_mobile(serial, mobile)
+        Ok((Place::of_entry(self.at, self.x, self.y, self.z)?, Thing::Mobile(mobile)))
     }
 }
 
-/// An entry with its place. It is checked as it is parsed, so that an error has its line.
-struct Checked<T>(T, Place);
+/// An entry that is checked as it is parsed, so that an error has its line.
+struct Checked<T>((Place, Thing), PhantomData<T>);
 
 impl<'de, T: Entry + Deserialize<'de>> Deserialize<'de> for Checked<T> {
     fn deserialize<D: serde::Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        let entry = T::deserialize(json)?;
-        let place = entry.check().map_err(serde::de::Error::custom)?;
-        Ok(Self(entry, place))
+        Ok(Self(T::deserialize(json)?.check().map_err(serde::de::Error::custom)?, PhantomData))
     }
+}
+
+/// Each entry with the name of its list, and its number in that.
+fn numbered<T>(list: &str, entries: Option<Vec<Checked<T>>>) -> impl Iterator<Item = (&str, u32, (Place, Thing))> {
+    entries.into_iter().flatten().zip(0..).map(move |(entry, number)| (list, number, entry.0))
 }
 
 impl Shard {
@@ -146,47 +129,34 @@ impl Shard {
     /// After an error, the entries before the faulty one are in the scene.
     pub fn load_scene(&self, world: &mut World, path: impl AsRef<Path>) -> Result<(), ShardError> {
         let path = path.as_ref();
-        let file: SceneFile = json::read(path)?;
-        if file.multis.iter().flatten().any(|Checked(multi, _)| multi.parts.is_none()) {
+        let SceneFile { multis, items, mobiles } = json::read(path)?;
+        if multis.iter().flatten().any(|multi| matches!(multi.0.1, Thing::Multi(MultiDesign::Known(_)))) {
             let without_designs = |cause| ShardError::SceneWithoutDesigns { path: path.into(), cause: Box::new(cause) };
             world.scene_mut().set_designs(self.designs().map_err(without_designs)?);
         }
-        let mut loader = Loader { world, query: Query::new(), path, off_map: None };
-        loader.add_all(file.multis)?;
-        loader.add_all(file.items)?;
-        loader.add_all(file.mobiles)?;
-        if let Some((first, count)) = loader.off_map {
-            let size = loader.world.size();
+        let (mut query, size, mut off_map) = (Query::new(), world.size(), None);
+        let entries = numbered("multis", multis).chain(numbered("items", items)).chain(numbered("mobiles", mobiles));
+        for (list, number, (place, thing)) in entries {
+            let fault = |fault: String| FileProblem::Content(format!("{list}[{number}]: {fault}")).in_file(path);
+            let no_floor = || fault(format!("there is no place to stand on {}; give its height", place.cell));
+            // A doorway is a place to stand, though the shard's decoration has a door in it.
+            let mover = Mover::CREATURE.with(Abilities::DOORS);
+            let position = place.position(world, &mut query, mover).ok_or_else(no_floor)?;
+            let (scene, serial) = (world.scene_mut(), Serial(u32::MAX - number));
+            let added = match thing {
+                Thing::Multi(design) => scene.place_multi(serial, design, position),
+                Thing::Item(item) => scene.add_item(serial, Item { position, ..item }),
+                Thing::Mobile(mobile) => scene.add_mobile(serial, Mobile { position, ..mobile }),
+            };
+            added.map_err(|cause| fault(cause.to_string()))?;
+            if !size.contains(position.cell()) {
+                off_map.get_or_insert_with(|| (format!("{list}[{number}] at {position}"), 0)).1 += 1;
+            }
+        }
+        if let Some((first, count)) = off_map {
             let text =
                 format!("{count} thing(s) lie off the {size} map, first {first}; check that it is the right map");
             self.note([Notice::warning(text).about(path).of_kind(NoticeKind::OffMap)]);
-        }
-        Ok(())
-    }
-}
-
-struct Loader<'a> {
-    world: &'a mut World,
-    query: Query,
-    path: &'a Path,
-    /// The first entry that is off the map, and how many are.
-    off_map: Option<(String, usize)>,
-}
-
-impl Loader<'_> {
-    fn add_all<T: Entry>(&mut self, entries: Option<Vec<Checked<T>>>) -> Result<(), ShardError> {
-        let (path, size) = (self.path, self.world.size());
-        for (Checked(entry, place), number) in entries.into_iter().flatten().zip(0..) {
-            let name = || format!("{}[{number}]", T::LIST);
-            let no_floor = || ShardError::NoPlaceToStand { path: path.into(), entry: name(), cell: place.cell };
-            // A doorway is a place to stand, though the shard's decoration has a door in it.
-            let mover = Mover::CREATURE.with(Abilities::DOORS);
-            let position = place.position(self.world, &mut self.query, mover).ok_or_else(no_floor)?;
-            let added = entry.add(self.world.scene_mut(), Serial(u32::MAX - number), position);
-            added.map_err(|cause| ShardError::SceneEntry { path: path.into(), entry: name(), cause })?;
-            if !size.contains(position.cell()) {
-                self.off_map.get_or_insert_with(|| (format!("{} at {position}", name()), 0)).1 += 1;
-            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! An open shard, or set of client folders.
+//! An open shard, or set of client folders, and the choice of its maps.
 
 use std::{
     collections::BTreeMap,
@@ -9,11 +9,10 @@ use std::{
 
 use swb_client::{Client, MapDefinition};
 use swb_files::{Access, Notice};
-use swb_rules::{Design, Fingerprint, MapSize, MultiId, TileTable};
+use swb_rules::{Design, Fingerprint, MapId, MapSize, MultiId, TileTable};
 
 use crate::{
     Choices, MapFiles, OpenError, ShardError, ShardOptions,
-    maps::{self, Chosen},
     server::{layout, setup::Setup},
 };
 
@@ -38,22 +37,22 @@ impl ShardOptions {
                 shard.note(notices);
                 Ok(shard)
             }
-            Err(cause) => Err(OpenError { cause: Box::new(cause), notices }),
+            Err(cause) => Err(OpenError { cause, notices }),
         }
     }
 
     /// Where the bake of the one chosen map belongs. It needs no client files.
     pub fn find_bake(&self) -> Result<PathBuf, ShardError> {
         let Setup { defined, choices: Choices { bake_folder: folder, .. }, .. } = Setup::read(self, &mut Vec::new())?;
-        let chosen = maps::choose(self, &defined, |map| folder.join(map.bake_name()).is_file()).or_else(|error| {
+        let chosen = choose_maps(self, &defined, |map| folder.join(map.bake_name()).is_file()).or_else(|error| {
             // With no bake at all, the caller learns more from the name of a file that is missing.
             if matches!(error, ShardError::NoMapFiles { .. }) {
-                maps::choose(self, &defined, |_| true)
+                choose_maps(self, &defined, |_| true)
             } else {
                 Err(error)
             }
         })?;
-        Ok(folder.join(maps::only(&chosen.with_files)?.bake_name()))
+        Ok(folder.join(only_map(&chosen.with_files)?.bake_name()))
     }
 }
 
@@ -74,7 +73,7 @@ impl Shard {
         let Setup { mut choices, defined, .. } = setup;
         let client = Client::open(&choices.client_paths(), client_options, notices)?;
         choices.tile_table = client.tile_table_path().into();
-        let chosen = maps::choose(options, &defined, |map| client.has_map(map))?;
+        let chosen = choose_maps(options, &defined, |map| client.has_map(map))?;
         Ok(Self { client, choices, defined, chosen, access: options.access, notices: Mutex::default() })
     }
 
@@ -111,12 +110,12 @@ impl Shard {
 
     /// The chosen map, if there is just one.
     pub fn only_map(&self) -> Result<&MapDefinition, ShardError> {
-        maps::only(self.maps())
+        only_map(self.maps())
     }
 
     /// A map by its name, in any letter case, or by its number.
     pub fn map(&self, name_or_id: &str) -> Result<MapDefinition, ShardError> {
-        let map = maps::find(name_or_id, &self.defined, self.choices.folder.is_none())?;
+        let map = find_map(name_or_id, &self.defined, self.choices.folder.is_none())?;
         // The chosen one has the size that the options gave.
         Ok(self.maps().iter().find(|chosen| chosen.index == map.index).cloned().unwrap_or(map))
     }
@@ -185,5 +184,63 @@ impl Shard {
 impl fmt::Debug for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Shard").field("choices", &self.choices).field("maps", &self.maps()).finish_non_exhaustive()
+    }
+}
+
+struct Chosen {
+    /// In order of index.
+    with_files: Vec<MapDefinition>,
+    /// Maps that were not asked for by name, and have no files.
+    without_files: Vec<MapDefinition>,
+}
+
+fn choose_maps(
+    options: &ShardOptions,
+    defined: &[MapDefinition],
+    has_files: impl Fn(&MapDefinition) -> bool,
+) -> Result<Chosen, ShardError> {
+    if defined.is_empty() {
+        return Err(ShardError::NoMapDefined);
+    }
+    let (mut with_files, mut without_files) = (Vec::new(), Vec::new());
+    if options.maps.is_empty() {
+        // A map that cannot have a bake is most often a second copy of one that can, so it is a last resort.
+        let has_bakeable = defined.iter().any(|map| map.can_be_baked() && has_files(map));
+        let usual = defined.iter().filter(|map| map.can_be_baked() || !has_bakeable);
+        (with_files, without_files) = usual.cloned().partition(&has_files);
+    }
+    for text in &options.maps {
+        with_files.push(find_map(text, defined, options.folder.is_none())?);
+    }
+    if with_files.is_empty() {
+        return Err(ShardError::NoMapFiles { defined: defined.to_vec() });
+    }
+    with_files.sort_by_key(|map| map.index);
+    with_files.dedup_by_key(|map| map.index);
+    match (&mut with_files[..], options.size) {
+        (_, None) => {}
+        ([map], size) => map.size = size,
+        _ => return Err(ShardError::SizeOfSeveralMaps { maps: with_files }),
+    }
+    Ok(Chosen { with_files, without_files })
+}
+
+/// A map by its index, its name or its id, in that order. Where no shard defines the maps, any number `is_a_map` that
+/// reads the files of that number.
+fn find_map(text: &str, defined: &[MapDefinition], is_a_map: bool) -> Result<MapDefinition, ShardError> {
+    let number: Option<u32> = text.parse().ok();
+    let named = || defined.iter().filter(|map| map.name.eq_ignore_ascii_case(text));
+    let by_index = defined.iter().find(|map| Some(map.index) == number);
+    let by_name = named().find(|map| map.can_be_baked()).or(named().next());
+    let by_id = defined.iter().find(|map| Some(map.id.0) == number);
+    let undefined = number.filter(|_| is_a_map).map(|number| MapDefinition::new(MapId(number)));
+    let unknown = || ShardError::UnknownMap { text: text.chars().take(60).collect(), defined: defined.to_vec() };
+    by_index.or(by_name).or(by_id).cloned().or(undefined).ok_or_else(unknown)
+}
+
+fn only_map(maps: &[MapDefinition]) -> Result<&MapDefinition, ShardError> {
+    match maps {
+        [map] => Ok(map),
+        _ => Err(ShardError::SeveralMaps { maps: maps.to_vec() }),
     }
 }

@@ -32,7 +32,8 @@ pub fn point_in_text(text: &str) -> Option<Position> {
 /// A value that is written as text, which `parse` must take.
 fn from_text<T>(node: Node<'_>, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, FileError> {
     let text = node.text().ok_or_else(|| node.wrong_type(expected))?;
-    parse(&text).ok_or_else(|| node.wrong_text(&text, expected))
+    let wrong = || node.fault(format_args!("invalid value: string {:?}, expected {expected}", shortened(&text)));
+    parse(&text).ok_or_else(wrong)
 }
 
 /// The first `N` numbers of a list of at most `length` values, with 0 for those that it lacks.

@@ -1,12 +1,10 @@
 //! Reads the world data under `Data/`. Each kind of file has a module, which adds its methods to the `Reader`.
 
 mod decoration;
-mod expansion;
 mod forms;
 mod places;
 mod reader;
 mod regions;
-mod spawn_files;
 mod spawners;
 mod tally;
 mod teleporters;

@@ -1,6 +1,7 @@
-//! What the readers of all kinds of file share: finding the files, the limits, maps by name, and what went wrong.
+//! What the readers of all kinds of file share: finding the files, the limits, the era, maps by name, and what went wrong.
 
 use std::{
+    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -11,9 +12,15 @@ use swb_files::{FileError, FileProblem, JsonFile, MAX_TEXT_BYTES, Node, Notice, 
 use swb_rules::MapId;
 use walkdir::WalkDir;
 
-use super::{forms::Era, tally::Tally};
+use super::{
+    forms::{Era, Expansion},
+    tally::Tally,
+};
 use crate::{
-    server::{layout::has_extension, stock::MAP_NAMES},
+    server::{
+        layout::{CONFIGURATION, SETTINGS_NAME, has_extension},
+        stock::MAP_NAMES,
+    },
     world_data::{FileLine, MapRef, WorldData},
 };
 
@@ -26,7 +33,7 @@ pub(super) struct Reader<'a> {
     pub data: WorldData,
     pub tally: Tally,
     /// Read when it is first needed.
-    pub era: Option<Era>,
+    era: Option<Era>,
     maps: &'a [MapDefinition],
     files_read: usize,
     bytes_read: usize,
@@ -195,6 +202,45 @@ impl<'a> Reader<'a> {
             self.tally.key_case.add(notice);
         }
         Ok(values)
+    }
+
+    /// The latest expansion with every map, unless `Configuration/expansion.json` says otherwise.
+    pub fn era(&mut self) -> Era {
+        if let Some(era) = self.era {
+            return era;
+        }
+        let mut era = Era { expansion: Expansion::LATEST, has_map: [true; _] };
+        if let Some(path) = self.find(CONFIGURATION, "expansion.json") {
+            self.read_file(path, |reader, file| {
+                let json = JsonFile::read(&file.path)?;
+                let [id, maps] = reader.object(json.root(), r#"an object with "Id""#, ["Id", "MapSelectionFlags"])?;
+                let expansion = Expansion::read(id)?.unwrap_or_default();
+                let maps: Option<HashMap<String, bool>> = maps.or_default()?;
+                let is_chosen = |name| maps.as_ref().is_none_or(|maps| maps.get(name) == Some(&true));
+                let has_map = |name| is_chosen(name) && (name != "TerMur" || expansion >= Expansion::STYGIAN_ABYSS);
+                era = Era { expansion, has_map: MAP_NAMES.map(has_map) };
+                Ok(())
+            });
+        }
+        *self.era.insert(era)
+    }
+
+    /// Whether `[Decorate` puts up the bounty boards. Unless a setting says, the early expansions have them.
+    pub fn has_bounties(&mut self) -> bool {
+        let mut setting: Option<String> = None;
+        if let Some(path) = self.find(CONFIGURATION, SETTINGS_NAME) {
+            self.read_file(path, |reader, file| {
+                let json = JsonFile::read(&file.path)?;
+                let [settings] = reader.object(json.root(), r#"an object with "settings""#, ["settings"])?;
+                if let Some(settings) = settings.given() {
+                    let [value] = reader.object(settings, "an object of settings", ["murderSystem.bountiesEnabled"])?;
+                    setting = value.or_default()?;
+                }
+                Ok(())
+            });
+        }
+        let setting = setting.and_then(|text| text.trim().to_ascii_lowercase().parse().ok());
+        setting.unwrap_or_else(|| self.era().expansion < Expansion::LORD_BLACKTHORNS_REVENGE)
     }
 
     /// A map by its index, or by its name in any letter case.

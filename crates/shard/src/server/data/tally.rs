@@ -68,7 +68,7 @@ impl Tally {
                 "; if you import one, give it another name",
             ),
             (!self.maps_turned_off.is_empty()).then(|| {
-                let maps = Vec::from_iter(self.maps_turned_off.iter().copied()).join(", ");
+                let maps = self.maps_turned_off.iter().copied().collect::<Vec<_>>().join(", ");
                 format!("not taken into account, since Configuration/expansion.json turns their maps off: the spawners of {maps}")
             }),
             self.left_out(),
