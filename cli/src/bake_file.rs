@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use swb_files::{Access, FileBytes};
 use swb_format::Reader;
-use swb_shard::{Difference, GraphError};
+use swb_shard::GraphError;
 use swb_view::PictureError;
 
 pub type BakeReader = Reader<FileBytes>;
@@ -48,8 +48,4 @@ pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
     files.sort_by_key(|file| (file.as_os_str().len(), file.clone()));
     ensure!(!files.is_empty(), "{}: holds no .swb file; name another folder, or run `swb bake`", path.display());
     Ok(files)
-}
-
-pub fn list_differences(differences: &[Difference]) -> String {
-    differences.iter().map(Difference::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -12,7 +12,7 @@ use swb_shard::{Area, ChunkPos, Graph, GraphError, GraphOptions, RegionChange, R
 use swb_view::{Canvas, ChangedArea, Colour, changed_areas, paint_terrain};
 
 use crate::{
-    bake_file::{BakeReader, in_file, in_picture_of, list_differences, try_open},
+    bake_file::{BakeReader, in_file, in_picture_of, try_open},
     console::{Console, Status},
     output::save_picture,
 };
@@ -124,7 +124,7 @@ impl Args {
         }
         let inputs = old.reader.stamp().zip(new.reader.stamp()).map(|(old, new)| old.differences(new));
         if let Some(inputs) = inputs.filter(|inputs| !inputs.is_empty()) {
-            console.line(format_args!("inputs: {}", list_differences(&inputs)));
+            console.line(format_args!("inputs: {}", swb_shard::BakeState::Stale(inputs)));
         }
         if lists_all || changes.len() <= LISTED_CHUNKS {
             for (position, change) in &changes {

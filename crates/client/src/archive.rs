@@ -98,16 +98,12 @@ impl<'a> Archive<'a> {
         }
     }
 
-    /// Whether an entry is there, and is not compressed.
-    pub fn is_stored(&self, name: &str) -> bool {
-        self.entries.get(&archive_name_hash(name)).is_some_and(|entry| entry.method == STORED)
-    }
-
     /// Whether an entry that is not compressed states one size for its content and another for its bytes in the file.
     pub fn has_two_sizes(&self, name: &str) -> bool {
         self.locate(name).is_ok_and(|(entry, range)| range.len() != entry.stored_size as usize)
     }
 
+    /// The content of an entry, which is borrowed unless it was compressed.
     pub fn read(&self, name: &str, decompressor: &mut Decompressor) -> Result<Cow<'a, [u8]>, FileProblem> {
         let (entry, range) = self.locate(name)?;
         if entry.method == STORED {

@@ -1,6 +1,6 @@
 //! The designs of houses and boats, from `multi.mul` or `MultiCollection.uop`.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use libdeflater::Decompressor;
 use swb_files::{FileBytes, FileError, FileProblem, Notice};
@@ -73,7 +73,7 @@ pub(crate) fn from_archive(file: &FileBytes, notices: &mut Vec<Notice>) -> Resul
             let name = format!("build/multicollection/{id:06}.bin");
             if archive.contains(&name) {
                 let bytes = archive.read(&name, &mut decompressor)?;
-                has_stored_entry |= archive.is_stored(&name);
+                has_stored_entry |= matches!(bytes, Cow::Borrowed(_));
                 spend(&mut total, &bytes)?;
                 let parts = archived_parts(&bytes).ok_or_else(|| fault_in(&name, "ends before its last part"))?;
                 designs.insert(MultiId::new(id), Arc::new(Design::new(parts)));

@@ -257,7 +257,7 @@ impl<'a> Node<'a> {
         for _ in 0..MAX_DEPTH {
             let last_two = node.parts().enumerate().fold((None, None), |(_, last), next| (last, Some(next)));
             match last_two {
-                (_, Some((number, last))) if last.end == end && node.is_list() && !name.ends_with(']') => {
+                (_, Some((number, last))) if last.end == end && node.is_list() && !last.is_list() => {
                     (name, node) = (format!("{name}[{number}]"), last);
                 }
                 (Some((_, key)), Some((number, last))) if last.end == end && node.is_object() && number % 2 == 1 => {

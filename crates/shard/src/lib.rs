@@ -46,7 +46,7 @@
 //! | `options` | what the caller asks for, and what is then chosen |
 //! | `shard` | the open shard, which chooses the maps and gathers every notice |
 //! | `assembly` | puts a world together, for every caller |
-//! | `map_files`, `refresh` | one map's files, whether its bake is fresh, and baking it again |
+//! | `map_files` | one map's files, whether its bake is fresh, and baking it again |
 //! | `host_tiles` | worlds that use a running server's own tile table |
 //! | `scene`, `recording`, `corrections`, `json` | the files of swb's own that people write |
 //! | `world_data` | the decoration, teleporters, spawners, regions and named places of a shard |
@@ -62,7 +62,6 @@ mod host_tiles;
 mod map_files;
 mod options;
 mod recording;
-mod refresh;
 mod reload;
 mod scene;
 mod shard;
@@ -76,10 +75,9 @@ pub use assembly::{BakeChoice, DecorationChoice, WorldOptions};
 pub use error::{OpenError, ShardError};
 pub use explain::{Obstacle, PlaceFault, check_place, explain_step};
 pub use host_tiles::{HostTiles, TileDifference, TileId};
-pub use map_files::MapFiles;
+pub use map_files::{BakeProgress, MapFiles, Refreshed};
 pub use options::{Choices, CorrectionsChoice, ShardOptions, Source};
 pub use recording::{RecordedLine, RecordedSearch, Recording};
-pub use refresh::{BakeProgress, Refreshed};
 pub use reload::{ReloadError, Reloader};
 pub use server::version::ClientVersion;
 pub use shard::Shard;

@@ -14,10 +14,10 @@ use swb_files::{FileError, Notice, NoticeKind};
 use crate::{
     error::{OpenError, ShardError},
     map_files::MapFiles,
-    options::{CorrectionsChoice, ShardOptions, Source},
-    server::layout,
+    options::ShardOptions,
+    server::{inputs::terrain_inputs, layout},
     shard::Shard,
-    watch::{Inputs, Mark, PathKind, Watcher, lock},
+    watch::{Inputs, Mark, Watcher, lock},
     world_data::WorldData,
 };
 
@@ -203,37 +203,13 @@ impl Reloader {
 fn open_and_follow(options: &ShardOptions, watcher: &mut Watcher) -> Result<(Arc<Shard>, Reading), OpenError> {
     // A folder that has come back is watched again even if the shard does not open.
     let shard = options.open().inspect_err(|_| watcher.follow(Inputs::default()))?;
-    watcher.follow(shard.inputs());
+    let mut inputs = Inputs::default();
+    for (path, kind) in terrain_inputs(shard.choices()) {
+        inputs.add(&path, kind);
+    }
+    watcher.follow(inputs);
     let reading = Reading::of(&shard.notices(), [&*shard.choices().tile_table]);
     Ok((Arc::new(shard), reading))
-}
-
-impl Shard {
-    /// The client files and the configuration, which is all that a bake depends on.
-    fn inputs(&self) -> Inputs {
-        let (mut inputs, choices) = (Inputs::default(), self.choices());
-        for (folder, _) in &choices.client_folders {
-            inputs.add(folder, PathKind::ClientFolder);
-            let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-            entries
-                .filter(|path| layout::is_client_file(path) && path.is_symlink())
-                .for_each(|link| inputs.add_path(&link));
-        }
-        for folder in &choices.missing_client_folders {
-            let folder = folder.to_string_lossy().replace('\\', "/");
-            inputs.add(&choices.folder.clone().unwrap_or_default().join(folder), PathKind::ClientFolder);
-        }
-        for folder in choices.folder.iter().flat_map(|shard| layout::settings_folders(shard)) {
-            inputs.add(&folder, PathKind::SettingsFolder);
-        }
-        if let CorrectionsChoice::File(path) = &choices.corrections {
-            inputs.add_path(path);
-        }
-        if let Some((_, Source::File(path))) = &choices.client_version {
-            inputs.add_path(path);
-        }
-        inputs
-    }
 }
 
 impl MapState {

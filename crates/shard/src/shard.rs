@@ -7,12 +7,14 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use swb_bake::BakeOptions;
 use swb_client::{Client, MapDefinition};
-use swb_files::{Access, Notice};
+use swb_files::{Access, Notice, Target};
+use swb_format::BakeTime;
 use swb_rules::{Design, Fingerprint, MapId, MapSize, MultiId, TileTable};
 
 use crate::{
-    Choices, MapFiles, OpenError, ShardError, ShardOptions,
+    BakeProgress, Choices, MapFiles, OpenError, Refreshed, ShardError, ShardOptions,
     server::{layout, setup::Setup},
 };
 
@@ -155,6 +157,29 @@ impl Shard {
     /// Where a map's bake belongs.
     pub fn bake_path(&self, map: &MapDefinition) -> PathBuf {
         self.choices.bake_folder.join(map.bake_name())
+    }
+
+    /// Bakes each of [`Shard::maps`] whose bake is missing or stale, on every core. It stops at the first error; to go on
+    /// past one, call [`Shard::refresh_bake`] for each map.
+    pub fn refresh_bakes(
+        &self,
+        progress: &(dyn Fn(&MapDefinition, BakeProgress) + Sync),
+    ) -> Result<Vec<(MapDefinition, Refreshed)>, ShardError> {
+        let refresh = |map: &MapDefinition| Ok((map.clone(), self.refresh_bake(map, &|step| progress(map, step))?));
+        self.maps().iter().filter(|map| map.can_be_baked()).map(refresh).collect()
+    }
+
+    /// Bakes one map unless its bake is fresh. To choose the level of compression, call [`MapFiles::refresh_bake`].
+    pub fn refresh_bake(
+        &self,
+        map: &MapDefinition,
+        progress: &(dyn Fn(BakeProgress) + Sync),
+    ) -> Result<Refreshed, ShardError> {
+        let now = std::time::SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+        let options =
+            BakeOptions { time: BakeTime::from_unix_seconds(now).unwrap_or_default(), ..BakeOptions::default() };
+        Target::sweep(&self.choices().bake_folder);
+        self.map_files(map)?.refresh_bake(options, progress)
     }
 
     /// Every notice comes through here. One that is waiting already is left out, so the list stays short even if nobody

@@ -21,7 +21,7 @@ use notify::{
     event::{AccessKind, AccessMode, ModifyKind},
 };
 
-use crate::server::layout;
+use crate::server::inputs::PathKind;
 
 /// An editor writes several files one after another. A save is taken to be over when none has changed for this long.
 const QUIET: Duration = Duration::from_millis(500);
@@ -210,33 +210,8 @@ pub struct Inputs {
 }
 
 /// A path that is added as two kinds counts as the greater.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum PathKind {
-    File,
-    SettingsFolder,
-    /// A folder of world data, where a new folder counts too.
-    DataFolder,
-    ClientFolder,
-}
-
-impl PathKind {
-    fn add_to(self, known: &mut BTreeMap<PathBuf, Self>, path: PathBuf) {
-        known.entry(path).and_modify(|known| *known = self.max(*known)).or_insert(self);
-    }
-
-    /// Whether a file in such a folder counts.
-    fn has_file(self, path: &Path) -> bool {
-        match self {
-            Self::File => false,
-            Self::SettingsFolder => layout::is_settings_file(path),
-            Self::DataFolder => layout::is_data_file(path),
-            Self::ClientFolder => layout::is_client_file(path),
-        }
-    }
-
-    fn has_folder(self, path: &Path) -> bool {
-        self == Self::DataFolder && path.is_dir()
-    }
+fn add_to(known: &mut BTreeMap<PathBuf, PathKind>, path: PathBuf, kind: PathKind) {
+    known.entry(path).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
 }
 
 impl Inputs {
@@ -250,13 +225,13 @@ impl Inputs {
         let absolute = std::path::absolute(path).unwrap_or(path.into());
         let own = absolute.parent().zip(absolute.file_name());
         let own = own.and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)));
-        own.into_iter().chain(path.canonicalize()).for_each(|name| kind.add_to(&mut self.real, name));
-        kind.add_to(&mut self.given, absolute);
+        own.into_iter().chain(path.canonicalize()).for_each(|name| add_to(&mut self.real, name, kind));
+        add_to(&mut self.given, absolute, kind);
     }
 
     fn extend(&mut self, more: Self) {
-        more.given.into_iter().for_each(|(path, kind)| kind.add_to(&mut self.given, path));
-        more.real.into_iter().for_each(|(path, kind)| kind.add_to(&mut self.real, path));
+        more.given.into_iter().for_each(|(path, kind)| add_to(&mut self.given, path, kind));
+        more.real.into_iter().for_each(|(path, kind)| add_to(&mut self.real, path, kind));
     }
 
     /// Looks at every input, and at what counts in each folder.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use swb_files::{Folders, Notice};
 
 /// The folder of the world data.
-pub const DATA: &str = "Data";
+pub(crate) const DATA: &str = "Data";
 pub(crate) const CONFIGURATION: &str = "Configuration";
 pub(crate) const SETTINGS_NAME: &str = "modernuo.json";
 const CORRECTIONS_NAME: &str = "swb-corrections.json";
@@ -90,27 +90,6 @@ pub(crate) fn find_corrections(root: &Path, notices: &mut Vec<Notice>) -> Option
 /// Where a shard keeps its audit file. With no server's folder, that is the current folder.
 pub fn audit_file(root: Option<&Path>) -> PathBuf {
     root.map(|root| root.join(DATA)).unwrap_or_default().join("swb-audit.json")
-}
-
-/// The folders whose JSON files decide which terrain the server sees.
-pub fn settings_folders(root: &Path) -> [PathBuf; 2] {
-    [root.join(CONFIGURATION), root.join(DATA)]
-}
-
-/// Whether the server may read this file of a folder of settings.
-pub fn is_settings_file(path: &Path) -> bool {
-    has_extension(path, &["json"])
-}
-
-/// Whether the server may read this file of a folder of world data.
-pub fn is_data_file(path: &Path) -> bool {
-    has_extension(path, &["json", "cfg"])
-}
-
-/// Whether the server may read this file of a client folder.
-pub fn is_client_file(path: &Path) -> bool {
-    let is_named = |name| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-    has_extension(path, &["mul", "uop", "idx"]) || VERSION_FILES.into_iter().any(is_named)
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -5,7 +5,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `layout` | where things lie in the server's folder |
+//! | `layout`, `inputs` | where things lie in the server's folder, and which files to watch |
 //! | `stock` | the maps and the corrections that are built in |
 //! | `definitions`, `configuration`, `version` | read the maps, the settings and the client's version |
 //! | `setup` | joins those with what the caller asks for |
@@ -14,6 +14,7 @@
 mod configuration;
 pub(crate) mod data;
 mod definitions;
+pub(crate) mod inputs;
 pub mod layout;
 pub(crate) mod setup;
 pub mod stock;

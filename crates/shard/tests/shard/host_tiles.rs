@@ -18,8 +18,7 @@ fn walled() -> tempfile::TempDir {
 }
 
 fn world(shard: &Shard, tiles: &HostTiles) -> World {
-    let mut options = swb_shard::WorldOptions::default();
-    options.host_tiles = Some(tiles);
+    let options = swb_shard::WorldOptions { host_tiles: Some(tiles), ..Default::default() };
     shard.assemble(&shard.map_files(shard.only_map().unwrap()).unwrap(), options).unwrap()
 }
 
