@@ -14,18 +14,18 @@ case $triple in
     *) program=swb libraries=(libswb_ffi.so) ;;
 esac
 
-step cargo build --release --locked --package swb --target "$triple"
-step cargo build --release --locked --package swb-ffi --target "$library_triple"
+step cargo build --profile dist --locked --package swb --target "$triple"
+step cargo build --profile dist --locked --package swb-ffi --target "$library_triple"
 
 folder=dist/swb-$triple
 rm -rf "$folder" "$folder.zip"
 mkdir -p "$folder"
 # `swb plugin install` looks for the library beside the program.
-cp "$target/$triple/release/$program" crates/ffi/include/swb.h scripts/prebake.sh "$folder"
+cp "$target/$triple/dist/$program" crates/ffi/include/swb.h scripts/prebake.sh "$folder"
 for library in "${libraries[@]}"; do
-    cp "$target/$library_triple/release/$library" "$folder"
+    cp "$target/$library_triple/dist/$library" "$folder"
 done
-git archive HEAD README.md docs formats dotnet | tar -x -C "$folder"
+git archive HEAD README.md CHANGELOG.md docs formats dotnet | tar -x -C "$folder"
 
 cd "$folder"
 case $triple in

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the tests and the C example for Windows, and runs them under Wine. Any arguments go to `cargo test`.
+# Builds the code that faces the system for Windows, and runs its tests and the C example under Wine.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -41,11 +41,10 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T length) { retur
 C
 fi
 
-# The program's own code does little work, so it is not worth optimising.
-options=("${build_std[@]}" --target "$TRIPLE" --target-dir "$folder" --workspace --locked --lib --tests
-    --config profile.dev.debug=false --config profile.dev.package.swb.opt-level=0)
-# `cargo test` does not build the C library. With the same targets, the two commands share everything else.
-step cargo build "${options[@]}"
+options=("${build_std[@]}" --target "$TRIPLE" --target-dir "$folder" --config profile.dev.debug=false --locked)
+program=(--package swb --package swb-ffi --test program)
+# `cargo test` does not build the C library. With the same packages, the two commands share everything else.
+step cargo build "${options[@]}" "${program[@]}" --lib
 
 # Left to itself Wine's server shuts down between programs, and one that starts at that moment fails to connect. So one
 # server stays for the whole run. Its services start here, so that they hold no test's output open.
@@ -59,4 +58,6 @@ printf '#!/usr/bin/env bash\nexec %s %q "$@"\n' "${wine[*]}" "$built/swb.exe" >"
 chmod +x "$folder/swb"
 CC=$compiler RUNNER=${wine[*]} SWB=$folder/swb SWB_LIBRARY_DIR=$built step scripts/test-c.sh
 
-CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=${wine[*]} step cargo test "${options[@]}" --no-fail-fast "$@"
+export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=${wine[*]}
+step cargo test "${options[@]}" --package swb-files --lib
+step cargo test "${options[@]}" "${program[@]}" -- system::
