@@ -42,8 +42,12 @@ fn is_hidden(character: char) -> bool {
 /// Spells out control characters and invisible ones, line breaks among them. It also breaks up `##[`, which GitHub's
 /// runner takes for a command anywhere in a line.
 pub fn printable(text: impl Display) -> String {
-    let mut clean = String::new();
-    for character in text.to_string().chars() {
+    let (text, mut clean) = (text.to_string(), String::new());
+    // A batch prints millions of lines, nearly all of them digits.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'#') {
+        return text;
+    }
+    for character in text.chars() {
         if is_hidden(character) { clean.extend(character.escape_default()) } else { clean.push(character) }
     }
     clean.replace("##[", "## [")
