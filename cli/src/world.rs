@@ -105,7 +105,7 @@ impl WorldArgs {
         if !self.sample {
             // SAFETY: the run is short. A file that shrinks in it ends the program with a message (see `signals`), and a
             // bake is not kept unless its files were left alone.
-            unsafe { options.memory_map() };
+            unsafe { options.map_files() };
         }
         let mut opened = options.open();
         let notices = opened.as_mut().map_or_else(|error| mem::take(&mut error.notices), |shard| shard.take_notices());

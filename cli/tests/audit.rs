@@ -218,7 +218,7 @@ fn a_reason_goes_to_what_has_none_or_the_note_says_why_not() {
 
 #[test]
 fn client_files_alone_have_pits() {
-    let (folder, mut world) = (TempDir::new().unwrap(), swb_sample::World::flat(swb_rules::MapSize::new(32, 32)));
+    let (folder, mut world) = (TempDir::new().unwrap(), swb_sample::Sample::flat(swb_rules::MapSize::new(32, 32)));
     let hole = swb_rules::Cell::new(10, 10);
     for cell in swb_rules::Area::around(hole, 1).cells().filter(|&cell| cell != hole) {
         world.add_static(cell, swb_sample::tiles::DECK, 0);

@@ -8,7 +8,7 @@ use std::{
 
 use swb_format::{Reader, Unpacker};
 use swb_rules::{Cell, Land, MapSize};
-use swb_sample::{Packing, World, archive, tiles};
+use swb_sample::{Packing, Sample, archive, tiles};
 use tempfile::TempDir;
 
 use crate::support::{Run, Runnable, swb};
@@ -29,8 +29,8 @@ pub const STATICS: &str = "Client/statics0.mul";
 pub type Bodies = Vec<Vec<u8>>;
 
 /// A slope, a sea, a pier and a wall. The file in `testdata` was baked from it, so it must not change.
-pub fn world() -> World {
-    let mut world = World::flat(SIZE);
+pub fn world() -> Sample {
+    let mut world = Sample::flat(SIZE);
     for cell in SIZE.cells() {
         let slope = Land { id: tiles::GRASS, z: (cell.x / 3 + cell.y % 5) as i8 };
         world.set_land(cell, if cell.x < 20 { slope } else { Land { id: tiles::SEA, z: -5 } });
@@ -50,7 +50,7 @@ pub fn bodies_of(file: &[u8]) -> Bodies {
 }
 
 /// What a world bakes to without passing through client files.
-pub fn bodies_for(world: &World) -> Bodies {
+pub fn bodies_for(world: &Sample) -> Bodies {
     let mut file = std::io::Cursor::new(Vec::new());
     swb_bake::bake(world, &world.identity(swb_rules::MapId(0)), swb_bake::BakeOptions::default(), &mut file, &|_| ())
         .unwrap();
@@ -96,7 +96,7 @@ impl Shard {
         Self::of(&world())
     }
 
-    pub fn of(world: &World) -> Self {
+    pub fn of(world: &Sample) -> Self {
         let folder = tempfile::tempdir().unwrap();
         world.write_shard(folder.path()).unwrap();
         Self(folder)
@@ -162,7 +162,7 @@ impl Shard {
 
     /// Patches that make block 0 level grass, and put a crate in place of its wall. Each list names the block twice.
     pub fn add_patches(&self) {
-        let grass = World::flat(MapSize::new(8, 8)).land_file();
+        let grass = Sample::flat(MapSize::new(8, 8)).land_file();
         self.write("Client/mapdifl0.mul", words(&[0, 0]));
         self.write("Client/mapdif0.mul", [vec![9; BLOCK_BYTES], grass].concat());
         self.write("Client/stadifl0.mul", words(&[0, 0]));

@@ -4,7 +4,7 @@ use std::{fs, io::Cursor};
 
 use serde_json::{Value, json};
 use swb_rules::{Cell, Land, MapSize};
-use swb_sample::{World, tiles};
+use swb_sample::{Sample, tiles};
 use tempfile::TempDir;
 
 use crate::{
@@ -21,7 +21,7 @@ fn pixels(png: Vec<u8>) -> Vec<Vec<[u8; 3]>> {
     bytes.chunks(frame.line_size).map(row).collect()
 }
 
-fn view_of(world: &World) -> (Viewer, TempDir) {
+fn view_of(world: &Sample) -> (Viewer, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     world.write_shard(folder.path()).unwrap();
     (Viewer::start(&folder, ""), folder)
@@ -46,7 +46,7 @@ fn tiles_have_the_colours_of_render() {
 
 #[test]
 fn the_cut_shows_a_dungeon_under_a_hill_and_the_walls_of_an_upper_floor() {
-    let mut world = World::flat(MapSize::new(32, 32));
+    let mut world = Sample::flat(MapSize::new(32, 32));
     for cell in world.identity(swb_rules::MapId(0)).size.cells().filter(|cell| cell.y >= 16) {
         world.set_land(cell, Land { id: tiles::GRASS, z: 60 });
     }
@@ -70,7 +70,7 @@ fn the_cut_shows_a_dungeon_under_a_hill_and_the_walls_of_an_upper_floor() {
 
 #[test]
 fn a_step_off_a_ledge_is_one_way() {
-    let mut world = World::flat(MapSize::new(32, 32));
+    let mut world = Sample::flat(MapSize::new(32, 32));
     world.add_static(Cell::new(5, 5), tiles::DECK, 0);
     world.add_static(Cell::new(6, 5), tiles::DECK, 0);
     let square = view_of(&world).0.json("/api/cells?map=0&x=0&y=0");
@@ -94,7 +94,7 @@ fn cells_and_findings_are_those_of_inspect_and_audit() {
 
 #[test]
 fn a_route_too_long_for_a_plain_search_is_found_with_the_graph() {
-    let mut world = World::flat(MapSize::new(1024, 1024));
+    let mut world = Sample::flat(MapSize::new(1024, 1024));
     (0..1020).for_each(|y| world.add_static(Cell::new(700, y), tiles::WALL, 0));
     let journey = view_of(&world).0.json("/api/route?map=0&from=690,0&to=710,0");
     assert_eq!((&journey["outcome"], &journey["isCheapest"]), (&json!("found"), &json!(false)));

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use swb_audit::{Accepted, Audit, AuditError, Event, Finding, Kind, Options, Progress, Severity, audit_shard};
+use swb_audit::{Accepted, Audit, AuditError, AuditEvent, Finding, Kind, Options, Progress, Severity, audit_shard};
 use swb_shard::{Area, Shard};
 
 use crate::{
@@ -136,16 +136,16 @@ fn audit_aloud(shard: &Shard, options: &Options, console: &mut Console) -> Resul
         bar.get_or_insert_with(start).1.reach(done);
         ControlFlow::Continue(())
     };
-    let mut tell = |event: Event<'_>| {
+    let mut tell = |event: AuditEvent<'_>| {
         *bar() = None;
         match event {
-            Event::Notice(notice) => console.notices([notice]),
-            Event::Error(error) => note(format_args!("error: {}", describe_error(error))),
-            Event::AreaOffMap(map, size) => {
+            AuditEvent::Notice(notice) => console.notices([notice]),
+            AuditEvent::Error(error) => note(format_args!("error: {}", describe_error(error))),
+            AuditEvent::AreaOffMap(map, size) => {
                 let first = options.area.map(|area| area.first).unwrap_or_default();
                 console.warn(format_args!("--area begins at {first}, outside {map}, which is {size}"));
             }
-            Event::DataRead => note_maps_left_out(shard),
+            AuditEvent::DataRead => note_maps_left_out(shard),
             _ => {}
         }
     };

@@ -2,7 +2,7 @@
 
 use swb_format::Reader;
 use swb_rules::{Cell, Design, Input, Land, MapSize, MultiId, Part};
-use swb_sample::{Packing, World, archive, tiles};
+use swb_sample::{Packing, Sample, archive, tiles};
 
 use crate::fixture::*;
 
@@ -68,7 +68,7 @@ fn an_archive_that_the_server_refuses_or_may_scramble_is_baked_with_a_warning() 
     };
     // The second half comes first in the file, after the table.
     let (equal_headers, split) = (with(32 + 2 * 34, 0), archived());
-    let mut land = World::flat(SIZE).land_file();
+    let mut land = Sample::flat(SIZE).land_file();
     land[1000..1004].copy_from_slice(&words(&[1]));
     split.write(ARCHIVE, land_archive(&land[..2000], 1000, Packing::Stored));
     split.run("bake").exits(0).says("entries that end in the middle of a block");
@@ -167,7 +167,7 @@ fn definitions_may_be_as_loose_as_the_server_allows() {
 
 #[test]
 fn a_map_whose_index_is_not_its_id_can_be_asked_about_by_the_rules_of_its_index() {
-    let mut world = World::flat(SIZE);
+    let mut world = Sample::flat(SIZE);
     world.table.set_item(swb_rules::ItemId(0x82), world.table.item(tiles::WALL).clone());
     let shard = Shard::of(&world);
     shard.write("field.json", r#"{"items": [{"id": "0x82", "at": [5, 5]}]}"#);
@@ -235,7 +235,7 @@ fn a_long_key_or_value_is_not_echoed_whole() {
 
 #[test]
 fn the_size_of_a_multis_parts_follows_the_version_and_the_setting() {
-    let mut world = World::flat(SIZE);
+    let mut world = Sample::flat(SIZE);
     let wall = (0..4).map(|dx| Part { id: tiles::WALL, dx, dy: 0, dz: 0 });
     world.designs.insert(MultiId::new(0), Design::new(wall.collect()).into());
     let (shard, [index, data], end) = (Shard::of(&world), world.multi_files(12), Cell::new(13, 10));

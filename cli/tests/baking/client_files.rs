@@ -1,6 +1,6 @@
 //! Each kind of client file means what it means to the server.
 
-use swb_client::{Client, Options};
+use swb_client::{Client, ClientOptions};
 use swb_rules::{Cell, ItemId, Land, LandId, MapSize, MultiId, TileFlags, TileInfo};
 use swb_sample::{Packing, TableLayout, tiles};
 
@@ -81,7 +81,7 @@ fn the_stock_corrections_apply_unless_they_are_turned_off() {
 fn multis_are_read_in_all_three_forms() {
     let (shard, island) = (Shard::new(), swb_sample::island());
     let multis = || {
-        let client = Client::open(&[shard.path("Client")], Options::default(), &mut Vec::new()).unwrap();
+        let client = Client::open(&[shard.path("Client")], ClientOptions::default(), &mut Vec::new()).unwrap();
         client.multis(&mut Vec::new()).unwrap()
     };
     for part_bytes in [12, 16] {

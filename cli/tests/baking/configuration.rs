@@ -1,7 +1,7 @@
 //! A shard's folder, and its configuration as people save it.
 
 use swb_rules::{TileFlags, TileInfo};
-use swb_sample::{World, tiles};
+use swb_sample::{Sample, tiles};
 
 use crate::{
     fixture::*,
@@ -190,7 +190,7 @@ fn an_old_trammel_reads_feluccas_files_and_its_own_patches() {
     let shard = Shard::new();
     shard.add_maps(&[1]);
     shard.add_patches();
-    World::flat(SIZE).write_client(&shard.path("Client"), 1).unwrap();
+    Sample::flat(SIZE).write_client(&shard.path("Client"), 1).unwrap();
     let is_shared = |version: &str, switch: &str| {
         shard.configure(&format!(r#""maps.enablePre6000Trammel": {switch}"#));
         shard.run(&format!("bake --map 1 --client-version {version}")).exits(0);

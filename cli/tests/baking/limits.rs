@@ -1,7 +1,7 @@
 //! Input past a limit is refused, within 1 GB of memory.
 
 use swb_rules::MapSize;
-use swb_sample::{Packing, World};
+use swb_sample::{Packing, Sample};
 
 use crate::{fixture::*, support::Run};
 
@@ -62,7 +62,7 @@ fn an_archives_count_is_not_trusted() {
 
 #[test]
 fn statics_are_limited_in_a_block_in_piles_and_in_all() {
-    let shard = Shard::of(&World::flat(MapSize::new(1024, 1024)));
+    let shard = Shard::of(&Sample::flat(MapSize::new(1024, 1024)));
     let every_block_holds = |count: i32, cells: i32| {
         let floor = |number: i32| [2, 0, (number % cells % 8) as u8, (number % cells / 8) as u8, 0, 0, 0];
         shard.write(STATICS, (0..count).flat_map(floor).collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use fastrand::Rng;
-use swb_client::{Client, MapDefinition, Options, Patches};
+use swb_client::{Client, ClientOptions, MapDefinition, Patches};
 use swb_files::{FileError, FileProblem, decode_text};
 use swb_format::{Reader, Stats};
 use swb_rules::{BlockPos, MapId, Terrain};
@@ -59,7 +59,7 @@ fn feed_file(shard: &Shard, name: &str, rounds: usize, read: impl Fn() -> Result
 }
 
 fn open(shard: &Shard) -> Result<Client, FileError> {
-    let options = Options { land_patches: Patches::On, statics_patches: Patches::On, ..client_options() };
+    let options = ClientOptions { land_patches: Patches::On, statics_patches: Patches::On, ..client_options() };
     Client::open(&[shard.path("Client")], options, &mut Vec::new())
 }
 

@@ -146,7 +146,7 @@ fn grid_world(text: &str) -> World {
     let rows: Vec<_> = text.lines().skip(4).collect();
     let padded = |cells: usize| cells.next_multiple_of(8) as u16;
     let size = MapSize::new(padded(rows[0].len()), padded(rows.len()));
-    let mut terrain = swb_sample::World::flat(size);
+    let mut terrain = swb_sample::Sample::flat(size);
     let is_open =
         |cell: &Cell| rows.get(cell.y as usize).and_then(|row| row.as_bytes().get(cell.x as usize)) == Some(&b'.');
     size.cells().filter(|cell| !is_open(cell)).for_each(|cell| terrain.add_static(cell, swb_sample::tiles::WALL, 0));

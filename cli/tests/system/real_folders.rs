@@ -1,7 +1,7 @@
 //! Client folders as they are found in the wild.
 
 use swb_rules::{Cell, Land, MapSize};
-use swb_sample::{Packing, TableLayout, World, tiles};
+use swb_sample::{Packing, Sample, TableLayout, tiles};
 
 use crate::fixture::*;
 
@@ -19,7 +19,7 @@ fn names_match_in_any_letter_case() {
 #[cfg(target_os = "linux")]
 fn of_two_spellings_the_exact_one_wins_with_a_warning() {
     let shard = Shard::new();
-    shard.write("Client/Map0.mul", World::flat(SIZE).land_file());
+    shard.write("Client/Map0.mul", Sample::flat(SIZE).land_file());
     shard.run("bake").exits(0).says("warning: Client/Map0.mul: ignored for Client/map0.mul");
     assert_eq!(shard.bodies(), bodies_for(&world()));
 }
@@ -27,14 +27,14 @@ fn of_two_spellings_the_exact_one_wins_with_a_warning() {
 #[test]
 fn a_mul_wins_over_an_archive_with_a_note() {
     let shard = Shard::new();
-    shard.write(ARCHIVE, land_archive(&World::flat(SIZE).land_file(), 9999, Packing::Stored));
+    shard.write(ARCHIVE, land_archive(&Sample::flat(SIZE).land_file(), 9999, Packing::Stored));
     shard.run("bake --strict").exits(0).says("map0LegacyMUL.uop: ignored, since the server prefers");
     assert_eq!(shard.bodies(), bodies_for(&world()));
 }
 
 #[test]
 fn an_archive_with_a_short_last_entry_gives_the_same_bodies() {
-    let mut world = World::flat(MapSize::new(528, 512));
+    let mut world = Sample::flat(MapSize::new(528, 512));
     for cell in MapSize::new(528, 512).cells().step_by(7) {
         world.set_land(cell, Land { id: tiles::GRASS, z: (cell.x % 11) as i8 });
     }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use swb_rules::{Cell, MapSize};
-use swb_sample::{World, tiles};
+use swb_sample::{Sample, tiles};
 
 use crate::{
     running::Running,
@@ -13,8 +13,8 @@ use crate::{
 const MAPS: &str = "--client maps --map 32 --size 64x64";
 const IDLE: &str = "watching for changes";
 
-fn with_wall(x: i32) -> World {
-    let mut world = World::flat(MapSize::new(64, 64));
+fn with_wall(x: i32) -> Sample {
+    let mut world = Sample::flat(MapSize::new(64, 64));
     world.add_static(Cell::new(x, 5), tiles::WALL, 0);
     world
 }

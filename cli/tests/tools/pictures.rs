@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs, io::Cursor, path::Path};
 
 use swb_rules::{Area, Cell, MapSize};
-use swb_sample::{World, tiles};
+use swb_sample::{Sample, tiles};
 
 use crate::{
     folder,
@@ -33,7 +33,7 @@ impl Picture {
     }
 }
 
-fn bake_into(folder: &Path, name: &str, world: &World) {
+fn bake_into(folder: &Path, name: &str, world: &Sample) {
     world.write_shard(&folder.join(name)).unwrap();
     swb(folder, &format!("bake --shard {name} --out {name}")).run().exits(0);
 }
@@ -61,7 +61,7 @@ fn regions_show_the_sealed_vault_and_the_islet_and_not_the_inn() {
 
 #[test]
 fn a_tile_under_the_ground_is_neither_a_floor_nor_a_pocket_and_a_loft_with_no_stairs_is_both() {
-    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(32, 32)));
+    let (folder, mut world) = (folder(&[]), Sample::flat(MapSize::new(32, 32)));
     world.add_static(Cell::new(5, 5), tiles::FLOOR, -4);
     Area::around(Cell::new(16, 16), 2).cells().for_each(|cell| world.add_static(cell, tiles::FLOOR, 20));
     bake_into(folder.path(), "loft", &world);
@@ -75,7 +75,7 @@ fn a_tile_under_the_ground_is_neither_a_floor_nor_a_pocket_and_a_loft_with_no_st
 #[test]
 fn neighbouring_regions_differ_in_colour_whatever_area_is_drawn() {
     // Twenty-five fields of 39 x 39 cells, walled off from one another.
-    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(200, 200)));
+    let (folder, mut world) = (folder(&[]), Sample::flat(MapSize::new(200, 200)));
     let walls = MapSize::new(200, 200).cells().filter(|cell| cell.x % 40 == 0 || cell.y % 40 == 0);
     walls.for_each(|cell| world.add_static(cell, tiles::WALL, 0));
     bake_into(folder.path(), "fields", &world);
@@ -92,7 +92,7 @@ fn neighbouring_regions_differ_in_colour_whatever_area_is_drawn() {
 
 #[test]
 fn diff_first_says_what_is_cut_off_and_what_is_joined() {
-    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(32, 32)));
+    let (folder, mut world) = (folder(&[]), Sample::flat(MapSize::new(32, 32)));
     bake_into(folder.path(), "open", &world);
     (0..31).for_each(|y| world.add_static(Cell::new(5, y), tiles::WALL, 0));
     bake_into(folder.path(), "gap", &world);
@@ -120,7 +120,7 @@ fn a_picture_is_refused_when_it_is_empty_or_huge_or_would_replace_another_file()
 
 #[test]
 fn diff_lists_and_draws_the_cells_round_a_new_wall() {
-    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(32, 32)));
+    let (folder, mut world) = (folder(&[]), Sample::flat(MapSize::new(32, 32)));
     bake_into(folder.path(), "old", &world);
     world.add_static(Cell::new(15, 5), tiles::WALL, 0);
     bake_into(folder.path(), "new", &world);
@@ -148,7 +148,7 @@ fn diff_lists_and_draws_the_cells_round_a_new_wall() {
 
 #[test]
 fn diff_begins_with_the_changed_areas_and_lists_many_chunks_only_when_asked() {
-    let (folder, mut world) = (folder(&[]), World::flat(MapSize::new(416, 416)));
+    let (folder, mut world) = (folder(&[]), Sample::flat(MapSize::new(416, 416)));
     bake_into(folder.path(), "old", &world);
     for sector in MapSize::new(23, 23).cells() {
         world.add_static(Cell::new(sector.x * 16 + 8, sector.y * 16 + 8), tiles::WALL, 0);

@@ -143,7 +143,7 @@ fn a_stale_or_damaged_bake_is_a_warning_and_changes_no_answer() {
 
 #[test]
 fn a_query_needs_exactly_one_map() {
-    let (folder, world) = (folder(&[]), swb_sample::World::flat(swb_rules::MapSize::new(8, 8)));
+    let (folder, world) = (folder(&[]), swb_sample::Sample::flat(swb_rules::MapSize::new(8, 8)));
     (0..2).for_each(|index| world.write_client(&folder.path().join("client"), index).unwrap());
     swb(&folder, "sight --client client 1 1 1 2 2 2")
         .run()
@@ -239,7 +239,7 @@ fn no_answer_comes_from_a_file_that_was_overwritten_meanwhile() {
 #[test]
 fn lookup_knows_the_size_of_a_map_that_ends_inside_a_chunk() {
     let folder = tempfile::tempdir().unwrap();
-    swb_sample::World::flat(swb_rules::MapSize::new(24, 24)).write_shard(folder.path()).unwrap();
+    swb_sample::Sample::flat(swb_rules::MapSize::new(24, 24)).write_shard(folder.path()).unwrap();
     swb(&folder, "bake").run().exits(0);
     swb(&folder, "lookup Data/Pathfinding/0.swb 23 5 0").run().exits(0).prints("hit");
     swb(&folder, "lookup Data/Pathfinding/0.swb 24 5 0").run().exits(0).prints("off-map");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use swb_rules::{Cell, MapSize};
-use swb_sample::{World, tiles};
+use swb_sample::{Sample, tiles};
 
 use crate::{
     folder,
@@ -13,7 +13,7 @@ use crate::{
 fn divided() -> tempfile::TempDir {
     let door = format!(r#"{{"items": [{{"id": {}, "x": 300, "y": 390, "z": 0}}]}}"#, tiles::DOOR.0);
     let folder = folder(&[("door.json", &door), ("guard.json", r#"{"mobiles": [{"x": 300, "y": 390, "z": 0}]}"#)]);
-    let mut world = World::flat(MapSize::new(600, 400));
+    let mut world = Sample::flat(MapSize::new(600, 400));
     (0..400).filter(|&y| y != 390).for_each(|y| world.add_static(Cell::new(300, y), tiles::WALL, 0));
     world.write_shard(&folder.path().join("shard")).unwrap();
     folder

@@ -54,7 +54,7 @@ pub struct Audit {
 /// What a user should hear of while an audit goes on.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum Event<'a> {
+pub enum AuditEvent<'a> {
     /// A warning or a remark about the shard's files.
     Notice(Notice),
     /// One of [`Audit::errors`].
@@ -82,7 +82,7 @@ pub struct Accepted {
 pub fn audit_shard(
     shard: &Shard,
     options: &Options,
-    tell: &mut dyn FnMut(Event<'_>),
+    tell: &mut dyn FnMut(AuditEvent<'_>),
     progress: OnProgress<'_>,
 ) -> Result<Audit, AuditError> {
     let (audit_file, file, with_swimmers) = read_file(shard, options)?;
@@ -107,15 +107,15 @@ pub fn audit_shard(
             == (usual.pocket_size, usual.shut_in_percent, &usual.swimmers),
     };
     for error in mem::take(&mut audit.data.errors) {
-        tell(Event::Error(audit.errors.push_mut(error.into())));
+        tell(AuditEvent::Error(audit.errors.push_mut(error.into())));
     }
-    shard.take_notices().into_iter().for_each(|notice| tell(Event::Notice(notice)));
-    tell(Event::DataRead);
+    shard.take_notices().into_iter().for_each(|notice| tell(AuditEvent::Notice(notice)));
+    tell(AuditEvent::DataRead);
     for map in audit.maps.clone() {
         match audit.add_map(shard, &map, tell, progress) {
             Ok(()) => {}
             Err(AuditError::Map { cause, .. }) if matches!(*cause, AuditError::Cancelled) => return Err(*cause),
-            Err(error) => tell(Event::Error(audit.errors.push_mut(error))),
+            Err(error) => tell(AuditEvent::Error(audit.errors.push_mut(error))),
         }
     }
     finish(&mut audit.findings, &audit.data, &audit.file, &audit.options);
@@ -165,12 +165,12 @@ impl Audit {
         &mut self,
         shard: &Shard,
         map: &MapDefinition,
-        tell: &mut dyn FnMut(Event<'_>),
+        tell: &mut dyn FnMut(AuditEvent<'_>),
         progress: OnProgress<'_>,
     ) -> Result<(), AuditError> {
         let (files, notices) = (shard.map_files(map), shard.take_notices());
         self.damaged.extend(notices.iter().any(Notice::is_warning).then_some(Some(MapId(map.index))));
-        notices.into_iter().map(Event::Notice).for_each(&mut *tell);
+        notices.into_iter().map(AuditEvent::Notice).for_each(&mut *tell);
         let (files, mut options) = (files?, WorldOptions::default());
         (options.decoration, options.skips_refused_items) = (DecorationChoice::Given(&self.data), true);
         (options.bake, options.reads_designs) = (BakeChoice::None, false);
@@ -178,12 +178,12 @@ impl Audit {
         files.identity();
         let world = shard.assemble(&files, options)?;
         if self.options.area.is_some_and(|area| area.overlap(world.size().area()).is_none()) {
-            tell(Event::AreaOffMap(map, world.size()));
+            tell(AuditEvent::AreaOffMap(map, world.size()));
         }
         for notice in shard.take_notices() {
             tell(match notice.kind() {
-                NoticeKind::DecorationLeftOut => Event::Error(self.errors.push_mut(AuditError::NotPlaced(notice))),
-                _ => Event::Notice(notice),
+                NoticeKind::DecorationLeftOut => AuditEvent::Error(self.errors.push_mut(AuditError::NotPlaced(notice))),
+                _ => AuditEvent::Notice(notice),
             });
         }
         let found = audit_map(&world, &self.data, &self.options, progress);

@@ -40,7 +40,7 @@ mod spawners;
 mod teleporters;
 mod words;
 
-pub use audit::{Accepted, Audit, Event, audit_map, audit_shard, audit_unknown_maps, audit_world};
+pub use audit::{Accepted, Audit, AuditEvent, audit_map, audit_shard, audit_unknown_maps, audit_world};
 pub use audit_file::{Acceptance, AuditFile};
 pub use error::AuditError;
 pub use finding::{Finding, Kind, Severity, sort_worst_first};

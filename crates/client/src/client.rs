@@ -24,7 +24,7 @@ const TRAMMEL: MapId = MapId(1);
 
 /// How a server is set up to read its files.
 #[derive(Debug, Clone, Default)]
-pub struct Options {
+pub struct ClientOptions {
     /// Whether map 1 reads land and statics from file index 0.
     pub trammel_from_felucca: bool,
     /// Whether `mapdif` applies.
@@ -59,13 +59,13 @@ pub enum Patches {
 /// Client folders, with their tile table read.
 pub struct Client {
     folders: Folders,
-    options: Options,
+    options: ClientOptions,
     tiles: Arc<Tiles>,
 }
 
 impl Client {
     /// Lists the folders, which are searched in order, and reads the tile table.
-    pub fn open(folders: &[PathBuf], options: Options, notices: &mut Vec<Notice>) -> Result<Self, FileError> {
+    pub fn open(folders: &[PathBuf], options: ClientOptions, notices: &mut Vec<Notice>) -> Result<Self, FileError> {
         let folders = Folders::list(folders)?;
         let file =
             FileBytes::open_within(&folders.require("tiledata.mul", notices)?, Access::COPY, tiledata::MAX_BYTES)?;
@@ -111,7 +111,7 @@ impl Client {
             }
         }
 
-        let Options { land_patches, statics_patches, .. } = self.options;
+        let ClientOptions { land_patches, statics_patches, .. } = self.options;
         if let Some(files) = self.patch(["mapdifl", "mapdif"], definition, land_patches, notices)? {
             land.patch(files, size.block_count(), notices);
         }

@@ -1,6 +1,6 @@
 //! Finds and reads the binary files of an Ultima Online client. This crate is internal to swb, and promises nothing.
 //!
-//! It knows no server: whatever depends on one is given as [`Options`], which `swb-shard` works out.
+//! It knows no server: whatever depends on one is given as [`ClientOptions`], which `swb-shard` works out.
 //!
 //! | Files | Job |
 //! |---|---|
@@ -22,7 +22,7 @@ mod multis;
 mod statics;
 mod tiledata;
 
-pub use client::{Client, Options, Patches};
+pub use client::{Client, ClientOptions, Patches};
 pub use corrections::Corrections;
 pub use definition::MapDefinition;
 pub use lookup3::archive_name_hash;

@@ -193,7 +193,7 @@ mod tests {
     use memmap2::MmapMut;
 
     use super::*;
-    use crate::{Client, MapDefinition, Options};
+    use crate::{Client, ClientOptions, MapDefinition};
 
     /// Only the first write to a page of a mapping changes the file's times, so later ones show in its content alone.
     #[test]
@@ -211,7 +211,7 @@ mod tests {
         });
         // SAFETY: the files keep their length, and finding the changes to their bytes is what is tested.
         let access = unsafe { swb_files::Access::mapped() };
-        let options = Options { access, ..Options::default() };
+        let options = ClientOptions { access, ..ClientOptions::default() };
         let client = Client::open(&[folder.path().into()], options, &mut Vec::new()).unwrap();
         let definition = MapDefinition::new(MapId(9)).with_size(MapSize { width: 16, height: 16 });
         let map = client.map(&definition, &mut Vec::new()).unwrap();

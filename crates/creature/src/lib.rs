@@ -33,7 +33,7 @@
 //!     }
 //! }
 //!
-//! let terrain = swb_sample::World::flat(MapSize::new(64, 64));
+//! let terrain = swb_sample::Sample::flat(MapSize::new(64, 64));
 //! let identity = terrain.identity(MapId(0));
 //! let mut shard = Shard { world: World::new(Arc::new(terrain), identity), now: Time(0) };
 //! let (master, dog) = (Serial(1), Serial(2));

@@ -10,7 +10,7 @@
 //! use swb_rules::{MapId, MapSize, Mover, Position};
 //! use swb_runtime::{Query, World};
 //!
-//! let terrain = swb_sample::World::flat(MapSize::new(64, 64));
+//! let terrain = swb_sample::Sample::flat(MapSize::new(64, 64));
 //! let identity = terrain.identity(MapId(0));
 //! let world = World::new(Arc::new(terrain), identity);
 //! let (mut query, mut search) = (Query::new(), Search::new());

@@ -2,7 +2,7 @@
 
 use std::{error::Error, fs::File, path::Path, sync::Arc};
 
-use swb_client::{Client, MapDefinition, Options};
+use swb_client::{Client, MapDefinition, ClientOptions};
 use swb_rules::{Abilities, Direction, MapId, MapSize, Mover, MultiId, Position, sight::eyes};
 use swb_runtime::{Item, Query, Serial, World};
 
@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // At boot: the map's files, its bake, and the designs of houses and boats.
     let mut notices = Vec::new();
-    let client = Client::open(&[folder.path().into()], Options::default(), &mut notices)?;
+    let client = Client::open(&[folder.path().into()], ClientOptions::default(), &mut notices)?;
     let map = client.map(&MapDefinition::new(MapId(0)).with_size(SIZE), &mut notices)?;
     let identity = map.identity().clone();
     let mut world = World::new(Arc::new(map), identity);
@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// Stands in for a client folder, and for `swb bake`.
 fn prepare(folder: &Path) -> Result<(), Box<dyn Error>> {
     swb_sample::island().write_client(folder, 0)?;
-    let client = Client::open(&[folder.into()], Options::default(), &mut Vec::new())?;
+    let client = Client::open(&[folder.into()], ClientOptions::default(), &mut Vec::new())?;
     let map = client.map(&MapDefinition::new(MapId(0)).with_size(SIZE), &mut Vec::new())?;
     swb_bake::bake(
         &map,

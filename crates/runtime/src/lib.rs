@@ -12,7 +12,7 @@
 //! use swb_rules::{Direction, MapId, MapSize, Mover, Position};
 //! use swb_runtime::{Item, Query, Serial, World};
 //!
-//! let terrain = swb_sample::World::flat(MapSize::new(64, 64));
+//! let terrain = swb_sample::Sample::flat(MapSize::new(64, 64));
 //! let identity = terrain.identity(MapId(0));
 //! let (mut world, mut query) = (World::new(Arc::new(terrain), identity), Query::new());
 //!

@@ -7,7 +7,7 @@ use swb_rules::{
     Abilities, Cell, Design, ItemId, Land, LandId, MapSize, Mover, MultiId, Part, Terrain, TileFlags, TileInfo, sight,
 };
 
-use crate::{World, tiles, town};
+use crate::{Sample, tiles, town};
 
 /// An awkward world has designs under the ids from 0 up to this one.
 pub const AWKWARD_DESIGNS: u16 = 8;
@@ -19,9 +19,9 @@ const HOVER: ItemId = ItemId(15);
 const MARSH: LandId = LandId(9);
 
 /// A world of odd flags, extreme heights, deep stacks and a ragged edge, with calm stretches between.
-pub fn awkward(seed: u64) -> World {
+pub fn awkward(seed: u64) -> Sample {
     let mut rng = Rng::with_seed(seed);
-    let mut world = World::flat(MapSize::new(rng.u16(24..110), rng.u16(24..110)));
+    let mut world = Sample::flat(MapSize::new(rng.u16(24..110), rng.u16(24..110)));
     world.table.set_land(MARSH, TileInfo::new("marsh", TileFlags::WET, 0));
     for id in RANDOM_ITEMS.chain(SPECIAL_ITEMS).chain([HOVER.0]) {
         let flags = TileFlags::all().iter().filter(|_| rng.u8(..5) < 2).collect();
@@ -75,7 +75,7 @@ fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
 }
 
 /// Gives a rectangle one sort of land, one roughness and one density of statics.
-fn paint(world: &mut World, rng: &mut Rng) {
+fn paint(world: &mut Sample, rng: &mut Rng) {
     let absent = [LandId(2), LandId(0x1B0), LandId(0x4002)];
     let kinds =
         [[tiles::GRASS, tiles::GRASS, tiles::SEA, tiles::SEA], [tiles::ROCK, MARSH, sight::VOID, pick(rng, &absent)]];

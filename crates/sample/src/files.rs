@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 use swb_rules::{ItemId, LandId, MultiId, Terrain};
 
-use crate::World;
+use crate::Sample;
 
 /// The three layouts of `tiledata.mul`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum TableLayout {
     Newest,
 }
 
-impl World {
+impl Sample {
     /// Writes a client folder with this world as the map of one file index.
     pub fn write_client(&self, folder: &Path, file_index: u32) -> io::Result<()> {
         let ([statics_index, statics], [multi_index, multis]) = (self.statics_files(), self.multi_files(16));

@@ -2,7 +2,7 @@
 
 use swb_rules::{Cell, Land, MapSize};
 
-use crate::{World, tiles, town};
+use crate::{Sample, tiles, town};
 
 const SIZE: MapSize = MapSize::new(256, 224);
 const SEA_LEVEL: i8 = -5;
@@ -11,8 +11,8 @@ const SEA_LEVEL: i8 = -5;
 pub(crate) const ROAD: i32 = 130;
 
 /// A map of 256 x 224 cells, the same on every machine. The town's square is at (100, 130, 0).
-pub fn island() -> World {
-    let mut world = World::flat(SIZE);
+pub fn island() -> Sample {
+    let mut world = Sample::flat(SIZE);
     for cell in SIZE.cells() {
         let land = land_at(cell);
         world.set_land(cell, land);

@@ -1,6 +1,6 @@
 //! Generated worlds, so that `swb` can be tried and tested with no client.
 //!
-//! A [`World`] is a terrain in memory, and can be written out as client files. This crate is internal, and promises
+//! A [`Sample`] is a terrain in memory, and can be written out as client files. This crate is internal, and promises
 //! nothing.
 
 mod archive;
@@ -18,4 +18,4 @@ pub use awkward::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
 pub use files::TableLayout;
 pub use island::island;
 pub use island_data::write_island_shard;
-pub use world::World;
+pub use world::Sample;

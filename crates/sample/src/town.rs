@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use swb_rules::{Cell, Design, ItemId, MultiId, Part};
 
-use crate::{World, tiles};
+use crate::{Sample, tiles};
 
 const STOREY: i16 = 20;
 
@@ -40,7 +40,7 @@ impl Building {
     }
 }
 
-pub(crate) fn build(world: &mut World) {
+pub(crate) fn build(world: &mut Sample) {
     let building = |width, depth, storeys, doorway| Building { width, depth, storeys, doorway };
     let inn = (Cell::new(84, 116), building(12, 10, 2, Some((6, 9))));
     let tower = (Cell::new(104, 117), building(9, 9, 3, Some((4, 8))));

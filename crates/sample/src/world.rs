@@ -11,7 +11,7 @@ use crate::tiles;
 
 /// Land, statics, a tile table and multi designs.
 #[derive(Debug, Clone)]
-pub struct World {
+pub struct Sample {
     /// The tile table.
     pub table: TileTable,
     /// The houses and boats that can be placed.
@@ -21,7 +21,7 @@ pub struct World {
     pub(crate) blocks: Vec<(LandBlock, Vec<Static>)>,
 }
 
-impl World {
+impl Sample {
     /// Level grass at height 0, with the tiles of [`tiles`].
     pub fn flat(size: MapSize) -> Self {
         let blocks = vec![Default::default(); size.block_count()];
@@ -54,7 +54,7 @@ impl World {
     }
 }
 
-impl Terrain for World {
+impl Terrain for Sample {
     fn size(&self) -> MapSize {
         self.size
     }

@@ -45,21 +45,9 @@ impl ShardOptions {
     /// was opened from them lives. A mapped file that shrinks kills the process, and map editors rewrite their files in
     /// place. On Windows, a mapped file keeps the editor from saving.
     #[allow(unsafe_code)]
-    pub unsafe fn memory_map(&mut self) {
-        // SAFETY: the terms are the same.
-        self.access = unsafe { Access::mapped() };
-    }
-
-    /// [`ShardOptions::memory_map`].
-    ///
-    /// # Safety
-    ///
-    /// As for that.
-    #[deprecated = "it is now called `memory_map`"]
-    #[allow(unsafe_code)]
     pub unsafe fn map_files(&mut self) {
         // SAFETY: the terms are the same.
-        unsafe { self.memory_map() }
+        self.access = unsafe { Access::mapped() };
     }
 }
 

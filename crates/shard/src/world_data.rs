@@ -42,7 +42,7 @@ pub struct WorldData {
     /// The spawners that nothing imports, such as those of maps that are turned off, and the copies from `[ExportSpawners`.
     pub unused_spawners: Vec<Spawner>,
     /// Every region of the shard's expansion.
-    pub regions: Vec<Region>,
+    pub regions: Vec<NamedRegion>,
     /// The places of the staff's `[go` menu.
     pub places: Vec<NamedPlace>,
     /// Every file that was read and every folder that was listed. The data is out of date when one of them changes.
@@ -218,7 +218,7 @@ pub struct Spawner {
 
 /// A named part of a map.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Region {
+pub struct NamedRegion {
     /// Its entry.
     pub source: FileLine,
     /// The server's class, such as `TownRegion`.
@@ -231,7 +231,7 @@ pub struct Region {
     pub bounds: Arc<[Bounds]>,
 }
 
-impl Region {
+impl NamedRegion {
     /// The class of a region that names none.
     pub(crate) const PLAIN: &str = "Region";
 

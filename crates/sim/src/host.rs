@@ -1,6 +1,6 @@
 //! The host that the creatures live in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use swb_creature::{Aggression, Clearance, Host, Obstacle, Regard, Status, Team, Time};
 use swb_shard::{Item, MapId, Mobile, Serial, World};
@@ -28,7 +28,7 @@ pub struct SimHost {
     /// The scenario's mobiles, indexed by serial; `None` once deleted. Those of a scene file are not here: they only
     /// stand in the way.
     pub members: Vec<Option<Member>>,
-    pub locked: BTreeSet<Serial>,
+    pub locked: HashSet<Serial>,
     /// An open door is out of the scene until it is due to close.
     open_doors: BTreeMap<Serial, (Item, i64)>,
     /// Every item that was ever taken out of the scene.
@@ -42,7 +42,7 @@ pub struct SimHost {
 impl SimHost {
     pub fn new(world: World) -> Self {
         let (open_doors, removed, blows, struck_by) = Default::default();
-        Self { world, now: 0, members: Vec::new(), locked: BTreeSet::new(), open_doors, removed, blows, struck_by }
+        Self { world, now: 0, members: Vec::new(), locked: HashSet::new(), open_doors, removed, blows, struck_by }
     }
 
     pub fn member(&self, serial: Serial) -> Option<&Member> {

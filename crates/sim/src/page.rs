@@ -1,6 +1,6 @@
 //! The page that plays a run back, over the patches of the map round wherever anyone went.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 use serde_json::json;
@@ -25,13 +25,13 @@ pub struct Page {
     /// Each mobile's frames, indexed by serial.
     tracks: Vec<Vec<Frame>>,
     /// Each distinct text of what a mobile is doing, with its index.
-    labels: BTreeMap<String, usize>,
+    labels: HashMap<String, usize>,
     /// The events that the page lists, with their times.
     notes: Vec<(i64, String)>,
     /// Each creature's latest stuck event: its time, its target and its reason.
-    last_stuck: BTreeMap<Serial, (i64, (Serial, Hindrance))>,
+    last_stuck: HashMap<Serial, (i64, (Serial, Hindrance))>,
     /// The times at which each item goes or comes back.
-    item_changes: BTreeMap<Serial, Vec<i64>>,
+    item_changes: HashMap<Serial, Vec<i64>>,
     records: usize,
     /// The time of the last moment that was recorded.
     end: i64,

@@ -1,6 +1,6 @@
 //! The walks that the players have still to make, and their routes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use swb_shard::{Goal, Mover, Outcome, Position, Query, Request, Search, Serial, Step, World};
 
@@ -33,7 +33,7 @@ impl Itinerary {
 /// Every player's itinerary.
 #[derive(Default)]
 pub struct Itineraries {
-    by_player: BTreeMap<Serial, Itinerary>,
+    by_player: HashMap<Serial, Itinerary>,
     /// The players who have a leg left, by the time of their next step. The clock can stop every millisecond, which is
     /// too often to look at all players.
     walking: BTreeSet<(i64, Serial)>,

@@ -1,7 +1,7 @@
 //! Runs a checked scenario. The clock jumps from each moment at which something is due to the next.
 
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::{HashSet, VecDeque},
     mem,
     sync::Arc,
 };
@@ -82,7 +82,7 @@ pub struct Simulation {
     /// The run ends early once the searches for its cues have expanded more positions than this.
     max_expansions: u64,
     /// The mobiles that have picked a target and not yet struck it.
-    opening: BTreeSet<Serial>,
+    opening: HashSet<Serial>,
     cues_done: usize,
     has_begun: bool,
     reports: Vec<Report>,

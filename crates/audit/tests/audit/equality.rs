@@ -73,9 +73,9 @@ impl<S: Surroundings> Plain<'_, S> {
 }
 
 /// Steep land with clutter on it, so that open ground and pockets of every size lie side by side.
-fn cluttered(random: &mut fastrand::Rng) -> swb_sample::World {
+fn cluttered(random: &mut fastrand::Rng) -> swb_sample::Sample {
     let (size, density) = (MapSize::new(72, 40), random.f32() * 0.8);
-    let mut world = swb_sample::World::flat(size);
+    let mut world = swb_sample::Sample::flat(size);
     for cell in size.cells() {
         let z = if cell.y < 8 { random.i8(..) } else { random.i8(0..3) };
         world.set_land(cell, Land { id: if random.f32() < density / 3.0 { tiles::ROCK } else { tiles::GRASS }, z });

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 /// A level meadow, and the files of its shard.
 struct Meadow {
-    terrain: swb_sample::World,
+    terrain: swb_sample::Sample,
     decoration: String,
     teleporters: Vec<String>,
     spawners: Vec<String>,
@@ -23,10 +23,10 @@ struct Meadow {
 
 impl Meadow {
     fn new() -> Self {
-        Self::of(swb_sample::World::flat(MapSize::new(96, 72)))
+        Self::of(swb_sample::Sample::flat(MapSize::new(96, 72)))
     }
 
-    fn of(terrain: swb_sample::World) -> Self {
+    fn of(terrain: swb_sample::Sample) -> Self {
         let (decoration, teleporters, spawners, regions) = Default::default();
         Self { terrain, decoration, teleporters, spawners, regions }
     }

@@ -263,7 +263,7 @@ fn progress_reaches_its_total_and_can_cancel() {
 
 #[test]
 fn bounds_past_the_limit_are_refused_at_once() {
-    let mut meadow = Meadow::of(swb_sample::World::flat(swb_rules::MapSize::new(512, 512)));
+    let mut meadow = Meadow::of(swb_sample::Sample::flat(swb_rules::MapSize::new(512, 512)));
     (0..7700).for_each(|number| meadow.spawner([number % 500, number / 500, 0], r#""homeRange": 999"#, "Cow"));
     let (world, data) = meadow.open();
     let refused = audit_map(&world, &data, &Options::default(), &|_| ControlFlow::Break(()));

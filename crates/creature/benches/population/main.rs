@@ -15,7 +15,7 @@ use std::{
 };
 
 use shard::{CREATURES_IN_DISTRICT, Run, districts};
-use swb_client::{Client, MapDefinition, Options};
+use swb_client::{Client, ClientOptions, MapDefinition};
 use swb_rules::MapId;
 use swb_runtime::{Bake, Query, World};
 
@@ -82,7 +82,8 @@ fn unpack(into: &Path) -> PathBuf {
 
 /// Bakes the map, and returns a maker of empty worlds on it.
 fn open(folder: PathBuf) -> impl Fn() -> World {
-    let client = Client::open(&[folder], Options::default(), &mut Vec::new()).unwrap_or_else(|error| panic!("{error}"));
+    let client =
+        Client::open(&[folder], ClientOptions::default(), &mut Vec::new()).unwrap_or_else(|error| panic!("{error}"));
     let map = Arc::new(
         client
             .map(&MapDefinition::new(MapId(1)).with_size(swb_rules::MapSize::new(7168, 4096)), &mut Vec::new())

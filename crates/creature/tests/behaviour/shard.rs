@@ -11,7 +11,7 @@ use swb_creature::{Aggression, Clearance, Command, Host, Obstacle, Regard, Spawn
 use swb_rules::MapId;
 use swb_runtime::{Bake, BakeState, Serial, World};
 
-pub fn baked(terrain: swb_sample::World, map: MapId) -> World {
+pub fn baked(terrain: swb_sample::Sample, map: MapId) -> World {
     let (identity, mut file) = (terrain.identity(map), Cursor::new(Vec::new()));
     swb_bake::bake(&terrain, &identity, swb_bake::BakeOptions::default(), &mut file, &|_| ()).unwrap();
     let designs = terrain.designs.clone();

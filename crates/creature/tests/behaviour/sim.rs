@@ -62,8 +62,8 @@ pub fn with_pace(active: u64) -> Profile {
     profile(|it| it.speeds.set_paces(ms(active), ms(1050)))
 }
 
-pub fn flat() -> swb_sample::World {
-    swb_sample::World::flat(MapSize::new(256, 160))
+pub fn flat() -> swb_sample::Sample {
+    swb_sample::Sample::flat(MapSize::new(256, 160))
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -93,13 +93,13 @@ impl Sim {
         Self::on(terrain)
     }
 
-    pub fn on(terrain: swb_sample::World) -> Self {
+    pub fn on(terrain: swb_sample::Sample) -> Self {
         let mut sim = Self::unobserved(terrain, 1, 0);
         sim.observer(at(100, 100));
         sim
     }
 
-    pub fn unobserved(terrain: swb_sample::World, seed: u64, now: i64) -> Self {
+    pub fn unobserved(terrain: swb_sample::Sample, seed: u64, now: i64) -> Self {
         let worlds = vec![baked(terrain, MAP), baked(flat(), OTHER_MAP)];
         let (shard, creatures) = (Shard { now, worlds, ..Shard::default() }, Creatures::new(Settings::default(), seed));
         Self { shard, creatures, log: Vec::new(), thinks: BTreeMap::new(), last_serial: 0 }

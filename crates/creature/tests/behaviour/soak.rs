@@ -30,7 +30,7 @@ struct Soak {
 }
 
 impl Soak {
-    fn new(terrain: swb_sample::World, area: Area, seed: u64) -> Self {
+    fn new(terrain: swb_sample::Sample, area: Area, seed: u64) -> Self {
         let mut mirror = baked(terrain.clone(), MAP);
         mirror.take_bake();
         let mut sim = Sim::unobserved(terrain, seed, -30_000);

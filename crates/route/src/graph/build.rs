@@ -53,7 +53,7 @@ type Made = Option<Box<Square>>;
 /// # use swb_route::{Goal, Graph};
 /// # use swb_rules::{MapId, MapSize, Mover, Position};
 /// # use swb_runtime::{Item, Query, Serial, World};
-/// # let terrain = swb_sample::World::flat(MapSize::new(64, 1));
+/// # let terrain = swb_sample::Sample::flat(MapSize::new(64, 1));
 /// # let identity = terrain.identity(MapId(0));
 /// # let (mut world, mut query) = (World::new(Arc::new(terrain), identity), Query::new());
 /// let (start, goal) = (Position::new(0, 0, 0), Goal::at(Position::new(63, 0, 0)));

@@ -45,13 +45,13 @@ impl Thing {
 
 /// A host that tells a scene nothing until it is asked.
 struct Host {
-    sample: swb_sample::World,
+    sample: swb_sample::Sample,
     things: BTreeMap<Serial, Thing>,
     told: BTreeMap<Serial, Thing>,
 }
 
 impl Host {
-    fn new(sample: swb_sample::World) -> Self {
+    fn new(sample: swb_sample::Sample) -> Self {
         Self { sample, things: BTreeMap::new(), told: BTreeMap::new() }
     }
 

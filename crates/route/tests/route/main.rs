@@ -18,7 +18,7 @@ use swb_route::{Request, Route};
 use swb_rules::{Area, Cell, Direction, MapId, MapSize, Position, live};
 use swb_runtime::{Bake, World};
 
-type Sample = swb_sample::World;
+use swb_sample::Sample;
 
 fn unbaked(sample: &Sample) -> World {
     let mut world = World::new(Arc::new(sample.clone()), sample.identity(MapId(1)));

@@ -18,7 +18,7 @@ use std::{io::Cursor, sync::Arc};
 use swb_rules::{Direction, Identity, MapId, MapSize, Mover, Position, Steps, live};
 use swb_runtime::{Bake, World};
 
-type Sample = swb_sample::World;
+use swb_sample::Sample;
 
 const MAP: MapId = MapId(1);
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use swb_client::{Corrections, MapDefinition, Options, Patches};
+use swb_client::{ClientOptions, Corrections, MapDefinition, Patches};
 use swb_files::{Notice, NoticeKind};
 
 use super::{
@@ -55,7 +55,11 @@ impl Setup {
     }
 
     /// Makes the rest of the choices, and says how the server reads the client's files.
-    pub fn choose_client(&mut self, options: &ShardOptions, notices: &mut Vec<Notice>) -> Result<Options, ShardError> {
+    pub fn choose_client(
+        &mut self,
+        options: &ShardOptions,
+        notices: &mut Vec<Notice>,
+    ) -> Result<ClientOptions, ShardError> {
         if options.client_folders.is_empty() {
             let root = self.choices.folder.as_ref().ok_or(ShardError::NoWorld)?;
             let folders = self.configuration.client_folders(root, notices)?;
@@ -84,7 +88,7 @@ impl Setup {
             Some(by_version) if switch.unwrap_or(by_version) => Patches::On,
             _ => Patches::Off,
         };
-        Ok(Options {
+        Ok(ClientOptions {
             trammel_from_felucca: shares_files.or(is_before(FIRST_WITHOUT_LAND_PATCHES)).unwrap_or(false),
             land_patches: patches(land_patches, FIRST_WITHOUT_LAND_PATCHES),
             statics_patches: patches(statics_patches, FIRST_WITHOUT_STATICS_PATCHES),

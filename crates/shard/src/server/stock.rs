@@ -1,6 +1,6 @@
 //! What a stock server has built in.
 
-use swb_client::{Corrections, MapDefinition, Options};
+use swb_client::{ClientOptions, Corrections, MapDefinition};
 use swb_rules::{ItemId, MapId, MapSize, TileFlags};
 
 /// The server's code knows its first maps by their index, whatever a shard calls them.
@@ -41,7 +41,7 @@ pub(crate) fn corrections() -> Corrections {
 }
 
 /// How the server reads client files if it has no settings and does not know the client's version.
-pub fn client_options() -> Options {
+pub fn client_options() -> ClientOptions {
     let setting_names = [VERSION_SETTING, LONG_MULTI_PARTS_SETTING];
-    Options { known_sizes: &MAP_SIZES, corrections: corrections(), setting_names, ..Options::default() }
+    ClientOptions { known_sizes: &MAP_SIZES, corrections: corrections(), setting_names, ..ClientOptions::default() }
 }

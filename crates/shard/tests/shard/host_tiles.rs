@@ -10,7 +10,7 @@ use crate::folder_of;
 const WEST_OF_WALL: Position = Position::new(4, 5, 0);
 
 fn walled() -> tempfile::TempDir {
-    let mut terrain = swb_sample::World::flat(MapSize::new(32, 32));
+    let mut terrain = swb_sample::Sample::flat(MapSize::new(32, 32));
     terrain.add_static(Cell::new(5, 5), tiles::WALL, 0);
     let folder = folder_of(&terrain);
     Shard::open(&folder).unwrap().refresh_bakes(&|_, _| ()).unwrap();

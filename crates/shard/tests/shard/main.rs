@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 const SQUARE: Position = Position::new(100, 130, 0);
 
-fn folder_of(world: &swb_sample::World) -> TempDir {
+fn folder_of(world: &swb_sample::Sample) -> TempDir {
     let folder = TempDir::new().unwrap();
     world.write_shard(folder.path()).unwrap();
     folder
@@ -146,7 +146,7 @@ fn a_recording_keeps_any_mover_and_goal() {
 
 #[test]
 fn a_blocked_step_is_explained_by_the_offer_nearest_the_mover() {
-    let mut terrain = swb_sample::World::flat(MapSize::new(16, 16));
+    let mut terrain = swb_sample::Sample::flat(MapSize::new(16, 16));
     for (id, z) in [(tiles::FLOOR, 40), (tiles::WALL, 0), (tiles::FLOOR, 25)] {
         terrain.add_static(Cell::new(6, 5), id, z);
     }

@@ -11,7 +11,7 @@ const HERE: MapRef = MapRef::Known(MapId(0));
 
 /// A shard with a flat map 0, a map 1 with no client files, and these files.
 fn shard_with(files: &[(&str, &str)]) -> (TempDir, Shard) {
-    let folder = super::folder_of(&swb_sample::World::flat(MapSize::new(32, 32)));
+    let folder = super::folder_of(&swb_sample::Sample::flat(MapSize::new(32, 32)));
     let maps = r#"[{"index": 0, "name": "Home", "width": 32, "height": 32},
         {"index": 1, "id": 1, "fileIndex": 1, "name": "Away", "width": 32, "height": 32}]"#;
     for (name, text) in [("Data/map-definitions.json", maps)].iter().chain(files) {

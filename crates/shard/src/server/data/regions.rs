@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     server::layout::DATA,
-    world_data::{Bounds, FileLine, Region},
+    world_data::{Bounds, FileLine, NamedRegion},
 };
 
 impl Reader<'_> {
@@ -29,7 +29,7 @@ impl Reader<'_> {
                     let [values @ .., min, max] =
                         reader.object(node, r#"a region, with "Name", "Map" and "Area""#, keys)?;
                     (first, last) = (Expansion::read(min)?, Expansion::read(max)?);
-                    (Region::PLAIN, values)
+                    (NamedRegion::PLAIN, values)
                 };
                 let type_name = type_name.or_default::<Option<String>>()?.unwrap_or(class.into());
                 let name = name.or_default::<Option<String>>()?.unwrap_or_default();
@@ -39,7 +39,7 @@ impl Reader<'_> {
                 let bounds = area.into_iter().map(|it| Ok(reader.bounds(&WrittenBox::read(it)?, &source)));
                 let bounds = bounds.collect::<Result<_, FileError>>()?;
                 let exists = first.is_none_or(|it| it <= expansion) && last.is_none_or(|it| expansion <= it);
-                Ok(exists.then_some(Region { source, type_name, name, map, bounds }))
+                Ok(exists.then_some(NamedRegion { source, type_name, name, map, bounds }))
             })?;
             reader.data.regions.extend(regions.into_iter().flatten());
             are_known = true;

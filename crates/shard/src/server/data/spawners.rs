@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     server::{layout::DATA, stock::MAP_NAMES},
-    world_data::{Bounds, FileLine, MapRef, Region, SpawnArea, Spawner},
+    world_data::{Bounds, FileLine, MapRef, NamedRegion, SpawnArea, Spawner},
 };
 
 /// The id of a spawner that is given no other.
@@ -105,7 +105,7 @@ impl Reader<'_> {
     pub(super) fn read_spawners(&mut self, regions_are_known: bool) {
         // Of several regions with one name, the server finds the first.
         let named = self.data.regions.iter().rev().filter(|region| !region.name.trim().is_empty());
-        let boxes = |region: &Region| region.takes_spawners().then(|| region.bounds.clone());
+        let boxes = |region: &NamedRegion| region.takes_spawners().then(|| region.bounds.clone());
         let regions: Regions = named.map(|it| ((it.map.clone(), it.name.clone()), boxes(it))).collect();
         let of_decoration = self.data.spawners.len();
         for SpawnFile { path, import } in self.spawn_files() {
