@@ -2,7 +2,7 @@
 
 use std::{error::Error, fs::File, path::Path, sync::Arc};
 
-use swb_client::{Client, MapDefinition, ClientOptions};
+use swb_client::{Client, ClientOptions, MapDefinition};
 use swb_rules::{Abilities, Direction, MapId, MapSize, Mover, MultiId, Position, sight::eyes};
 use swb_runtime::{Item, Query, Serial, World};
 
