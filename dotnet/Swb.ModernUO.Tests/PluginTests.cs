@@ -166,6 +166,14 @@ internal sealed class PluginTests(TestServer server)
         Equal((server.LogLines.Length, orc.Location, orc.Messages.Count), (2, Square, 0));
     }
 
+    public void ATrialTakesNoRouteThatMissesTheGoalForABetterOne()
+    {
+        Boot(("swb.mode", "trial"));
+        BitmapAStarAlgorithm.Instance.Answer = [Direction.East];
+        server.Find(orc, new Point3D(105, 130, 0));
+        Contains(server.Command("Swb"), "from both 0, only from swb 1");
+    }
+
     public void RoutesFollowLandAndStaticsThatAScriptChanges()
     {
         Boot();

@@ -60,7 +60,7 @@ internal sealed class Trial
         $"The server's times: {serverTimes}.",
     ];
 
-    /// <summary>A route's cost, or null if there is no route or the server would refuse one of its steps.</summary>
+    /// <summary>A route's cost, or null if there is none, it misses the goal, or a step would be refused.</summary>
     private static int? Walk(Mobile mobile, Map map, Point3D start, Point3D goal, ServerDirection[]? route)
     {
         if (route is null)
@@ -99,7 +99,8 @@ internal sealed class Trial
                 (from, cost) = (to, cost + ((int)direction % 2 == 1 ? 14 : 10));
             }
 
-            return cost;
+            // For some far goals the server gives a route that ends elsewhere.
+            return (from.X, from.Y) == (goal.X, goal.Y) ? cost : null;
         }
         finally
         {
