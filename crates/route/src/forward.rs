@@ -65,14 +65,14 @@ impl Forward {
         request: &Request,
         allowance: &mut u32,
     ) -> Stop {
-        if request.bounds.is_some() || request.max_cost.is_some() {
+        if request.has_limits() {
             self.run::<true>(source, query, request, allowance)
         } else {
             self.run::<false>(source, query, request, allowance)
         }
     }
 
-    /// It is compiled twice, so that a request with no bounds and no greatest cost pays nothing for them.
+    /// It is compiled twice, so that a request with no limits pays nothing for them.
     #[inline(never)]
     fn run<const HAS_LIMITS: bool>(
         &mut self,
@@ -122,7 +122,7 @@ impl Forward {
     fn expand<const HAS_LIMITS: bool>(&mut self, world: &World, query: &mut Query, request: &Request, node: &Node) {
         let at = node.position();
         let steps =
-            if HAS_LIMITS { request.steps(world, query, at) } else { request.unbounded_steps(world, query, at) };
+            if HAS_LIMITS { request.steps(world, query, at) } else { request.steps_without_limits(world, query, at) };
         self.table.relax(node, &steps, |direction, cost, slot| {
             let (dx, dy) = direction.offset();
             self.queue.push(cost + estimate(Cell::new(at.x + dx, at.y + dy), self.target), slot);

@@ -1,6 +1,6 @@
 //! What to search for.
 
-use swb_rules::{Area, BODY_HEIGHT, Cell, Direction, Directions, MapSize, Mover, Position, Steps};
+use swb_rules::{Area, BODY_HEIGHT, Cell, Direction, Directions, Groups, MapSize, Mover, Position, Steps};
 use swb_runtime::{Query, Serial, World};
 
 /// The positions that a search may expand unless it is told otherwise. The server's own search sees 38 x 38 cells;
@@ -125,13 +125,19 @@ impl Request {
     /// The steps that a route may take from a position.
     #[inline(always)]
     pub(crate) fn steps(&self, world: &World, query: &mut Query, from: Position) -> Steps {
-        let steps = self.unbounded_steps(world, query, from);
+        let steps = query.route_steps(world, from, self.mover, self.goal.position.cell(), self.own);
         self.bounds.as_ref().map_or(steps, |bounds| steps.only(ways_into(bounds, from.cell())))
     }
 
+    /// Whether bounds, a greatest cost or barriers can rule out a route.
+    pub(crate) fn has_limits(&self) -> bool {
+        self.bounds.is_some() || self.max_cost.is_some() || self.mover.groups != Groups::NONE
+    }
+
+    /// [`Request::steps`] for a request that has no limits, compiled without the tests for them.
     #[inline(always)]
-    pub(crate) fn unbounded_steps(&self, world: &World, query: &mut Query, from: Position) -> Steps {
-        query.route_steps(world, from, self.mover, self.goal.position.cell(), self.own)
+    pub(crate) fn steps_without_limits(&self, world: &World, query: &mut Query, from: Position) -> Steps {
+        query.route_steps(world, from, self.mover.in_groups(Groups::NONE), self.goal.position.cell(), self.own)
     }
 }
 

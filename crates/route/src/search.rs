@@ -167,8 +167,7 @@ impl Search {
             self.state = State::Idle;
             return Ok(SearchProgress::Done(Outcome::Unreachable));
         }
-        let has_limits = request.bounds.is_some() || request.max_cost.is_some() || request.mover.groups != Groups::NONE;
-        let is_fast = request.is_fast && !has_limits;
+        let is_fast = request.is_fast && !request.has_limits();
         let Some(target) = request.target(world).filter(|_| is_fast && !request.goal.is_met(request.start)) else {
             return Ok(self.poll(world, query, expansions));
         };
