@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `swb view` on the mosaic against a bake in the same run. It asks what the page asks, with no browser.
+"""Measures `swb view` on the mosaic beside a bake in the same run. It asks what the page asks, with no browser.
 
 Needs Linux and two idle cores.
 """
@@ -118,23 +118,18 @@ def browse(server: Server, client: Path, dice: random.Random) -> None:
 
 def measure(bake: Bake) -> None:
     dice = random.Random(1)
-
-    def a_bake() -> float:
-        return bake.run("--force").wall
-
-    show("a bake", spread([a_bake() for _ in range(RUNS)], "s"))
-    show("from the start to the whole picture", spread([first_picture(bake) / a_bake() for _ in range(RUNS)], "bakes"))
+    show("a bake", spread([bake.run("--force").wall for _ in range(RUNS)], "s"))
+    show("from the start to the whole picture", spread([first_picture(bake) for _ in range(RUNS)], "s"))
     with serving(bake) as server:
-        rounds = [(close_tiles(server, dice), a_bake()) for _ in range(RUNS)]
-        show("a close-up tile", spread([100 * statistics.median(own) / one for own, one in rounds], "%"))
-        show("  the slowest of 100", spread([100 * max(own) / one for own, one in rounds], "%"))
+        rounds = [close_tiles(server, dice) for _ in range(RUNS)]
+        show("a close-up tile", spread([1000 * statistics.median(times) for times in rounds], "ms"))
+        show("  the slowest of 100", spread([1000 * max(times) for times in rounds], "ms"))
         saves = []
         for _ in range(RUNS):
             server.get("regions?map=1")
-            one = a_bake()
-            saves.append([seconds / one for seconds in save(server, bake.client, dice)])
-        show("from a save to the whole picture", spread([drawn for drawn, _ in saves], "bakes"))
-        show("  and to the areas cut off", spread([areas for _, areas in saves], "bakes"))
+            saves.append(save(server, bake.client, dice))
+        show("from a save to the whole picture", spread([drawn for drawn, _ in saves], "s"))
+        show("  and to the areas cut off", spread([areas for _, areas in saves], "s"))
         browse(server, bake.client, dice)
         server.get("findings?map=1")
         show("peak memory", f"{server.peak_megabytes():.0f} MB")
