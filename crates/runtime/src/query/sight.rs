@@ -1,4 +1,4 @@
-//! Line of sight.
+//! Line of sight. A point of the line that is above all on its cell is passed at once, and the rest go by the plain rule.
 
 use swb_format::CellIndex;
 use swb_rules::{Cell, Position, sight::Line};
