@@ -29,6 +29,6 @@ fi
 need_program
 "$SWB" sample "$folder/shard"
 cd "$folder/shard"
-cargo run --quiet --target-dir "$target/readme" --manifest-path ../program/Cargo.toml | tee ../printed
+cargo run --quiet --target-dir "$target" --manifest-path ../program/Cargo.toml | tee ../printed
 # The last step is upstairs in the inn.
 tail -n 1 ../printed | grep --quiet --fixed-strings '(92, 120, 20)'

@@ -42,6 +42,10 @@ C
 fi
 
 options=("${build_std[@]}" --target "$TRIPLE" --target-dir "$folder" --config profile.dev.debug=false --locked)
+# The tests that run here hardly use these crates, which compile far sooner with no optimisation.
+for crate in audit creature route; do
+    options+=(--config "profile.dev.package.swb-$crate.opt-level=0")
+done
 program=(--package swb --package swb-ffi --test program)
 # `cargo test` does not build the C library. With the same packages, the two commands share everything else.
 step cargo build "${options[@]}" "${program[@]}" --lib

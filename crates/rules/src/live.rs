@@ -19,14 +19,14 @@ pub enum Blocked {
 }
 
 /// The height at which a step lands, by the rule that the server enforces.
-pub fn step(world: &mut impl Surroundings, from: Position, direction: Direction, mover: Mover) -> Result<i16, Blocked> {
+pub fn step(world: &mut dyn Surroundings, from: Position, direction: Direction, mover: Mover) -> Result<i16, Blocked> {
     judge(world, from, direction, mover, mover.is_stopped_by_mobiles())
 }
 
 /// A step as part of a route to `goal`. Mobiles do not stop a step onto the goal's cell; on any other cell that the
 /// route enters they stop every living mover.
 pub fn route_step(
-    world: &mut impl Surroundings,
+    world: &mut dyn Surroundings,
     from: Position,
     direction: Direction,
     mover: Mover,
@@ -41,14 +41,14 @@ pub fn route_step(
 }
 
 /// The footing from which the live rule takes a step.
-pub fn footing(world: &mut impl Surroundings, from: Position, mover: Mover) -> Footing {
+pub fn footing(world: &mut dyn Surroundings, from: Position, mover: Mover) -> Footing {
     let abilities = mover.abilities_on(world.map());
     world.rules().footing(world.column(from.cell()), abilities, from.z)
 }
 
 /// The step itself. `mobiles_block` says whether other mobiles can be in its way.
 fn judge(
-    world: &mut impl Surroundings,
+    world: &mut dyn Surroundings,
     from: Position,
     direction: Direction,
     mover: Mover,
