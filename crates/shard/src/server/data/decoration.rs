@@ -1,4 +1,15 @@
 //! `Data/Decoration/FOLDER/*.cfg`: groups of items, each a header and then places.
+//!
+//! A group ends at a blank line. Its header, such as `MetalDoor 0x0675 (Facing=WestCW)`, has a type, an item id and
+//! perhaps properties with `;` between them. Each place, `x y z`, gets a fixed item, and the same id in the same place is
+//! placed once. The server splits a place at single spaces only, so a tab or a doubled space moves the item.
+//!
+//! A type that ends in `Teleporter` and has `PointDest` or `MapDest` is a teleporter. With no `MapDest` it stays on its
+//! map, and a destination of (0, 0, 0), or none, is its own place. Of two with one id in one place, the first stays if
+//! they are of one type, and otherwise the second.
+//!
+//! `Spawner 0x1F13 (Spawn=Banker; HomeRange=2)` makes a spawner at each place that has none. Its bounds are the square of
+//! its `HomeRange`, or of 4, at any height, even for a range of 0.
 
 use std::{
     collections::{HashMap, HashSet},

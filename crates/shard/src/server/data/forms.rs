@@ -1,4 +1,11 @@
 //! Points, boxes, maps, locations and other values, in each form that the server reads.
+//!
+//! A map is a name or an index. A point is `[x, y, z]`, `{"x": x, "y": y, "z": z}` or `"(x, y, z)"`. A location is
+//! `{"map": map, "loc": point}`, a point's object with a `map`, `"(x, y, z) [map]"` or `[x, y, z, map]`.
+//!
+//! A box's far edges are excluded. It has `x1` to `z2`; or `x`, `y`, `z`, `width`, `height` and `depth`, as an object or
+//! a list; or it is `"(x, y, z)+(x, y, z)"` or `{"start": point, "end": point}`. Its heights are -128 to 126 with no `z1`
+//! or `z2`, and always with `start` and `end`. With `width` and no `z` they are only -128 to -2.
 
 use swb_files::{FileError, Node, shortened};
 use swb_rules::{Area, Cell, Position};

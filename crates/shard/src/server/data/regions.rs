@@ -1,4 +1,5 @@
-//! `Data/regions.json`.
+//! `Data/regions.json`: a list of objects with `$type`, `Name`, `Map` and `Area`, a list of boxes. Servers before November
+//! 2022 wrote `type`, `name`, `map` and `rects`.
 
 use swb_files::FileError;
 

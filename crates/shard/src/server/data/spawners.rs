@@ -1,4 +1,9 @@
 //! The spawners of `Data/Spawns/**/*.json`, which of those the server imports, and those of the decoration.
+//!
+//! A spawner's bounds are the first of these that applies: the boxes of its `region`, unless it is a `Spawner` or a
+//! `ProximitySpawner`; `spawnBounds`, or the square of its `homeRange` at any height, unless it is a `RegionSpawner`; a
+//! range of 4. A range of 0 is the location alone. It removes any earlier spawner with its `guid`, and any of its `$type`
+//! on its cell.
 
 use std::{
     collections::HashMap,

@@ -1,4 +1,7 @@
 //! `Data/teleporters.json`, and the server's classes of teleporter.
+//!
+//! An entry has the locations `src` and `dst`, and `back` adds a second teleporter the other way. Each removes the file's
+//! earlier ones on its cell within 12 of its height.
 
 use std::{collections::BTreeMap, sync::Arc};
 
