@@ -2,7 +2,6 @@
 
 use std::{
     cmp::Reverse,
-    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
@@ -77,7 +76,9 @@ impl<'a> Side<'a> {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let (mut old, mut new) = (Side::open(&self.old)?, Side::open(&self.new)?);
-        let positions: BTreeSet<_> = old.reader.positions().chain(new.reader.positions()).collect();
+        let mut positions: Vec<_> = old.reader.positions().chain(new.reader.positions()).collect();
+        positions.sort_unstable();
+        positions.dedup();
         let mut changes = Vec::new();
         for &position in &positions {
             let change = match (old.read(position)?, new.read(position)?) {
@@ -101,7 +102,7 @@ impl Args {
             }
         }
         let whole: Vec<_> = CellIndex::all().collect();
-        let mut areas = changed_areas(changes.iter().map(|(sector, change)| match change {
+        let mut areas = changed_areas(&mut changes.iter().map(|(sector, change)| match change {
             Change::Cells(cells) => (*sector, &cells[..]),
             Change::Added | Change::Removed => (*sector, &whole[..]),
         }));

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, BinaryHeap},
+    collections::{BTreeMap, BinaryHeap, HashMap},
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -55,7 +55,7 @@ impl Args {
         let shard = self.stage.world.open(console)?;
         let decoration = self.stage.decoration(&shard, console)?;
         // Each map is opened when its first search comes.
-        let (mut open, mut absent) = (BTreeMap::new(), BTreeSet::new());
+        let (mut open, mut absent) = (HashMap::new(), Vec::new());
         let (mut query, mut search, mut tally) =
             (Query::new(), Search::new(), Tally { slowest_wanted: self.slowest.min(MAX_SLOWEST), ..Tally::default() });
         let (mut bad_lines, mut cut_line) = (0, None);
@@ -83,7 +83,9 @@ impl Args {
                             warn_of_damage(bake.as_deref(), &query, console);
                         }
                     } else {
-                        absent.extend((absent.len() < MAX_ABSENT_MAPS_NAMED).then_some(map));
+                        if let (Err(place), true) = (absent.binary_search(&map), absent.len() < MAX_ABSENT_MAPS_NAMED) {
+                            absent.insert(place, map);
+                        }
                         tally.skipped += 1;
                     }
                 }

@@ -57,7 +57,7 @@ impl Args {
             return Ok(Status::Success);
         }
         let (name, scenario) = match &self.scenario {
-            Some(path) => (path.display().to_string(), swb_shard::json::read(path)?),
+            Some(path) => (path.display().to_string(), Scenario::read(path)?),
             None => ("the sample scenario".into(), Scenario::sample()?),
         };
         let Stage { world, files, bake } = self.stage.load(console)?.0;

@@ -183,7 +183,7 @@ fn unknown_regions(site: &Site<'_>) -> Vec<Finding> {
 }
 
 /// Why a later spawner removes an earlier one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Clash {
     Copy,
     Cell,

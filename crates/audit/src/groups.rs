@@ -1,6 +1,6 @@
 //! Sorts faults into groups that have one cause.
 
-use std::{collections::BTreeMap, hash::Hash};
+use std::hash::Hash;
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
@@ -9,13 +9,18 @@ use swb_shard::{Area, Cell};
 /// Teleporters this far apart are still one row: one in the middle may work, or be missing.
 const NEAR: u32 = 2;
 
-/// Groups of things with equal keys.
-pub(crate) fn by_key<T, K: Ord>(things: impl IntoIterator<Item = T>, mut key: impl FnMut(&T) -> K) -> Vec<Vec<T>> {
-    let mut groups: BTreeMap<K, Vec<T>> = BTreeMap::new();
+/// Groups of things with equal keys, in the order of their first members.
+pub(crate) fn by_key<T, K: Hash + Eq>(
+    things: impl IntoIterator<Item = T>,
+    mut key: impl FnMut(&T) -> K,
+) -> Vec<Vec<T>> {
+    let (mut groups, mut numbers) = (Vec::new(), FxHashMap::default());
     for thing in things {
-        groups.entry(key(&thing)).or_default().push(thing);
+        let number = *numbers.entry(key(&thing)).or_insert(groups.len());
+        groups.resize_with(numbers.len(), Vec::new);
+        groups[number].push(thing);
     }
-    groups.into_values().collect()
+    groups
 }
 
 /// Groups of things with equal keys, whose cells form a row or a cluster.

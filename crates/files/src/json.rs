@@ -26,7 +26,12 @@ use crate::{
 /// Reads a JSON file of up to 16 MiB that may have comments and trailing commas, in UTF-8 or UTF-16. An error names the
 /// member, such as `items[3].id`, and its line and column.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    JsonFile::unchecked(path)?.root().parse()
+    parse_json(path, read_text(path)?)
+}
+
+/// [`read_json`] for text that is at hand. Errors name `path`.
+pub fn parse_json<T: DeserializeOwned>(path: &Path, text: String) -> Result<T, FileError> {
+    JsonFile::unchecked(path, text)?.root().parse()
 }
 
 /// The parser's message with another `place`, cut to a length that can be read, and marked where the fault is in JSON's
@@ -56,15 +61,14 @@ pub struct JsonFile {
 impl JsonFile {
     /// Reads a file, and checks its grammar.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let file = Self::unchecked(path)?;
+        let file = Self::unchecked(path, read_text(path)?)?;
         let root = file.root();
         let Err(error) = serde_json::from_str::<IgnoredAny>(root.raw()) else { return Ok(file) };
         let at = root.offset_of(&error);
         Err(file.error(&root.member_before(at), &explain_json_error(&error, &file.place(at))))
     }
 
-    fn unchecked(path: &Path) -> Result<Self, FileError> {
-        let text = read_text(path)?;
+    fn unchecked(path: &Path, text: String) -> Result<Self, FileError> {
         let mut json = text.as_bytes().to_vec();
         // The parser finds the same fault later, and gives its place.
         let _ = json_strip_comments::strip_slice(&mut json);

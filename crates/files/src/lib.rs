@@ -21,7 +21,7 @@ mod values;
 pub use error::{FileError, FileProblem, abridged, shortened};
 pub use file::{Access, FileBytes};
 pub use folders::Folders;
-pub use json::{JsonFile, Node, explain_json_error, read_json};
+pub use json::{JsonFile, Node, explain_json_error, parse_json, read_json};
 pub use notice::{Notice, NoticeKind};
 pub use target::{Action, Draft, Target, WriteError};
 pub use text::{Lines, MAX_TEXT_BYTES, decode_text, read_text};

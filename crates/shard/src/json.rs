@@ -7,7 +7,7 @@ use serde::{
     Deserialize, Deserializer,
     de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer},
 };
-pub use swb_files::{Id, Whole, read_json as read};
+pub use swb_files::{Id, Whole, parse_json as parse, read_json as read};
 use swb_rules::{Cell, Mover, Position};
 use swb_runtime::{Query, World};
 

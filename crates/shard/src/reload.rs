@@ -109,6 +109,11 @@ impl Reloader {
     ///
     /// Meanwhile other threads can read maps. Calls that follow more files wait with it.
     pub fn wait(&self, has_failed: bool, on_start: impl FnOnce()) {
+        // The work is not generic, so that it is compiled once and not for each caller.
+        self.wait_boxed(has_failed, Box::new(on_start));
+    }
+
+    fn wait_boxed(&self, has_failed: bool, on_start: Box<dyn FnOnce() + '_>) {
         let has_lost_bake = || lock(&self.last_good).maps.values().any(MapState::has_lost_bake);
         let saved = lock(&self.watcher).wait(has_failed, has_lost_bake, on_start);
         let (names, maps) =

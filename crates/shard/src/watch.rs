@@ -5,7 +5,7 @@
 //! now and then.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{HashMap, HashSet},
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -37,7 +37,7 @@ const PAUSE_A_LOOK: u32 = 10;
 
 pub struct Watcher {
     system: RecommendedWatcher,
-    folders: BTreeSet<PathBuf>,
+    folders: HashSet<PathBuf>,
     inputs: Arc<Mutex<Inputs>>,
     events: Receiver<Event>,
     /// Adds to `events`.
@@ -52,7 +52,7 @@ pub struct Watcher {
 }
 
 /// The paths that one save touched. It is empty if they are not known.
-type Saved = BTreeSet<PathBuf>;
+type Saved = HashSet<PathBuf>;
 
 impl Watcher {
     /// Make it before reading any input.
@@ -73,7 +73,7 @@ impl Watcher {
         };
         let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let system = RecommendedWatcher::new(pass_on, config)?;
-        let (folders, marks, marked_at) = (BTreeSet::new(), Marks::new(), SystemTime::now());
+        let (folders, marks, marked_at) = (HashSet::new(), Marks::new(), SystemTime::now());
         Ok(Self {
             system,
             folders,
@@ -164,7 +164,7 @@ impl Watcher {
 
     /// Adds the paths of events to `saved` until the files are quiet. It is false if some event had none.
     fn take_events(&mut self, mut next: Option<Event>, saved: &mut Saved) -> bool {
-        let (mut open, mut is_known) = (BTreeSet::new(), true);
+        let (mut open, mut is_known) = (HashSet::new(), true);
         while let Some(Event { kind, paths, .. }) = next {
             is_known &= !paths.is_empty();
             for path in paths {
@@ -189,7 +189,7 @@ impl Watcher {
 
     /// A watch stays with a folder that is moved away, and ends with one that is removed.
     fn forget(&mut self, gone: &Path) {
-        for folder in self.folders.extract_if(.., |folder| folder.starts_with(gone)) {
+        for folder in self.folders.extract_if(|folder| folder.starts_with(gone)) {
             // It fails if the watch has ended by itself.
             _ = self.system.unwatch(&folder);
         }
@@ -204,13 +204,13 @@ fn can_be_read(path: &Path) -> bool {
 #[derive(Default)]
 pub struct Inputs {
     /// As they are read, through any links.
-    given: BTreeMap<PathBuf, PathKind>,
+    given: HashMap<PathBuf, PathKind>,
     /// As events name them: each by its own name, and also by the name that a link leads to.
-    real: BTreeMap<PathBuf, PathKind>,
+    real: HashMap<PathBuf, PathKind>,
 }
 
 /// A path that is added as two kinds counts as the greater.
-fn add_to(known: &mut BTreeMap<PathBuf, PathKind>, path: PathBuf, kind: PathKind) {
+fn add_to(known: &mut HashMap<PathBuf, PathKind>, path: PathBuf, kind: PathKind) {
     known.entry(path).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
 }
 
@@ -236,7 +236,7 @@ impl Inputs {
 
     /// Looks at every input, and at what counts in each folder.
     fn marks(&self) -> Marks {
-        let mut paths: BTreeSet<_> = self.given.keys().cloned().collect();
+        let mut paths: HashSet<_> = self.given.keys().cloned().collect();
         for (folder, &kind) in self.given.iter().filter(|&(_, &kind)| kind != PathKind::File) {
             let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
             paths.extend(entries.filter(|path| kind.has_file(path) || kind.has_folder(path)));
@@ -245,7 +245,7 @@ impl Inputs {
     }
 
     /// Each folder, and the folder around each input, which tells when that is removed or replaced.
-    fn folders_to_watch(&self) -> BTreeSet<PathBuf> {
+    fn folders_to_watch(&self) -> HashSet<PathBuf> {
         let around = self.real.keys().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
         around.chain(self.real.keys().map(PathBuf::as_path).filter(|path| path.is_dir())).map(Into::into).collect()
     }
@@ -262,7 +262,7 @@ impl Inputs {
 }
 
 /// The marks of all the inputs that exist.
-type Marks = BTreeMap<PathBuf, Mark>;
+type Marks = HashMap<PathBuf, Mark>;
 
 #[derive(PartialEq)]
 pub enum Mark {

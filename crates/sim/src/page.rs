@@ -1,6 +1,6 @@
 //! The page that plays a run back, over the patches of the map round wherever anyone went.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 use serde_json::json;
@@ -168,7 +168,7 @@ const MARGIN: u32 = 2;
 const MAX_PATCHES: usize = 4096;
 
 /// All that the page needs to colour a cell for any floor.
-#[derive(Serialize, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Serialize, Clone, PartialEq, Eq, Hash)]
 struct Floors {
     /// The heights at which one can stand, lowest first, each with whether it is a floor tile and not the ground.
     surfaces: Vec<(i16, bool)>,
@@ -206,7 +206,7 @@ impl Backdrop {
                 }
             }
         }
-        let (mut looks, mut places) = (Vec::new(), BTreeMap::new());
+        let (mut looks, mut places) = (Vec::new(), HashMap::new());
         let mut place_of = |cell| {
             let on_map = world.size().contains(cell).then(|| Floors::of(query.column(world, cell)));
             *places.entry(on_map.unwrap_or(Floors { surfaces: Vec::new(), water: false })).or_insert_with_key(|look| {
@@ -234,7 +234,9 @@ impl Floors {
     fn of(column: Column<'_>) -> Self {
         let is_built = |z: i16| column.tiles.iter().any(|tile| tile.is_floor() && tile.stand() == i32::from(z));
         let walker = Abilities::WALK | Abilities::DOORS | Abilities::OBSTACLES;
-        let heights: BTreeSet<_> = resting_heights(column, walker).collect();
+        let mut heights: Vec<_> = resting_heights(column, walker).collect();
+        heights.sort_unstable();
+        heights.dedup();
         let water = resting_heights(column, Abilities::SWIM).next().is_some();
         Self { surfaces: heights.into_iter().map(|z| (z, is_built(z))).collect(), water }
     }

@@ -1,6 +1,6 @@
 //! A scenario as its file has it; `formats/scenario.md` describes it. A mistake is told in the file's terms, not in Rust's.
 
-use std::{fmt, marker::PhantomData};
+use std::{fmt, marker::PhantomData, path::Path};
 
 use serde::{
     Deserialize, Deserializer,
@@ -11,8 +11,8 @@ use serde::{
 };
 use swb_creature::{Body, Era, Familiar, FightMode, SpeedClass};
 use swb_shard::{
-    Cell,
-    json::{Id, Place, Whole},
+    Cell, FileError,
+    json::{self, Id, Place, Whole},
 };
 
 #[derive(Deserialize)]
@@ -35,8 +35,12 @@ pub struct Scenario {
 impl Scenario {
     pub const SAMPLE: &str = include_str!("sample.json");
 
-    pub fn sample() -> serde_json::Result<Self> {
-        serde_json::from_str(Self::SAMPLE)
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        json::read(path)
+    }
+
+    pub fn sample() -> Result<Self, FileError> {
+        json::parse(Path::new("sample.json"), Self::SAMPLE.into())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, HashSet},
 };
 
 use rayon::prelude::*;
@@ -36,13 +36,13 @@ impl ChangedCells {
 
         let [was, is] = [old, new].map(|world| {
             let mobiles = world.scene().mobiles_within(Cell::new(0, 0), u16::MAX.into());
-            mobiles.map(|(_, mobile)| mobile.position).collect::<BTreeSet<_>>()
+            mobiles.map(|(_, mobile)| mobile.position).collect::<HashSet<_>>()
         });
         for cell in was.symmetric_difference(&is).map(|at| at.cell()).filter(|&cell| new.size().contains(cell)) {
             let (cells, index) = (sectors.entry(ChunkPos::of(cell)).or_default(), CellIndex::of(cell));
             cells.extend((!cells.contains(&index)).then_some(index));
         }
-        let mut groups = changed_areas(sectors.iter().map(|(&sector, cells)| (sector, &cells[..])));
+        let mut groups = changed_areas(&mut sectors.iter().map(|(&sector, cells)| (sector, &cells[..])));
         groups.sort_by_key(|area| (Reverse(area.cells), area.bounds.first.y, area.bounds.first.x));
         Self { sectors, groups }
     }
@@ -80,7 +80,7 @@ pub struct ChangedArea {
 }
 
 /// Joins the changed cells of sectors that share a side or a corner. The areas come in the order of their first sectors.
-pub fn changed_areas<'a>(sectors: impl Iterator<Item = (ChunkPos, &'a [CellIndex])>) -> Vec<ChangedArea> {
+pub fn changed_areas(sectors: &mut dyn Iterator<Item = (ChunkPos, &[CellIndex])>) -> Vec<ChangedArea> {
     let area_of = |(sector, cells): (ChunkPos, &[CellIndex])| {
         let bounds = cells.iter().map(|&index| Area::around(sector.cell(index), 0)).reduce(Area::joined)?;
         Some((sector, ChangedArea { bounds, cells: cells.len(), sectors: 1 }))
