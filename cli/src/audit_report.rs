@@ -3,13 +3,14 @@
 use std::{
     collections::BTreeMap,
     path::{self, Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 
 use serde::Serialize;
 use swb_audit::{Acceptance, Audit, AuditError, Finding, Kind, Severity};
 use swb_shard::{
     MapId,
-    world_data::{FileLine, MapRef},
+    world_data::{DataSource, MapRef, ThingSource},
 };
 use swb_view::report::{FindingReport, positions};
 
@@ -107,7 +108,13 @@ fn describe(audit: &Audit, finding: &Finding) -> Vec<String> {
     let mut lines = vec![String::new(), format!("{label}: {}{go}", audit.title(finding.kind, finding.map))];
     lines.push(format!("  {}", finding.text));
     if !finding.sources.is_empty() {
-        let label = if finding.kind == Kind::Pit { "Decoration round it:" } else { "In" };
+        let label = if finding.kind == Kind::Pit {
+            "Decoration round it:"
+        } else if finding.sources[0].serial().is_some() {
+            "At fault:"
+        } else {
+            "In"
+        };
         lines.push(format!("  {label} {}", sources(&finding.sources)));
     }
     lines.extend(finding.remedy.iter().map(|remedy| format!("  Remedy: {remedy}")));
@@ -115,14 +122,17 @@ fn describe(audit: &Audit, finding: &Finding) -> Vec<String> {
     lines
 }
 
-/// `a.json:3, 9; b.json:7`.
-fn sources(sources: &[FileLine]) -> String {
+/// `a.json:3, 9; b.json:7`, or `Teleporter 0x40000001; Moongate 0x40000002`.
+fn sources(sources: &[ThingSource]) -> String {
     let (named, rest) = sources.split_at(sources.len().min(MOST_SOURCES));
-    let of_file = |in_file: &[FileLine]| {
-        format!("{}:{}", in_file[0].file, in_file.iter().map(|it| it.line.to_string()).collect::<Vec<_>>().join(", "))
+    let of_file = |in_file: &[ThingSource]| {
+        let more = in_file[1..].iter().filter_map(ThingSource::file_line);
+        more.fold(in_file[0].to_string(), |text, at| format!("{text}, {}", at.line))
     };
-    let text = named.chunk_by(|a, b| a.file == b.file).map(of_file).collect::<Vec<_>>().join("; ");
-    if rest.is_empty() { text } else { format!("{text} and {} more line(s)", rest.len()) }
+    let text =
+        named.chunk_by(|a, b| a.file().is_some() && a.file() == b.file()).map(of_file).collect::<Vec<_>>().join("; ");
+    let unit = if named[0].file().is_some() { " line(s)" } else { "" };
+    if rest.is_empty() { text } else { format!("{text} and {} more{unit}", rest.len()) }
 }
 
 /// GitHub shows so many annotations of each level for one step, and drops the rest without a word.
@@ -140,7 +150,12 @@ pub fn github_commands(audit: &Audit) -> String {
     let of_error =
         |error: &AuditError| Annotation { place: None, title: "audit".into(), lines: vec![describe_error(error)] };
     let of_finding = |finding: &Finding| Annotation {
-        place: finding.sources.first().map(|source| (audit.data.folder.join(&*source.file), source.line)),
+        place: finding
+            .sources
+            .first()
+            .and_then(ThingSource::file_line)
+            .filter(|_| !audit.data.source.is_live())
+            .map(|at| (audit.data.folder.join(&*at.file), at.line)),
         title: audit.title(finding.kind, finding.map),
         lines: [Some(finding.text.clone()), finding.remedy.clone(), finding.go_command()]
             .into_iter()
@@ -199,6 +214,12 @@ struct StaleReport<'a> {
 /// The report for a script.
 #[derive(Serialize)]
 pub struct JsonReport<'a> {
+    /// `snapshot`, `files` or `none`.
+    source: &'static str,
+    /// When a snapshot was taken, in seconds since 1970.
+    taken: Option<u64>,
+    /// A data file that was saved since.
+    newer_file: Option<&'a str>,
     /// The indices of the maps that were audited.
     maps: Vec<u32>,
     findings: Vec<FindingReport<'a>>,
@@ -212,7 +233,15 @@ impl<'a> JsonReport<'a> {
             let (map, places) = (map.map(|map| map.0), positions(places.iter().copied()));
             StaleReport { kind: kind.name(), map, places, reason, line }
         };
+        let (source, taken, newer_file) = match &audit.data.source {
+            DataSource::None => ("none", None, None),
+            DataSource::Files => ("files", None, None),
+            DataSource::Snapshot { taken, newer_file, .. } => ("snapshot", *taken, newer_file.as_deref()),
+        };
         Self {
+            source,
+            taken: taken.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map(|since| since.as_secs()),
+            newer_file,
             maps: audit.maps.iter().map(|map| map.index).collect(),
             findings: audit.findings.iter().map(|it| FindingReport::new(it, audit.map_name(it.map))).collect(),
             stale: audit.stale.iter().map(stale).collect(),

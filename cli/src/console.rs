@@ -92,6 +92,7 @@ fn advice(cause: &(dyn Error + 'static)) -> Option<&'static str> {
     Some(match cause.downcast_ref::<ShardError>()? {
         ShardError::NoWorld => ": run this in one, or give --shard DIR, --client DIR or --sample",
         ShardError::Decoration(_) => " (--bare leaves the decoration out)",
+        ShardError::Snapshot(_) => " (--decorated uses a shard's data files, and --bare nothing)",
         ShardError::NotAShard(_) => ", or a client folder with --client DIR",
         ShardError::NoMapFiles { .. } => " with --client DIR, or another map with --map ID",
         ShardError::UnknownMap { .. } | ShardError::SeveralMaps { .. } => " with --map",
@@ -110,6 +111,7 @@ fn advice(cause: &(dyn Error + 'static)) -> Option<&'static str> {
 pub fn describe_notice(notice: &Notice) -> String {
     let advice = match notice.kind() {
         NoticeKind::PatchesWithoutVersion => " with --client-version",
+        NoticeKind::NewerDataFile => " (--decorated uses the data files)",
         NoticeKind::OffMap => " (--map)",
         _ => "",
     };

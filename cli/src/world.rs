@@ -8,8 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use swb_shard::{
-    BakeChoice, ClientVersion, CorrectionsChoice, DecorationChoice, MapDefinition, MapFiles, MapSize, Notice,
-    NoticeKind, Query, Shard, ShardOptions, World, WorldOptions, world_data::WorldData,
+    BakeChoice, ClientVersion, CorrectionsChoice, DataChoice, DecorationChoice, MapDefinition, MapFiles, MapSize,
+    Notice, NoticeKind, Query, Shard, ShardOptions, World, WorldOptions, server::layout, world_data::WorldData,
 };
 
 use crate::{
@@ -22,6 +22,7 @@ const SAMPLE_BAKE_FOLDER: &str = "swb-sample";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing the world")]
+#[allow(clippy::struct_excessive_bools, reason = "they are the command's switches")]
 pub struct WorldArgs {
     /// A ModernUO folder [default: the current folder or its Distribution, if it is one]
     #[arg(long, value_name = "DIR")]
@@ -41,6 +42,18 @@ pub struct WorldArgs {
     /// Corrections to the tile table, in place of the stock server's
     #[arg(long, value_name = "none|FILE")]
     corrections: Option<PathBuf>,
+    /// What is on the maps, from a snapshot; it needs no shard [default: the shard's own, or else its data files]
+    #[arg(long, value_name = "FILE", group = "data")]
+    snapshot: Option<PathBuf>,
+    /// The live world: the sample's snapshot, or the shard's own, which must then be there
+    #[arg(long, group = "data")]
+    live: bool,
+    /// The world as the shard's data files make it, though it has a snapshot
+    #[arg(long, group = "data")]
+    decorated: bool,
+    /// Only land and statics: leave out the shard's furniture, doors, houses, teleporters and spawners
+    #[arg(long, group = "data")]
+    bare: bool,
     /// Use a small built-in island, which needs no client
     #[arg(long, conflicts_with_all = ["shard", "client"])]
     pub sample: bool,
@@ -60,7 +73,7 @@ impl WorldArgs {
     pub fn is_explicit(&self) -> bool {
         let Self { shard, client, map, size, client_version, corrections, sample, .. } = self;
         let has_value = shard.is_some() || size.is_some() || client_version.is_some() || corrections.is_some();
-        has_value || *sample || !client.is_empty() || !map.is_empty()
+        has_value || self.snapshot.is_some() || *sample || !client.is_empty() || !map.is_empty()
     }
 
     pub fn names_maps(&self) -> bool {
@@ -80,7 +93,21 @@ impl WorldArgs {
         (options.size, options.client_version) = (self.size, self.client_version);
         options.corrections = self.corrections.clone().map(CorrectionsChoice::named);
         options.bake_folder = bake_folder.or(self.sample.then_some(SAMPLE_BAKE_FOLDER.as_ref())).map(Into::into);
+        options.data = match &self.snapshot {
+            Some(path) => DataChoice::Snapshot(path.clone()),
+            None if self.live => DataChoice::Snapshot(self.own_snapshot(options.folder.as_deref())?),
+            None if self.decorated => DataChoice::Files,
+            None if self.bare => DataChoice::Bare,
+            None => DataChoice::Usual,
+        };
         Ok(options)
+    }
+
+    fn own_snapshot(&self, folder: Option<&Path>) -> Result<PathBuf> {
+        let root = folder.and_then(Shard::locate).context("--live needs a shard; add --shard DIR or --sample")?;
+        let path = if self.sample { root.join(swb_sample::SNAPSHOT) } else { layout::snapshot(&root) };
+        ensure!(path.exists(), "{}: does not exist; run `swb plugin install`, and start the server", path.display());
+        Ok(path)
     }
 
     /// Opens the shard for a short run of queries.
@@ -125,12 +152,6 @@ const MAX_BLOCKS_HASHED: usize = 1 << 22;
 
 #[derive(clap::Args)]
 pub struct StageArgs {
-    /// Only land and statics: leave out the shard's furniture, doors and teleporters
-    #[arg(long)]
-    bare: bool,
-    /// Put the shard's furniture, doors and teleporters on the map, before any --scene [default in a shard]
-    #[arg(long, conflicts_with = "bare")]
-    decorated: bool,
     /// A JSON file of placed multis, items and mobiles
     #[arg(long, value_name = "FILE")]
     pub scene: Option<PathBuf>,
@@ -159,10 +180,10 @@ impl StageArgs {
 
     pub fn decoration(&self, shard: &Shard, console: &mut Console) -> Result<WorldData> {
         ensure!(
-            !self.decorated || shard.choices().folder.is_some(),
+            !self.world.decorated || shard.choices().folder.is_some(),
             "--decorated needs a shard's files; add --shard DIR"
         );
-        if self.bare { Ok(WorldData::default()) } else { Ok(console.noting(shard, shard.whole_decoration())?) }
+        Ok(console.noting(shard, shard.whole_decoration())?)
     }
 
     pub fn open(

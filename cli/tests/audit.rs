@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use support::{Runnable, shared, swb};
 use tempfile::TempDir;
 
-fn sample() -> TempDir {
+pub fn sample() -> TempDir {
     let folder = TempDir::new().unwrap();
     swb(&folder, "sample .").run().exits(0);
     folder
 }
 
 /// Every place of every finding, as `kind map x y z`.
-fn places(report: &Value) -> BTreeSet<String> {
+pub fn places(report: &Value) -> BTreeSet<String> {
     let lines = |finding: &Value| {
         let (kind, map) = (finding["kind"].as_str().unwrap(), &finding["map"]);
         let places = finding["places"].as_array().unwrap().iter();
@@ -32,7 +32,19 @@ fn kinds(report: &Value) -> Vec<&str> {
 fn the_sample_has_one_finding_of_each_kind_that_is_planted() {
     let folder = TempDir::new().unwrap();
     let report = swb(&folder, "audit --sample --json").run().exits(1).json();
-    let planted = ["bad-landing", "dead-teleporter", "off-map", "no-room", "pit", "water-only", "shut-in", "misplaced"];
+    let planted = [
+        "bad-landing",
+        "dead-teleporter",
+        "off-map",
+        "no-room",
+        "pit",
+        "spawns-nothing",
+        "land-only",
+        "wrong-floor",
+        "water-only",
+        "shut-in",
+        "misplaced",
+    ];
     assert_eq!(kinds(&report), planted);
     assert_eq!(
         (&report["findings"][0]["file"], &report["findings"][0]["line"]),
@@ -40,7 +52,7 @@ fn the_sample_has_one_finding_of_each_kind_that_is_planted() {
     );
 
     let run = swb(&folder, "audit --sample").run().exits(1).prints("[go 130 140 20").prints("Change the height to 0.");
-    assert!(run.omits("Weaver").stdout.starts_with("5 error(s), 2 warning(s), 1 harmless"));
+    assert!(run.omits("Weaver").stdout.starts_with("6 error(s), 4 warning(s), 1 harmless"));
     swb(&folder, "audit --sample --all").run().prints("Weaver");
     swb(&folder, "audit --sample --accept").run().exits(2).says("--audit-file");
 }
@@ -64,16 +76,16 @@ fn it_can_be_narrowed_and_tuned() {
 fn accepted_findings_pass_until_they_change() {
     let folder = sample();
     let [teleporters, file] = ["Data/teleporters.json", "Data/swb-audit.json"].map(|name| folder.path().join(name));
-    swb(&folder, "audit --accept --reason meant").run().exits(0).says("accepted 7");
-    swb(&folder, "audit --all").run().exits(0).prints("7 accepted").prints("Reason: meant");
+    swb(&folder, "audit --accept --reason meant").run().exits(0).says("accepted 10");
+    swb(&folder, "audit --all").run().exits(0).prints("10 accepted").prints("Reason: meant");
     swb(&folder, "audit --accept --pocket-size 3 --swimmer Cow,Bull").run().exits(0);
-    assert_eq!(fs::read_to_string(&file).unwrap().matches("meant").count(), 7);
+    assert_eq!(fs::read_to_string(&file).unwrap().matches("meant").count(), 10);
 
     fs::write(&teleporters, fs::read_to_string(&teleporters).unwrap().replace("[86, 152, 0]", "[87, 152, 0]")).unwrap();
     let run = swb(&folder, "audit").run().exits(1).prints("[go 87 152 0");
     run.prints("swb-audit.json:4: there is no longer a finding of bad-landing on Sample at (86, 152, 0)");
     swb(&folder, "audit --accept --kind bad-landing").run().exits(0).says("took out 1");
-    assert_eq!(fs::read_to_string(file).unwrap().matches("meant").count(), 6);
+    assert_eq!(fs::read_to_string(file).unwrap().matches("meant").count(), 9);
     swb(&folder, "audit").run().exits(0).omits("no longer");
 }
 
@@ -98,7 +110,7 @@ fn annotations_have_paths_from_the_checkout_and_keep_names_as_text() {
     let run = swb(&folder, "audit --github").env_remove("GITHUB_WORKSPACE").run().exits(1).omits("##[");
     let run = run.prints("\n::error file=Distribution/Data/teleporters.json,line=9,title=bad-landing on Sample::The");
     let run = run.prints("file=Distribution/Data/Spawns/a%2Cb.json,line=1,").prints("a%0A::stop-commands::b 5%25");
-    assert_eq!(run.stdout.lines().filter(|line| line.trim_start().starts_with("::")).count(), 8);
+    assert_eq!(run.stdout.lines().filter(|line| line.trim_start().starts_with("::")).count(), 11);
 }
 
 #[test]
@@ -121,9 +133,9 @@ fn the_tenth_annotation_counts_the_rest() {
     let places: Vec<_> = (0..25).map(|number| format!("{} 130 90", 60 + 3 * number)).collect();
     let teleporters = format!("Teleporter (PointDest=(100, 130, 0))\n{}", places.join("\n"));
     fs::write(folder.path().join("Data/Decoration/Sample/high.cfg"), teleporters).unwrap();
-    let run = swb(&folder, "audit --github").run().exits(1).prints("::error title=and 21 more::");
+    let run = swb(&folder, "audit --github").run().exits(1).prints("::error title=and 22 more::");
     let count = |start| run.stdout.lines().filter(|line| line.starts_with(start)).count();
-    assert_eq!(["::error", "::warning", "error: "].map(count), [10, 2, 30]);
+    assert_eq!(["::error", "::warning", "error: "].map(count), [10, 4, 31]);
 }
 
 /// The sample with every finding accepted, and a check that its audit file is still the same.
@@ -211,9 +223,9 @@ fn a_reason_goes_to_what_has_none_or_the_note_says_why_not() {
     let count = |reason| fs::read_to_string(folder.path().join("Data/swb-audit.json")).unwrap().matches(reason).count();
     swb(&folder, "audit --accept --kind pit,shut-in").run().exits(0);
     swb(&folder, "audit --accept --kind pit --reason oubliette").run().says("gave the reason to 1");
-    swb(&folder, "audit --accept --reason new").run().says("accepted 5").says("2 finding(s) were accepted already");
+    swb(&folder, "audit --accept --reason new").run().says("accepted 8").says("2 finding(s) were accepted already");
     swb(&folder, "audit --accept --kind pit --reason other").run().says("1 finding(s) were accepted already");
-    assert_eq!(["oubliette", "new", "other"].map(count), [1, 5, 0]);
+    assert_eq!(["oubliette", "new", "other"].map(count), [1, 8, 0]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod fixture;
 mod reference;
 mod running;
 mod sim;
+mod snapshots;
 mod support;
 mod system;
 mod tools;

@@ -71,6 +71,17 @@ internal sealed class BindingTests : IDisposable
         Expect(query.Step(decorated, byThePen, Direction.South, Mover.Creature) is null);
     }
 
+    public void ASnapshotsHouseBarsWildCreatures()
+    {
+        using var live = Shard.Open(new ShardOptions { Snapshot = Path.Combine(folder, "snapshot.jsonl") });
+        using var decorated = live.OpenDecoratedWorld(0);
+        Expect(live.TakeNotices().Any(notice => notice.Text.Contains("the snapshot", StringComparison.Ordinal)));
+        decorated.Reload(live);
+        var (byTheHouse, abilities) = (new Position(110, 159, 0), Abilities.Walk | Abilities.Doors);
+        Expect(query.Step(decorated, byTheHouse, Direction.North, new Mover(MoverKind.Creature, abilities)) is null);
+        Expect(query.Step(decorated, byTheHouse, Direction.North, new Mover(MoverKind.Pet, abilities)) is not null);
+    }
+
     public void AnswersAboutCells()
     {
         var byTheInn = query.Steps(world, new Position(83, 120, 0), Mover.Player);

@@ -5,7 +5,7 @@ using Swb.Interop;
 
 namespace Swb;
 
-/// <summary>What to open. Give <see cref="Folder"/>, <see cref="ClientFolders"/>, or both.</summary>
+/// <summary>What to open. Give <see cref="Folder"/>, <see cref="ClientFolders"/> or <see cref="Snapshot"/>.</summary>
 public sealed record ShardOptions
 {
     /// <summary>A ModernUO folder, or one whose Distribution is one. Without it, the maps are the stock ones.</summary>
@@ -28,6 +28,12 @@ public sealed record ShardOptions
 
     /// <summary>The size of the only map, in cells.</summary>
     public (int Width, int Height)? Size { get; init; }
+
+    /// <summary>A snapshot for decorated worlds, in place of the shard's own. It needs no folder.</summary>
+    public string? Snapshot { get; init; }
+
+    /// <summary>Whether decorated worlds come from the shard's data files, though it has a snapshot.</summary>
+    public bool UsesDataFiles { get; init; }
 }
 
 /// <summary>A map that has files.</summary>
@@ -77,7 +83,10 @@ public sealed unsafe partial class Shard : IDisposable
                 height = (uint)(options.Size?.Height ?? 0),
             };
             SwbShard* pointer;
-            Native.swb_shard_open(&native, &pointer).Check();
+            var data = options.UsesDataFiles ? Native.SWB_DATA_FILES
+                : options.Snapshot is null ? Native.SWB_USUAL_DATA
+                : Native.SWB_SNAPSHOT;
+            Native.swb_shard_open_with_data(&native, data, strings.Add(options.Snapshot), &pointer).Check();
             return new Shard(pointer);
         }
     }
@@ -143,8 +152,9 @@ public sealed unsafe partial class Shard : IDisposable
     }
 
     /// <summary>
-    /// <see cref="OpenWorld"/>, with the furniture, doors and teleporters of the shard's data files, as the swb program
-    /// has them. Their serials are from 0x80000000 up.
+    /// <see cref="OpenWorld"/>, with all that the shard's snapshot, or else its data files, put on the map, as the swb
+    /// program has it. The serials are from 0x80000000 up. Locked doors and private houses bar wild creatures, and a
+    /// notice tells the source and its age.
     /// </summary>
     public World OpenDecoratedWorld(int map)
     {

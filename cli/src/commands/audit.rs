@@ -24,6 +24,7 @@ use crate::{
 Examples:
   swb audit --sample                 Try it, with no client
   swb audit                          In a ModernUO folder: every map that has client files
+  swb audit --decorated              Its data files, though it has a snapshot of the live world
   swb audit --map Trammel --kind pit --area 1400,1500,300x300
   swb audit --accept                 From now on, only new findings fail
 
@@ -46,7 +47,7 @@ pub struct Args {
     /// Report a spawner if at least this share of its spawn positions is shut in
     #[arg(long, value_name = "PERCENT", default_value_t = Options::default().shut_in_percent, value_parser = parse_percent)]
     shut_in_percent: f64,
-    /// A creature that swims, besides the stock ones and those of the audit file; repeatable
+    /// A creature that swims, besides the stock ones and those of the audit file (a snapshot needs none); repeatable
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     swimmer: Vec<String>,
     /// Accept the present findings into the audit file, and take out its entries that no longer match
@@ -64,9 +65,6 @@ pub struct Args {
     /// After the report, print annotations for GitHub Actions
     #[arg(long, conflicts_with = "json")]
     github: bool,
-    /// An audit always sees the decoration
-    #[arg(long, hide = true)]
-    decorated: bool,
     #[command(flatten)]
     world: WorldArgs,
 }
@@ -176,7 +174,7 @@ fn accept(audit: &mut Audit, reason: &str, console: &Console) -> Result<()> {
 
 fn note_maps_left_out(shard: &Shard) {
     let names: Vec<_> = shard.maps_without_files().iter().map(|map| map.name.as_str()).collect();
-    if shard.choices().folder.is_none() {
+    if shard.choices().folder.is_none() && shard.snapshot_for(&shard.choices().data).is_none() {
         note("note: with no shard, only pits can be found, and those that its teleporters lead out of are among them");
     } else if !names.is_empty() {
         note(format_args!("note: not audited, for want of client files: {}", names.join(", ")));

@@ -11,7 +11,8 @@ use crate::console::{Console, Status};
 #[command(after_help = "\
 Examples:
   swb sample playground
-  swb bake --shard playground")]
+  swb bake --shard playground
+  swb audit --shard playground --snapshot playground/snapshot.jsonl")]
 pub struct Args {
     /// A folder that is new or empty
     folder: PathBuf,

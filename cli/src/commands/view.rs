@@ -43,12 +43,6 @@ pub struct Args {
     /// A bake, or a folder of them; it changes the speed and never the answers
     #[arg(long, value_name = "FILE")]
     bake: Option<PathBuf>,
-    /// Only land and statics: leave out the shard's decoration, teleporters and spawners
-    #[arg(long)]
-    bare: bool,
-    /// The decoration is shown by default, so this changes nothing
-    #[arg(long, hide = true, conflicts_with = "bare")]
-    decorated: bool,
     #[command(flatten)]
     world: WorldArgs,
 }
@@ -56,8 +50,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         keep_memory_small();
-        let (is_bare, scene, bake) = (self.bare, self.scene.clone(), self.bake.clone());
-        let options = ViewOptions { is_bare, scene, bake, describe_error, describe_notice };
+        let (scene, bake) = (self.scene.clone(), self.bake.clone());
+        let options = ViewOptions { scene, bake, describe_error, describe_notice };
         let session = Arc::new(Session::open(self.world.options(None)?, options)?);
         let mut warnings = session.shard().warnings.clone();
         let mut has_failed = !session.shard().data.errors.is_empty();
@@ -77,6 +71,7 @@ impl Args {
         swb_view::serve(listener, key, Arc::clone(&session)).context("cannot start the server")?;
         console.line(&address);
         console.flush();
+        console.notices(session.shard().data.notice());
         for warning in warnings {
             console.warn(warning);
         }

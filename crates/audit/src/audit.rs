@@ -1,24 +1,26 @@
 //! Audits a map or a whole shard, and accepts what was found.
 
 use std::{
+    collections::HashSet,
     mem,
     ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use swb_shard::{
-    BakeChoice, DecorationChoice, MapDefinition, MapId, MapSize, Notice, NoticeKind, Shard, World, WorldOptions,
+    BakeChoice, DataChoice, DecorationChoice, MapDefinition, MapId, MapSize, Notice, NoticeKind, Shard, World,
+    WorldOptions,
     server::layout,
-    world_data::{MapRef, SpawnArea, Spawner, WorldData},
+    world_data::{DataSource, MapRef, SpawnArea, Spawner, WorldData},
 };
 
 use crate::{
-    audit_file::{Acceptance, AuditFile},
-    entries,
+    audit_file::{Acceptance, AuditFile, FoundIn, Key, keys, keys_of},
+    commands, entries,
     error::AuditError,
     finding::{Finding, Kind, sort_worst_first},
     options::Options,
-    pits,
+    other_source, pits,
     site::{Progress, Site},
     spawners::SpawnerCheck,
     teleporters,
@@ -49,6 +51,8 @@ pub struct Audit {
     /// Why a finding may be missing though it is still there, so that its entry would only seem stale.
     keeps_entries: Option<&'static str>,
     has_usual_options: bool,
+    /// The places of the findings, and the accepted ones that the shard's other source may still find.
+    matched: HashSet<Key>,
 }
 
 /// What a user should hear of while an audit goes on.
@@ -85,6 +89,37 @@ pub fn audit_shard(
     tell: &mut dyn FnMut(AuditEvent<'_>),
     progress: OnProgress<'_>,
 ) -> Result<Audit, AuditError> {
+    let mut audit = audit_source(shard, &shard.choices().data, options, tell, progress)?;
+    let unmatched = mem::take(&mut audit.stale);
+    let only_those = Options { kinds: unmatched.iter().map(|entry| entry.kind).collect(), ..options.clone() };
+    let mut failure = None;
+    audit.matched.extend(other_source::places_to_keep(shard, &unmatched, |choice| {
+        let other = audit_source(shard, choice, &only_those, &mut |_| (), progress).map_err(|it| failure = Some(it));
+        // All that it would not take out itself counts as found.
+        let other = other.ok().filter(|other| other.keeps_entries.is_none())?;
+        let stale: HashSet<Key> = other.stale.iter().flat_map(|it| keys(it.kind, it.map, &it.places)).collect();
+        Some(
+            unmatched
+                .iter()
+                .flat_map(|it| keys(it.kind, it.map, &it.places))
+                .filter(|key| !stale.contains(key))
+                .collect(),
+        )
+    }));
+    if !unmatched.is_empty() {
+        audit.stale = audit.file.clone().remove_all_but(&audit.matched, &audit.maps_judged(), &audit.options);
+    }
+    failure.map_or(Ok(audit), Err)
+}
+
+/// The audit of one source, to which every entry is stale that this source does not find.
+fn audit_source(
+    shard: &Shard,
+    choice: &DataChoice,
+    options: &Options,
+    tell: &mut dyn FnMut(AuditEvent<'_>),
+    progress: OnProgress<'_>,
+) -> Result<Audit, AuditError> {
     let (audit_file, file, with_swimmers) = read_file(shard, options)?;
     let mut maps = shard.maps().to_vec();
     let is_added = |map: &&MapDefinition| {
@@ -97,21 +132,24 @@ pub fn audit_shard(
         findings: Vec::new(),
         stale: Vec::new(),
         errors: Vec::new(),
-        data: shard.world_data(),
+        data: shard.world_data_from(choice),
         audit_file,
         file,
         options: with_swimmers,
         damaged: Vec::new(),
         keeps_entries: None,
+        matched: HashSet::new(),
         has_usual_options: (options.pocket_size, options.shut_in_percent, &options.swimmers)
             == (usual.pocket_size, usual.shut_in_percent, &usual.swimmers),
     };
+    let is_unread = audit.data.is_unread();
     for error in mem::take(&mut audit.data.errors) {
         tell(AuditEvent::Error(audit.errors.push_mut(error.into())));
     }
     shard.take_notices().into_iter().for_each(|notice| tell(AuditEvent::Notice(notice)));
     tell(AuditEvent::DataRead);
-    for map in audit.maps.clone() {
+    // Without its snapshot's things, the maps would give false findings.
+    for map in audit.maps.clone().into_iter().filter(|_| !is_unread) {
         match audit.add_map(shard, &map, tell, progress) {
             Ok(()) => {}
             Err(AuditError::Map { cause, .. }) if matches!(*cause, AuditError::Cancelled) => return Err(*cause),
@@ -124,6 +162,7 @@ pub fn audit_shard(
     let without_region = audit.data.spawners.iter().filter(|it| matches!(it.area, SpawnArea::UnknownRegion(_)));
     let place = |it: &Spawner| (if let MapRef::Known(map) = it.map { Some(map) } else { None }, it.position);
     audit.options.spared.extend(audit.data.unused_spawners.iter().chain(without_region).map(place));
+    audit.matched = keys_of(&audit.findings);
     audit.keeps_entries = audit.why_entries_stay(shard);
     if audit.keeps_entries.is_none() {
         audit.stale = audit.file.clone().remove_stale(&audit.findings, &audit.maps_judged(), &audit.options);
@@ -156,6 +195,7 @@ fn finish(findings: &mut Vec<Finding>, data: &WorldData, file: &AuditFile, optio
     if !options.only_chosen_maps {
         findings.extend(entries::on_unknown_maps(data, options));
     }
+    findings.iter_mut().for_each(|finding| commands::add_to_remedy(finding, data));
     sort_worst_first(findings);
     file.mark_accepted(findings);
 }
@@ -205,7 +245,9 @@ impl Audit {
                 .is_some_and(|name| self.audit_file.with_file_name(name).exists());
         if !self.errors.is_empty() {
             Some("the audit is not whole")
-        } else if !has_shard && may_be_of_shard {
+        } else if has_shard && self.data.source == DataSource::None {
+            Some("with --bare the entries cannot be judged")
+        } else if !has_shard && may_be_of_shard && !self.data.source.is_live() {
             Some("without its shard the entries cannot be judged")
         } else if has_shard && self.maps.iter().any(|map| !shard.defined_maps().contains(map)) {
             Some("--size makes another map than the shard's")
@@ -247,11 +289,14 @@ impl Audit {
         };
         let maps = if kept_since.is_none() { self.maps_judged() } else { Vec::new() };
         let Self { file, findings, .. } = self;
-        let removed = file.remove_stale(findings, &maps, &self.options).iter().map(|entry| entry.places.len()).sum();
-        let added = file.accept(findings, reason);
+        let removed =
+            file.remove_all_but(&self.matched, &maps, &self.options).iter().map(|entry| entry.places.len()).sum();
+        let source = if self.data.source.is_live() { FoundIn::Snapshot } else { FoundIn::Files };
+        let has_noted = file.note_found_in(source, findings);
+        let added = file.accept_from(source, findings, reason);
         // Beside new findings, the reason is meant for those alone.
         let explained = if added == 0 && !reason.is_empty() { file.give_reason(findings, reason) } else { 0 };
-        if added + explained + removed > 0 || !self.audit_file.exists() {
+        if added + explained + removed > 0 || has_noted || !self.audit_file.exists() {
             file.write(&self.audit_file)?;
         }
         file.mark_accepted(findings);

@@ -43,18 +43,33 @@ pub struct Acceptance {
     pub places: Vec<Position>,
     /// Why they are meant, or nothing.
     pub reason: Arc<str>,
+    /// Where they have been found. They are accepted wherever they are found.
+    pub found_in: FoundIn,
     /// The line of the file that it was read from.
     pub line: Option<u32>,
 }
 
-/// One place of a finding or of an acceptance.
-type Key = (Kind, Option<MapId>, Position);
+/// The sources whose audits have found an accepted place. It is not taken out where one of them is missing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FoundIn {
+    /// The shard's data files.
+    #[default]
+    Files,
+    /// A snapshot.
+    Snapshot,
+    /// Both.
+    Both,
+}
 
-fn keys(kind: Kind, map: Option<MapId>, places: &[Position]) -> impl Iterator<Item = Key> {
+/// One place of a finding or of an acceptance.
+pub(crate) type Key = (Kind, Option<MapId>, Position);
+
+pub(crate) fn keys(kind: Kind, map: Option<MapId>, places: &[Position]) -> impl Iterator<Item = Key> {
     places.iter().map(move |&place| (kind, map, place))
 }
 
-fn keys_of(findings: &[Finding]) -> HashSet<Key> {
+pub(crate) fn keys_of(findings: &[Finding]) -> HashSet<Key> {
     findings.iter().flat_map(|it| keys(it.kind, it.map, &it.places)).collect()
 }
 
@@ -78,6 +93,8 @@ struct Entry {
     #[serde(deserialize_with = "places")]
     places: Vec<Position>,
     reason: Option<String>,
+    #[serde(default, rename = "foundIn")]
+    found_in: FoundIn,
 }
 
 fn kind<'de, D: Deserializer<'de>>(json: D) -> Result<Kind, D::Error> {
@@ -111,9 +128,9 @@ impl AuditFile {
         let Content { swimmers, accepted } = json.root().parse()?;
         let acceptance = |text: &RawValue| {
             let entry = json.entry(text.get());
-            let Entry { kind, map, places, reason } = entry.parse()?;
+            let Entry { kind, map, places, reason, found_in } = entry.parse()?;
             let (map, reason) = (map.map(|Whole(index)| MapId(index)), reason.unwrap_or_default().into());
-            Ok(Acceptance { kind, map, places, reason, line: Some(entry.line()) })
+            Ok(Acceptance { kind, map, places, reason, found_in, line: Some(entry.line()) })
         };
         let accepted = accepted.into_iter().map(acceptance).collect::<Result<_, AuditError>>()?;
         Ok(Self { swimmers, accepted, has_comments: json.has_comments(), original })
@@ -129,10 +146,17 @@ impl AuditFile {
         }
         let mut accepted: Vec<_> = self.accepted.iter().collect();
         accepted.sort_by_key(|it| (it.map, it.kind.name(), &it.places));
-        let line = |Acceptance { kind, map, places, reason, .. }: &Acceptance| {
+        let line = |Acceptance { kind, map, places, reason, found_in, .. }: &Acceptance| {
             let places: Vec<_> = places.iter().map(|Position { x, y, z }| format!("[{x}, {y}, {z}]")).collect();
             let (map, places, reason) = (json!(map.map(|map| map.0)), places.join(", "), json!(**reason));
-            format!("\n    {{ \"kind\": \"{kind}\", \"map\": {map}, \"places\": [{places}], \"reason\": {reason} }}")
+            let more = match found_in {
+                FoundIn::Files => "",
+                FoundIn::Snapshot => r#", "foundIn": "snapshot""#,
+                FoundIn::Both => r#", "foundIn": "both""#,
+            };
+            format!(
+                "\n    {{ \"kind\": \"{kind}\", \"map\": {map}, \"places\": [{places}], \"reason\": {reason}{more} }}"
+            )
         };
         let mut text = format!("{{\n  \"swimmers\": {},\n  \"accepted\": [", json!(self.swimmers));
         // Entries can share a long reason, so the limit is looked at before all are written out.
@@ -174,15 +198,29 @@ impl AuditFile {
     /// Accepts the places of these findings that are not accepted yet, and returns how many entries that added. Harmless
     /// findings need none.
     pub fn accept(&mut self, findings: &[Finding], reason: &str) -> usize {
+        self.accept_from(FoundIn::Files, findings, reason)
+    }
+
+    pub(crate) fn accept_from(&mut self, found_in: FoundIn, findings: &[Finding], reason: &str) -> usize {
         let (mut known, reason): (HashSet<Key>, Arc<str>) = (self.reasons().into_keys().collect(), reason.into());
         let before = self.accepted.len();
         for &Finding { kind, map, ref places, .. } in findings.iter().filter(|it| it.severity != Severity::Harmless) {
             let places: Vec<_> = places.iter().copied().filter(|&place| known.insert((kind, map, place))).collect();
             if !places.is_empty() {
-                self.accepted.push(Acceptance { kind, map, places, reason: reason.clone(), line: None });
+                self.accepted.push(Acceptance { kind, map, places, reason: reason.clone(), found_in, line: None });
             }
         }
         self.accepted.len() - before
+    }
+
+    /// Notes that a source finds accepted places that only the other had, and returns whether there were any.
+    pub(crate) fn note_found_in(&mut self, source: FoundIn, findings: &[Finding]) -> bool {
+        let found = keys_of(findings);
+        let taken =
+            self.take_places(|entry, key| ![source, FoundIn::Both].contains(&entry.found_in) && found.contains(&key));
+        let has_any = !taken.is_empty();
+        self.accepted.extend(taken.into_iter().map(|entry| Acceptance { found_in: FoundIn::Both, ..entry }));
+        has_any
     }
 
     /// Gives a reason to those accepted places of these findings that have none, and returns how many entries got it.
@@ -200,7 +238,15 @@ impl AuditFile {
     /// `findings` are all those of an audit of `maps` with `options`. Places that it did not look at stay. In `maps`,
     /// `None` stands for [`audit_unknown_maps`](crate::audit_unknown_maps).
     pub fn remove_stale(&mut self, findings: &[Finding], maps: &[Option<MapId>], options: &Options) -> Vec<Acceptance> {
-        let found = keys_of(findings);
+        self.remove_all_but(&keys_of(findings), maps, options)
+    }
+
+    pub(crate) fn remove_all_but(
+        &mut self,
+        found: &HashSet<Key>,
+        maps: &[Option<MapId>],
+        options: &Options,
+    ) -> Vec<Acceptance> {
         self.take_places(|_, key @ (kind, map, place)| {
             let is_spared = options.spared.contains(&(map, place));
             maps.contains(&map) && options.wants(kind) && options.covers(place) && !is_spared && !found.contains(&key)

@@ -1,17 +1,19 @@
-//! Faults that the data files show by themselves: places off the map, unknown names, and entries that are replaced.
+//! Faults that the world data shows by itself: places off the map, unknown names, spawners that make nothing, and entries
+//! that are replaced.
 
 use swb_shard::{
     MapId, Position,
     server::layout::{MAP_DEFINITIONS, REGIONS},
-    world_data::{FileLine, MapRef, SpawnArea, Spawner, Teleporter, WorldData},
+    world_data::{EntryKind, MapRef, SpawnArea, Spawner, Teleporter, ThingSource, WorldData},
 };
 
 use crate::{
+    commands,
     finding::{Finding, Kind, Severity},
     groups,
     options::Options,
     site::{Site, are_alike, share_cell},
-    words::{counted, short, the_spawner},
+    words::{counted, listed, short, the_spawner},
 };
 
 /// The most faults of one sort in one file that are reported apart. More become one finding, since they have one cause:
@@ -20,7 +22,7 @@ const MOST_APART: usize = 5;
 
 /// An entry with a place that is at fault.
 struct Entry<'a> {
-    source: &'a FileLine,
+    source: &'a ThingSource,
     place: Position,
     role: Role<'a>,
 }
@@ -72,11 +74,14 @@ fn finding(kind: Kind, map: Option<MapId>, group: &[Entry<'_>], text: String, re
 pub(crate) fn check(site: &Site<'_>) -> Vec<Finding> {
     let mut findings = off_map(site);
     findings.extend(unknown_regions(site));
+    findings.extend(
+        site.spawners().filter(|it| site.holds(&it.map, it.position)).filter_map(|it| makes_too_little(site, it)),
+    );
     findings.extend(replaced_spawners(site));
     findings.extend(replaced_teleporters(site));
     let teleporters =
         site.data.teleporters.iter().filter(|it| site.covers(&it.map, it.position) && it.replaced_by.is_none());
-    let astray = teleporters.map(|it| (&it.destination_map, Entry::teleporter(it)));
+    let astray = teleporters.flat_map(|it| it.destinations.iter().map(move |to| (&to.map, Entry::teleporter(it))));
     findings.extend(unknown_maps(site.map(), astray, ["leads to", "lead to"]));
     findings
 }
@@ -86,10 +91,10 @@ fn off_map(site: &Site<'_>) -> Vec<Finding> {
     let mut entries: Vec<_> = site.spawners().filter(|it| is_off(&it.map, it.position)).map(Entry::spawner).collect();
     for it in site.data.teleporters.iter().filter(|it| it.replaced_by.is_none()) {
         entries.extend(is_off(&it.map, it.position).then(|| Entry::teleporter(it)));
-        let destination = || Entry { source: &it.source, place: it.destination, role: Role::Destination(it) };
-        entries.extend(is_off(&it.destination_map, it.destination).then(destination));
+        let off = it.destinations.iter().filter(|to| is_off(&to.map, to.position));
+        entries.extend(off.map(|to| Entry { source: &it.source, place: to.position, role: Role::Destination(it) }));
     }
-    let of_file = groups::by_key(entries, |entry| entry.source.file.clone()).into_iter();
+    let of_file = groups::by_key(entries, |entry| entry.source.file()).into_iter();
     let groups = of_file.flat_map(|entries| match entries[0].role {
         _ if entries.len() > MOST_APART => vec![entries],
         Role::Spawner(_) => entries.into_iter().map(|entry| vec![entry]).collect(),
@@ -137,15 +142,13 @@ fn unknown_maps<'a>(
             "" => format!("{} no map.", subject(&group, verbs)),
             name => format!("{} the map {name:?}, which the shard does not define.", subject(&group, verbs)),
         };
-        finding(
-            Kind::UnknownMap,
-            map,
-            &group,
-            text,
-            &format!("Give the name or the index of a map in {MAP_DEFINITIONS}."),
-        )
+        let remedy = match group[0].source.serial() {
+            Some(_) => "Give it one of the shard's maps.".into(),
+            None => format!("Give the name or the index of a map in {MAP_DEFINITIONS}."),
+        };
+        finding(Kind::UnknownMap, map, &group, text, &remedy)
     };
-    groups::by_key(unknown, |(name, entry)| (*name, entry.source.file.clone())).into_iter().map(describe).collect()
+    groups::by_key(unknown, |(name, entry)| (*name, entry.source.file())).into_iter().map(describe).collect()
 }
 
 fn spawners_on_map<'a>(site: &Site<'a>) -> impl Iterator<Item = &'a Spawner> {
@@ -182,6 +185,42 @@ fn unknown_regions(site: &Site<'_>) -> Vec<Finding> {
     groups::by_key(lost, |&(name, _)| name).into_iter().map(describe).collect()
 }
 
+fn makes_too_little(site: &Site<'_>, spawner: &Spawner) -> Option<Finding> {
+    let unknown: Vec<_> = spawner.entries.iter().filter(|entry| entry.kind == EntryKind::Unknown).collect();
+    let (subject, source) = (the_spawner(spawner), &spawner.source);
+    let about = |kind, text, remedy| finding(kind, site.map(), &[Entry::spawner(spawner)], text, remedy);
+    let no_class =
+        format!("the server has no class {}", listed(unknown.iter().map(|it| format!("{:?}", short(&it.name)))));
+    let with_menu = |kind, text, remedy: &str| {
+        let command = commands::go_to(source);
+        let remedy =
+            if command.is_some() { format!("{remedy} A double click on it opens its list.") } else { remedy.into() };
+        finding(kind, site.map(), &[Entry::spawner(spawner)], text, &remedy).with_commands(command)
+    };
+    let is_running = !spawner.is_stopped;
+    Some(if is_running && spawner.entries.is_empty() {
+        with_menu(Kind::SpawnsNothing, format!("{subject} makes nothing."), "Give it an entry, or delete it.")
+    } else if is_running && unknown.len() == spawner.entries.len() {
+        with_menu(
+            Kind::SpawnsNothing,
+            format!("{subject} makes nothing: {no_class}."),
+            "Correct the names, or delete it.",
+        )
+    } else if is_running && spawner.count == 0 {
+        let property = if spawner.type_name == "XmlSpawner" { "MaxCount 1" } else { "Count 1" };
+        about(Kind::SpawnsNothing, format!("{subject} makes nothing: its count is 0."), "Give it a count of 1 or more.")
+            .with_commands(commands::set(source, property))
+    } else if !unknown.is_empty() {
+        with_menu(
+            Kind::UnknownName,
+            format!("{subject} cannot make all its entries: {no_class}."),
+            "Correct those names.",
+        )
+    } else {
+        return None;
+    })
+}
+
 /// Why a later spawner removes an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Clash {
@@ -204,7 +243,8 @@ impl Clash {
 
 fn replaced_spawners(site: &Site<'_>) -> Vec<Finding> {
     let pairs = spawners_on_map(site).filter_map(|it| Some((it, site.data.spawners.get(it.replaced_by?)?)));
-    let of_files = groups::by_key(pairs, |&(gone, kept)| (&gone.source.file, &kept.source.file, Clash::of(gone, kept)));
+    let of_files =
+        groups::by_key(pairs, |&(gone, kept)| (gone.source.file(), kept.source.file(), Clash::of(gone, kept)));
     let describe = |pairs: &[(&Spawner, &Spawner)]| {
         let (gone, kept) = pairs[0];
         let (clash, group) =
@@ -231,18 +271,14 @@ fn replaced_teleporters(site: &Site<'_>) -> Vec<Finding> {
     let all = &site.data.teleporters;
     let pairs =
         all.iter().filter(|it| site.holds(&it.map, it.position)).filter_map(|it| Some((it, all.get(it.replaced_by?)?)));
-    let is_copy = |(gone, kept): &(&Teleporter, &Teleporter)| {
-        (&gone.destination_map, gone.destination) == (&kept.destination_map, kept.destination)
-    };
+    let is_copy = |(gone, kept): &(&Teleporter, &Teleporter)| gone.destinations == kept.destinations;
     let describe = |pairs: Vec<(&Teleporter, &Teleporter)>| {
         let ((gone, kept), is_copy) = (pairs[0], is_copy(&pairs[0]));
         let group: Vec<_> = pairs.iter().map(|(gone, _)| Entry::teleporter(gone)).collect();
-        let difference = if is_copy {
-            "leads to the same place".to_owned()
-        } else if gone.destination == kept.destination {
-            "leads to another map".to_owned()
-        } else {
-            format!("leads to {} and not {}", kept.destination, gone.destination)
+        let difference = match [kept, gone].map(|it| it.destinations.first().map(|to| to.position)) {
+            _ if is_copy => "leads to the same place".to_owned(),
+            [Some(to), Some(not)] if to != not => format!("leads to {to} and not {not}"),
+            _ => "leads to another map".to_owned(),
         };
         let subject =
             subject(&group, ["gives way to the one", "side by side give way to others, the first to the one"]);

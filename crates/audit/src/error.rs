@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use swb_shard::{MapDefinition, ShardError, world_data::FileLine};
+use swb_shard::{MapDefinition, ShardError, world_data::ThingSource};
 
 /// Why an audit has no result, or its file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum AuditError {
         "the bounds of the map's spawners hold {cells} cells in all, past the limit of {limit}; \
          make them smaller, beginning with {largest}, or audit a part of the map"
     )]
-    TooManyCells { cells: u64, limit: u64, largest: FileLine },
+    TooManyCells { cells: u64, limit: u64, largest: ThingSource },
     #[error("the map has more than the limit of {limit} {unit}; audit a part of it")]
     TooMuchFound { limit: usize, unit: &'static str },
     #[error("{}: would be past the limit of 16 MiB; accept fewer findings, or give a shorter reason", path.display())]

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, fmt, sync::Arc};
 
 use swb_shard::{
     MapId, Position,
-    world_data::{Bounds, FileLine},
+    world_data::{Bounds, ThingSource},
 };
 
 /// Declares [`Kind`] from a row for each kind: its name, its severity and its summary.
@@ -40,6 +40,14 @@ kinds! {
     NoRoom: "no-room", Error, "a spawner's creatures cannot move";
     /// A player can step into a place that is shut in. The places are the landings of those steps.
     Pit: "pit", Error, "players can get in and not out";
+    /// A spawner that is not stopped has a count of 0, or no entry that the server knows.
+    SpawnsNothing: "spawns-nothing", Error, "a spawner makes nothing";
+    /// Some of a spawner's entries name no class.
+    UnknownName: "unknown-name", Warning, "a spawner names a class that does not exist";
+    /// A spawner has no spawn position for swimmers, and an entry that cannot walk.
+    LandOnly: "land-only", Warning, "a spawner of sea creatures has only land";
+    /// A spawner is on a floor, and puts creatures 16 or more below it on its own cell.
+    WrongFloor: "wrong-floor", Warning, "a spawner puts creatures on a lower floor";
     /// A spawner has only water, and an entry that is not known to swim.
     WaterOnly: "water-only", Warning, "a spawner of land creatures has only water";
     /// Too many of a spawner's spawn positions are shut in.
@@ -110,11 +118,13 @@ pub struct Finding {
     /// Where to go in the game to see it. `None` if there is no such place on the map.
     pub look_at: Option<Position>,
     /// The entries at fault. For a pit, the decoration in and round it, if there is any.
-    pub sources: Vec<FileLine>,
+    pub sources: Vec<ThingSource>,
     /// What is wrong, in whole sentences.
     pub text: String,
     /// What to do about it, where that is plain.
     pub remedy: Option<String>,
+    /// For a snapshot, the commands in the game that mend it or open the thing at fault. The remedy ends with them.
+    pub commands: Vec<String>,
     /// Positions that are shut in: all those of a pit, and those that can be reached from a bad landing or from the
     /// `look_at` of a spawner.
     pub pocket: Vec<Position>,
@@ -125,6 +135,8 @@ pub struct Finding {
     pub accepted: Option<Arc<str>>,
     /// Among findings of one kind, the heaviest comes first.
     pub(crate) weight: u64,
+    /// What commands begin with, unless it is `[`.
+    pub(crate) command_prefix: Option<Arc<str>>,
 }
 
 impl Finding {
@@ -132,7 +144,7 @@ impl Finding {
     pub(crate) fn about<'a>(
         kind: Kind,
         map: Option<MapId>,
-        entries: impl IntoIterator<Item = (Position, &'a FileLine)>,
+        entries: impl IntoIterator<Item = (Position, &'a ThingSource)>,
         text: String,
     ) -> Self {
         let (places, mut sources): (_, Vec<_>) = entries.into_iter().map(|(at, source)| (at, source.clone())).unzip();
@@ -145,18 +157,38 @@ impl Finding {
         places.sort_unstable();
         places.dedup();
         let (look_at, weight) = (map.and(places.first().copied()), places.len() as u64);
-        let (sources, remedy, pocket, bounds, accepted) = Default::default();
+        let (sources, remedy, commands, pocket, bounds, accepted, command_prefix) = Default::default();
         let severity = kind.facts().1;
-        Self { kind, severity, map, places, look_at, sources, text, remedy, pocket, bounds, accepted, weight }
+        Self {
+            kind,
+            severity,
+            map,
+            places,
+            look_at,
+            sources,
+            text,
+            remedy,
+            commands,
+            pocket,
+            bounds,
+            accepted,
+            weight,
+            command_prefix,
+        }
     }
 
     pub(crate) fn with_remedy(self, remedy: impl Into<Option<String>>) -> Self {
         Self { remedy: remedy.into(), ..self }
     }
 
+    /// The commands have no prefix yet.
+    pub(crate) fn with_commands(self, commands: impl IntoIterator<Item = String>) -> Self {
+        Self { commands: commands.into_iter().collect(), ..self }
+    }
+
     /// The command that takes a member of staff to it.
     pub fn go_command(&self) -> Option<String> {
-        self.look_at.map(|at| format!("[go {} {} {}", at.x, at.y, at.z))
+        self.look_at.map(|at| format!("{}go {} {} {}", self.command_prefix.as_deref().unwrap_or("["), at.x, at.y, at.z))
     }
 
     /// Whether it fails the audit: it is neither harmless nor accepted.

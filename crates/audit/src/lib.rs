@@ -24,16 +24,19 @@
 //! | `site`, `open_ground` | one map under audit, and whether a position on it is shut in |
 //! | `spawners`, `teleporters`, `pits`, `entries` | the checks, each with its wording |
 //! | `groups`, `words` | make one finding of faults with one cause, and phrases that the checks share |
-//! | `audit_file` | the findings that a shard has accepted |
+//! | `commands` | what to type in the game to mend a thing of a snapshot |
+//! | `audit_file`, `other_source` | the findings that a shard has accepted, and which of those still count |
 
 mod audit;
 mod audit_file;
+mod commands;
 mod entries;
 mod error;
 mod finding;
 mod groups;
 mod open_ground;
 mod options;
+mod other_source;
 mod pits;
 mod site;
 mod spawners;
@@ -41,7 +44,7 @@ mod teleporters;
 mod words;
 
 pub use audit::{Accepted, Audit, AuditEvent, audit_map, audit_shard, audit_unknown_maps, audit_world};
-pub use audit_file::{Acceptance, AuditFile};
+pub use audit_file::{Acceptance, AuditFile, FoundIn};
 pub use error::AuditError;
 pub use finding::{Finding, Kind, Severity, sort_worst_first};
 pub use options::Options;

@@ -6,8 +6,6 @@ use swb_shard::{Area, MapId, Position};
 
 use crate::finding::Kind;
 
-const STOCK_SWIMMERS: [&str; 6] = ["Dolphin", "SeaSerpent", "DeepSeaSerpent", "Kraken", "Leviathan", "WaterElemental"];
-
 /// The default looks for everything, everywhere.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Options {
@@ -16,7 +14,7 @@ pub struct Options {
     pub pocket_size: u32,
     /// A spawner is reported if at least this share of its spawn positions is shut in. 10 by default.
     pub shut_in_percent: f64,
-    /// The names of the shard's swimmers, besides the stock ones, in any letter case.
+    /// The names of the shard's swimmers, besides the stock ones, in any letter case. A snapshot needs none.
     pub swimmers: Vec<String>,
     /// The kinds to look for. With none, all.
     pub kinds: Vec<Kind>,
@@ -55,9 +53,8 @@ impl Options {
         self.area.is_none_or(|area| area.contains(place.cell()))
     }
 
-    /// The stock swimmers and the shard's, in lower case.
+    /// The shard's swimmers, in lower case.
     pub(crate) fn all_swimmers(&self) -> HashSet<String> {
-        let known = STOCK_SWIMMERS.into_iter().chain(self.swimmers.iter().map(String::as_str));
-        known.map(|swimmer| swimmer.trim().to_ascii_lowercase()).collect()
+        self.swimmers.iter().map(|swimmer| swimmer.trim().to_ascii_lowercase()).collect()
     }
 }

@@ -9,7 +9,7 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use swb_rules::step::resting_heights;
-use swb_shard::{Area, Cell, Position, world_data::FileLine};
+use swb_shard::{Area, Cell, Position, world_data::ThingSource};
 
 use crate::{
     error::AuditError,
@@ -135,7 +135,7 @@ fn finding(site: &Site<'_>, ways: &[WayIn], mut pocket: Vec<Position>) -> Findin
 }
 
 /// The solid decoration on and beside some positions, which may be what shuts them in.
-fn decoration_round(site: &Site<'_>, pocket: &[Position]) -> Vec<FileLine> {
+fn decoration_round(site: &Site<'_>, pocket: &[Position]) -> Vec<ThingSource> {
     const MOST_NAMED: usize = 32;
     let mut cells: Vec<Cell> = pocket.iter().flat_map(|position| Area::around(position.cell(), 1).cells()).collect();
     cells.sort_unstable();

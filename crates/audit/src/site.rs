@@ -9,7 +9,7 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use swb_rules::spawn;
 use swb_shard::{
-    Abilities, Area, Cell, Column, Direction, MapId, Mover, Position, Query, World,
+    Abilities, Area, Cell, Column, Direction, MapId, Mover, Position, Query, World, is_closed_to_spawns,
     world_data::{MapRef, SpawnArea, Spawner, Teleporter, WorldData},
 };
 
@@ -252,7 +252,8 @@ impl<'a> Walker<'a> {
         self.flood(start).then(|| self.reached.iter().map(|&(position, _)| position).collect())
     }
 
-    /// The nearest standing position that has a step for a player and is not shut in, if there is one close by.
+    /// The nearest standing position that has a step for a player and is neither shut in nor in a house, if there is one
+    /// close by.
     pub fn nearest_free_place(&mut self, near: Position) -> Option<Position> {
         const RANGE: u32 = 6;
         /// The difference in height that counts as one cell of distance.
@@ -263,6 +264,7 @@ impl<'a> Walker<'a> {
             let [dx, dy] = [place.x - near.x, place.y - near.y].map(|cells| i64::from(cells) * HEIGHT_OF_A_CELL);
             dx * dx + dy * dy + i64::from(place.z.abs_diff(near.z)).pow(2)
         });
+        places.retain(|&place| !is_closed_to_spawns(self.site.world, place));
         places.into_iter().find(|&place| !self.is_shut_in(place) && self.can_move(place, PLAYER))
     }
 }

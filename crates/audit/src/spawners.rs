@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use swb_rules::spawn;
+use swb_rules::{BODY_HEIGHT, spawn};
 use swb_shard::{
-    Abilities, Area, Cell, Position,
-    world_data::{Bounds, SpawnArea, Spawner},
+    Abilities, Area, Cell, Position, is_closed_to_spawns,
+    world_data::{Bounds, EntryKind, SpawnArea, SpawnEntry, SpawnHeight, Spawner},
 };
 
 use crate::{
+    commands,
     error::AuditError,
     finding::{Finding, Kind},
     groups,
@@ -18,7 +19,8 @@ use crate::{
     words::{self, counted, listed, short, the_spawner},
 };
 
-const KINDS: [Kind; 4] = [Kind::NoRoom, Kind::Misplaced, Kind::WaterOnly, Kind::ShutIn];
+const KINDS: [Kind; 6] =
+    [Kind::NoRoom, Kind::Misplaced, Kind::WaterOnly, Kind::LandOnly, Kind::WrongFloor, Kind::ShutIn];
 
 /// The most cells that the bounds of one map's spawners may hold in all.
 const MAX_CELLS: u64 = 2_000_000_000;
@@ -40,7 +42,7 @@ struct Census {
     shut_in: usize,
     /// The first of those that are shut in.
     example: Option<Position>,
-    /// Whether a swimmer has a spawn position. It is reliable only if `for_walkers` is 0.
+    /// Whether a swimmer has a spawn position. It is reliable only if `for_walkers` is 0, or an entry cannot walk.
     has_water: bool,
 }
 
@@ -50,6 +52,15 @@ fn boxes_on_map(site: &Site<'_>, spawner: &Spawner) -> Vec<(Area, std::ops::Rang
     spawner.bounds.iter().filter_map(on_map).collect()
 }
 
+/// A spawner with no entries may be given any.
+fn may_make(spawner: &Spawner, is_meant: impl Fn(EntryKind) -> bool) -> bool {
+    spawner.entries.is_empty() || spawner.entries.iter().any(|entry| is_meant(entry.kind))
+}
+
+fn sea_creatures(spawner: &Spawner) -> impl Iterator<Item = &SpawnEntry> {
+    spawner.entries.iter().filter(|entry| entry.kind == EntryKind::Swimmer)
+}
+
 impl<'a> SpawnerCheck<'a> {
     pub fn new(site: &Site<'a>) -> Result<Self, AuditError> {
         let is_wanted = KINDS.into_iter().any(|kind| site.options.wants(kind));
@@ -57,6 +68,8 @@ impl<'a> SpawnerCheck<'a> {
             is_wanted
                 && site.holds(&spawner.map, spawner.position)
                 && !matches!(spawner.area, SpawnArea::UnknownRegion(_))
+                // Items are put on tables and in houses too, and need not get anywhere.
+                && may_make(spawner, |kind| !matches!(kind, EntryKind::Item | EntryKind::Unknown))
         });
         let mut groups = groups::by_key(judged, |spawner| Arc::as_ptr(&spawner.bounds).addr());
         // Neighbours are then judged one after the other, while their sectors are in the cache.
@@ -73,8 +86,9 @@ impl<'a> SpawnerCheck<'a> {
 
     pub fn run(&self, site: &Site<'_>) -> Result<Vec<Finding>, AuditError> {
         let judge_group = |walker: &mut Walker<'_>, group: &Vec<&Spawner>| {
-            let census = census(walker, group[0])?;
-            group.iter().filter_map(|spawner| judge(walker, spawner, &census)).map(|it| site.admit(it)).collect()
+            let needs_water = group.iter().any(|spawner| sea_creatures(spawner).next().is_some());
+            let census = census(walker, group[0], needs_water)?;
+            group.iter().flat_map(|spawner| judge(walker, spawner, &census)).map(|it| site.admit(it)).collect()
         };
         let findings: Result<Vec<Vec<_>>, _> =
             self.groups.par_iter().map_init(|| Walker::new(site), judge_group).collect();
@@ -83,19 +97,22 @@ impl<'a> SpawnerCheck<'a> {
 }
 
 /// Goes through the bounds a row at a time, so that a cell in two boxes counts once, with the lower of its positions.
-fn census(walker: &mut Walker<'_>, spawner: &Spawner) -> Result<Census, AuditError> {
+fn census(walker: &mut Walker<'_>, spawner: &Spawner, needs_water: bool) -> Result<Census, AuditError> {
     let (mut census, boxes) = (Census::default(), boxes_on_map(walker.site, spawner));
     let Some(whole) = boxes.iter().map(|&(area, _)| area).reduce(Area::joined) else { return Ok(census) };
     let mut lowest: Vec<Option<i16>> = vec![None; whole.first.x.abs_diff(whole.last.x) as usize + 1];
-    let mut unreported = 0;
+    let (world, mut unreported) = (walker.site.world, 0);
     for y in whole.first.y..=whole.last.y {
         for (area, heights) in boxes.iter().filter(|(area, _)| (area.first.y..=area.last.y).contains(&y)) {
             for x in area.first.x..=area.last.x {
                 let (column, lowest) = (walker.column(Cell::new(x, y)), &mut lowest[(x - whole.first.x) as usize]);
-                if let Some(z) = spawn::height(column, Abilities::WALK, heights.clone()) {
+                let is_open = |&z: &i16| !is_closed_to_spawns(world, Position::new(x, y, z));
+                let height = |abilities| spawner.height_on(column, abilities, heights).filter(is_open);
+                if let Some(z) = height(Abilities::WALK) {
                     *lowest = Some(lowest.map_or(z, |other| other.min(z)));
-                } else if !census.has_water && census.for_walkers == 0 {
-                    census.has_water = spawn::height(column, Abilities::SWIM, heights.clone()).is_some();
+                }
+                if !census.has_water && (needs_water || census.for_walkers == 0) {
+                    census.has_water = height(Abilities::SWIM).is_some();
                 }
                 unreported += 1;
             }
@@ -115,13 +132,19 @@ fn census(walker: &mut Walker<'_>, spawner: &Spawner) -> Result<Census, AuditErr
     walker.site.advance(unreported).map(|()| census)
 }
 
-fn judge(walker: &mut Walker<'_>, spawner: &Spawner, census: &Census) -> Option<Finding> {
-    let finding = match census {
-        Census { for_walkers: 0, has_water: false, .. } => Some(nowhere(walker, spawner)),
-        Census { for_walkers: 0, .. } => water_only(walker.site, spawner),
-        _ => shut_in(walker, spawner, census),
-    };
-    finding.map(|finding| Finding { bounds: spawner.bounds.clone(), ..finding })
+fn judge(walker: &mut Walker<'_>, spawner: &Spawner, census: &Census) -> Vec<Finding> {
+    let walks = may_make(spawner, |kind| !matches!(kind, EntryKind::Swimmer | EntryKind::Item | EntryKind::Unknown));
+    let mut findings = Vec::new();
+    match census {
+        Census { for_walkers: 0, has_water: false, .. } => findings.push(nowhere(walker, spawner)),
+        Census { for_walkers: 0, .. } => findings.extend(water_only(walker.site, spawner)),
+        _ if walks => findings.extend(shut_in(walker, spawner, census).into_iter().chain(wrong_floor(walker, spawner))),
+        _ => {}
+    }
+    if census.for_walkers > 0 && !census.has_water {
+        findings.extend(land_only(walker.site, spawner));
+    }
+    findings.into_iter().map(|finding| Finding { bounds: spawner.bounds.clone(), ..finding }).collect()
 }
 
 fn about(site: &Site<'_>, kind: Kind, spawner: &Spawner, text: String) -> Finding {
@@ -145,29 +168,72 @@ fn nowhere(walker: &mut Walker<'_>, spawner: &Spawner) -> Finding {
     let (site, at) = (walker.site, spawner.position);
     let (kind, fate) =
         if walker.can_move(at, CREATURE) { (Kind::Misplaced, "can walk away") } else { (Kind::NoRoom, "cannot move") };
-    let (subject, fault) = (the_spawner(spawner), words::fault_of_place(site, at));
+    let closed = is_closed_to_spawns(site.world, at).then(|| "in a house or a region that allows no spawns".into());
+    let (subject, fault) = (the_spawner(spawner), words::fault_of_place(site, at).or(closed));
     let free_place = walker.nearest_free_place(at);
-    let (text, remedy) = if spawner.area == SpawnArea::Location {
+    let (text, remedy, command) = if spawner.area == SpawnArea::Location {
         let fault = fault.unwrap_or("in a place that the server does not spawn on".into());
         let text = format!("{subject} is {fault}. Its creatures are put there all the same, and {fate}.");
-        (text, free_place.map(|to| words::move_to("the spawner", at, to)))
+        (
+            text,
+            free_place.map(|to| words::move_to("the spawner", at, to)),
+            free_place.and_then(|to| commands::move_spawner(spawner, to)),
+        )
     } else {
         let text = format!(
             "{subject} has no place to spawn in {}. Its creatures are put on the spawner itself, and {fate}.",
             bounds_name(spawner)
         );
-        (text, free_place.map(|to| format!("Make the bounds take in a place that is free; the nearest is {to}.")))
+        (
+            text,
+            free_place.map(|to| format!("Make the bounds take in a place that is free; the nearest is {to}.")),
+            free_place.and_then(|to| commands::reach_to(spawner, to)),
+        )
     };
-    about(site, kind, spawner, text).with_remedy(remedy)
+    about(site, kind, spawner, text).with_remedy(remedy).with_commands(command)
 }
 
 fn water_only(site: &Site<'_>, spawner: &Spawner) -> Option<Finding> {
-    let mut sinkers = spawner.entries.iter().filter(|entry| !site.is_swimmer(entry)).peekable();
-    sinkers.peek()?;
-    let (sinkers, bounds) = (listed(sinkers.map(|entry| short(entry))), bounds_name(spawner));
-    let text = format!("A spawner has only water in {bounds}, and makes what is not known to swim: {sinkers}.");
-    let remedy = "Move the spawner to land, or name them among the shard's swimmers.".to_owned();
-    Some(about(site, Kind::WaterOnly, spawner, text).with_remedy(remedy))
+    let sinks =
+        |it: &&SpawnEntry| it.kind == EntryKind::Walker || (it.kind == EntryKind::Unsure && !site.is_swimmer(&it.name));
+    let mut sinkers = spawner.entries.iter().filter(sinks).peekable();
+    let (what, remedy) = match sinkers.peek()?.kind {
+        EntryKind::Walker => ("cannot swim", "Move the spawner to land."),
+        _ => ("is not known to swim", "Move the spawner to land, or name them among the shard's swimmers."),
+    };
+    let (sinkers, bounds) = (listed(sinkers.map(|entry| short(&entry.name))), bounds_name(spawner));
+    let text = format!("A spawner has only water in {bounds}, and makes what {what}: {sinkers}.");
+    Some(about(site, Kind::WaterOnly, spawner, text).with_remedy(remedy.to_owned()))
+}
+
+fn land_only(site: &Site<'_>, spawner: &Spawner) -> Option<Finding> {
+    sea_creatures(spawner).next()?;
+    let (names, bounds) = (listed(sea_creatures(spawner).map(|entry| short(&entry.name))), bounds_name(spawner));
+    let text = format!("A spawner has no water in {bounds}, and makes what cannot walk: {names}.");
+    Some(about(site, Kind::LandOnly, spawner, text).with_remedy("Move the spawner to the water.".to_owned()))
+}
+
+fn wrong_floor(walker: &mut Walker<'_>, spawner: &Spawner) -> Option<Finding> {
+    let (site, at) = (walker.site, spawner.position);
+    let (column, boxes) = (walker.column(at.cell()), spawner.bounds.iter().filter(|it| it.area.contains(at.cell())));
+    let z = boxes.filter_map(|it| spawner.height_on(column, Abilities::WALK, &it.heights)).min()?;
+    let is_below = spawner.height != SpawnHeight::Any && i32::from(at.z) - i32::from(z) >= BODY_HEIGHT;
+    if !is_below
+        || spawn::heights(column, Abilities::WALK).all(|floor| floor != at.z)
+        || is_closed_to_spawns(site.world, at)
+    {
+        return None;
+    }
+    let (subject, bounds) = (the_spawner(spawner), bounds_name(spawner));
+    let text =
+        format!("{subject} is on the floor at height {}, but within {bounds} it puts creatures below, at {z}.", at.z);
+    let heights = at.z..at.z.saturating_add(BODY_HEIGHT as i16);
+    let remedy = format!("Give it bounds with the heights {} to {}, or move it down.", heights.start, heights.end);
+    let command = match &*spawner.bounds {
+        [only] => commands::set_bounds(spawner, &Bounds { area: only.area, heights }),
+        _ => None,
+    };
+    Some(about(site, Kind::WrongFloor, spawner, text).with_remedy(remedy).with_commands(command))
 }
 
 fn shut_in(walker: &mut Walker<'_>, spawner: &Spawner, census: &Census) -> Option<Finding> {
@@ -176,17 +242,22 @@ fn shut_in(walker: &mut Walker<'_>, spawner: &Spawner, census: &Census) -> Optio
     let example = example.filter(|_| is_too_many)?;
     let pocket = walker.pocket(example).unwrap_or_default();
     let (subject, size) = (the_spawner(spawner), counted(pocket.len(), "position"));
-    let (text, remedy) = if spawner.area == SpawnArea::Location {
-        let remedy = walker.nearest_free_place(example).map(|to| words::move_to("the spawner", example, to));
-        (format!("{subject} is shut in, in a pocket of {size}."), remedy)
+    let (text, remedy, command) = if spawner.area == SpawnArea::Location {
+        let free_place = walker.nearest_free_place(example);
+        let remedy = free_place.map(|to| words::move_to("the spawner", example, to));
+        (
+            format!("{subject} is shut in, in a pocket of {size}."),
+            remedy,
+            free_place.and_then(|to| commands::move_spawner(spawner, to)),
+        )
     } else {
         let (percent, bounds) = (shut_in * 100 / for_walkers, bounds_name(spawner));
         let text = format!(
             "{subject} has {shut_in} of its {for_walkers} spawn positions ({percent}%) shut in, within {bounds}. \
              One is {example}, in a pocket of {size}."
         );
-        (text, Some("Open a way out, or shrink the bounds to leave those places out.".to_owned()))
+        (text, Some("Open a way out, or shrink the bounds to leave those places out.".to_owned()), None)
     };
     let (finding, weight) = (about(walker.site, Kind::ShutIn, spawner, text), (shut_in * 1000 / for_walkers) as u64);
-    Some(Finding { look_at: Some(example), pocket, weight, ..finding.with_remedy(remedy) })
+    Some(Finding { look_at: Some(example), pocket, weight, ..finding.with_remedy(remedy).with_commands(command) })
 }

@@ -34,7 +34,7 @@ pub(crate) fn the_spawner(spawner: &Spawner) -> String {
     if spawner.entries.is_empty() {
         return "A spawner with no entries".into();
     }
-    format!("The spawner of {}", listed(spawner.entries.iter().map(|entry| short(entry))))
+    format!("The spawner of {}", listed(spawner.entries.iter().map(|entry| short(&entry.name))))
 }
 
 /// `crate 0x0007`, with its file and line if it is decoration.

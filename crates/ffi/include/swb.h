@@ -193,6 +193,9 @@ typedef struct SwbShardOptions {
     uint32_t height;
 } SwbShardOptions;
 
+// Where `swb_world_open_decorated` reads the things on a map from.
+typedef uint32_t SwbDataChoice;
+
 // Something that a user should know, though it did not stop the work.
 typedef struct SwbNotice {
     // A sentence that names the file and the remedy, valid until the shard's next call. Null if there are no more.
@@ -580,6 +583,15 @@ typedef struct SwbSector {
 // All eight groups.
 #define SWB_ALL_GROUPS 65280
 
+// The shard's own snapshot of its live world if it has one, and otherwise its data files.
+#define SWB_USUAL_DATA 0
+
+// The shard's data files, though it has a snapshot.
+#define SWB_DATA_FILES 1
+
+// The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
+#define SWB_SNAPSHOT 2
+
 // It can be picked up, so nobody lands on it.
 #define SWB_MOVABLE 1
 
@@ -623,6 +635,12 @@ const char *swb_last_error(void);
 
 // Opens a shard as its server would, or client folders. No map's files are read yet.
 SwbStatus swb_shard_open(const struct SwbShardOptions *options, struct SwbShard **shard);
+
+// `swb_shard_open`, with a choice of what is on the maps. `snapshot` is a file for `SWB_SNAPSHOT`, and otherwise null.
+SwbStatus swb_shard_open_with_data(const struct SwbShardOptions *options,
+                                   SwbDataChoice data,
+                                   const char *snapshot,
+                                   struct SwbShard **shard);
 
 // Frees a shard, or does nothing with null. Its worlds stay open.
 SwbStatus swb_shard_free(struct SwbShard *shard);
@@ -670,9 +688,12 @@ SwbStatus swb_shard_write_corrections(struct SwbShard *shard, const char *path, 
 // Reads a map's land and statics into memory, with its bake and the client's designs. The scene begins empty.
 SwbStatus swb_world_open(struct SwbShard *shard, uint32_t map, struct SwbWorld **world);
 
-// `swb_world_open`, with the furniture, doors and teleporters of the shard's data files in the scene, as the `swb`
-// program has them. Their serials are from 0x80000000 up. It fails if one of those files cannot be read whole.
-SwbStatus swb_world_open_decorated(struct SwbShard *shard, uint32_t map, struct SwbWorld **world);
+// `swb_world_open`, with all that the shard's snapshot, or else its data files, put on the map, as the `swb` program has
+// it. The serials are from 0x80000000 up. Locked doors and private houses bar wild creatures, by the last three groups.
+// A notice tells the source and its age. It fails if that cannot be read whole.
+SwbStatus swb_world_open_decorated(struct SwbShard *shard,
+                                   uint32_t map,
+                                   struct SwbWorld **world);
 
 // Frees a world, or does nothing with null.
 SwbStatus swb_world_free(struct SwbWorld *world);

@@ -9,8 +9,8 @@ use std::{
 };
 
 use swb_shard::{
-    BakeProgress, BakeState, CorrectionsChoice, HostTiles, MapDefinition, MapSize, Notice, Refreshed, Shard,
-    ShardError, ShardOptions,
+    BakeProgress, BakeState, CorrectionsChoice, DataChoice, HostTiles, MapDefinition, MapSize, Notice, Refreshed,
+    Shard, ShardError, ShardOptions,
 };
 
 use crate::call::{
@@ -99,8 +99,35 @@ impl OpenShard {
 /// Opens a shard as its server would, or client folders. No map's files are read yet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_shard_open(options: *const SwbShardOptions, shard: *mut *mut SwbShard) -> SwbStatus {
+    swb_shard_open_with_data(options, SWB_USUAL_DATA, null(), shard)
+}
+
+/// Where `swb_world_open_decorated` reads the things on a map from.
+pub type SwbDataChoice = u32;
+/// The shard's own snapshot of its live world if it has one, and otherwise its data files.
+pub const SWB_USUAL_DATA: SwbDataChoice = 0;
+/// The shard's data files, though it has a snapshot.
+pub const SWB_DATA_FILES: SwbDataChoice = 1;
+/// The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
+pub const SWB_SNAPSHOT: SwbDataChoice = 2;
+
+/// `swb_shard_open`, with a choice of what is on the maps. `snapshot` is a file for `SWB_SNAPSHOT`, and otherwise null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_shard_open_with_data(
+    options: *const SwbShardOptions,
+    data: SwbDataChoice,
+    snapshot: *const c_char,
+    shard: *mut *mut SwbShard,
+) -> SwbStatus {
     create(shard, || {
-        let shard = input(options, "options")?.checked()?.open().map_err(ShardError::from)?;
+        let mut options = input(options, "options")?.checked()?;
+        options.data = match (data, optional_text(snapshot, "snapshot")?) {
+            (SWB_USUAL_DATA, None) => DataChoice::Usual,
+            (SWB_DATA_FILES, None) => DataChoice::Files,
+            (SWB_SNAPSHOT, Some(path)) => DataChoice::Snapshot(path.into()),
+            _ => return Err(invalid("data is from 0 to 2, and snapshot is null unless that is SWB_SNAPSHOT")),
+        };
+        let shard = options.open().map_err(ShardError::from)?;
         let (tiles, notices, lent_text) = Default::default();
         Ok(SwbShard(Guarded::new(OpenShard { shard, tiles, notices, lent_text })))
     })

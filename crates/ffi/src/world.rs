@@ -1,6 +1,6 @@
 //! One map, ready for questions.
 
-use swb_shard::{Barrier, DecorationChoice, Item, Mobile, Multi, Serial, World, WorldOptions};
+use swb_shard::{Barrier, DecorationChoice, HostTiles, Item, Mobile, Multi, Serial, World, WorldOptions};
 
 use crate::{
     call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, output, shared},
@@ -14,6 +14,8 @@ pub(crate) struct OpenWorld {
     pub world: World,
     pub lists: Lists,
     info: SwbWorldInfo,
+    /// The tile table of the snapshot that filled its scene, which it keeps as long as that.
+    live_tiles: HostTiles,
 }
 
 /// A sector's lists as Rust values. It is kept between calls, so that converting them allocates nothing.
@@ -45,32 +47,40 @@ pub struct SwbWorldInfo {
     pub map_files_fingerprint: u64,
 }
 
-fn read(open: &OpenShard, map: u32, decoration: DecorationChoice<'_>) -> Result<OpenWorld> {
+fn read(open: &OpenShard, map: u32, decoration: DecorationChoice<'_>, live_tiles: HostTiles) -> Result<OpenWorld> {
     let files = open.shard.map_files(&open.map(map)?)?;
     let (fingerprint, map_files_fingerprint) = (files.identity().fingerprint.0, files.map_files_fingerprint().0);
     let mut options = WorldOptions::default();
-    (options.decoration, options.host_tiles) = (decoration, Some(&open.tiles));
+    let tiles = if open.tiles.differences().is_empty() { &live_tiles } else { &open.tiles };
+    (options.decoration, options.host_tiles) = (decoration, Some(tiles));
     let world = open.shard.assemble(&files, options)?;
     let (width, height, has_bake) = (world.size().width.into(), world.size().height.into(), world.bake().is_some());
     let info = SwbWorldInfo { map, width, height, has_bake, fingerprint, map_files_fingerprint };
-    Ok(OpenWorld { world, lists: Lists::default(), info })
+    Ok(OpenWorld { world, lists: Lists::default(), info, live_tiles })
 }
 
 /// Reads a map's land and statics into memory, with its bake and the client's designs. The scene begins empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_world_open(shard: *mut SwbShard, map: u32, world: *mut *mut SwbWorld) -> SwbStatus {
-    create(world, || Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map, DecorationChoice::Bare)?))))
+    create(world, || {
+        Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map, DecorationChoice::Bare, HostTiles::default())?)))
+    })
 }
 
-/// `swb_world_open`, with the furniture, doors and teleporters of the shard's data files in the scene, as the `swb`
-/// program has them. Their serials are from 0x80000000 up. It fails if one of those files cannot be read whole.
+/// `swb_world_open`, with all that the shard's snapshot, or else its data files, put on the map, as the `swb` program has
+/// it. The serials are from 0x80000000 up. Locked doors and private houses bar wild creatures, by the last three groups.
+/// A notice tells the source and its age. It fails if that cannot be read whole.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_world_open_decorated(
     shard: *mut SwbShard,
     map: u32,
     world: *mut *mut SwbWorld,
 ) -> SwbStatus {
-    create(world, || Ok(SwbWorld(Guarded::new(read(&*exclusive(shard)?, map, DecorationChoice::Own)?))))
+    create(world, || {
+        let open = &*exclusive(shard)?;
+        let data = open.shard.whole_decoration()?;
+        Ok(SwbWorld(Guarded::new(read(open, map, DecorationChoice::Given(&data), open.shard.tiles_of(&data)?)?)))
+    })
 }
 
 /// Frees a world, or does nothing with null.
@@ -85,7 +95,7 @@ pub unsafe extern "C" fn swb_world_free(world: *mut SwbWorld) -> SwbStatus {
 pub unsafe extern "C" fn swb_world_reload(world: *mut SwbWorld, shard: *mut SwbShard) -> SwbStatus {
     call(|| {
         let old = &mut *exclusive(world)?;
-        let mut new = read(&*exclusive(shard)?, old.info.map, DecorationChoice::Bare)?;
+        let mut new = read(&*exclusive(shard)?, old.info.map, DecorationChoice::Bare, old.live_tiles.clone())?;
         new.world.copy_scene_from(&old.world);
         (old.world, old.info) = (new.world, new.info);
         Ok(())

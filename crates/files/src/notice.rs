@@ -31,6 +31,10 @@ pub enum NoticeKind {
     IndexIsNotId,
     /// Some world data is not taken into account, or the server reads it in another way than it looks.
     WorldData,
+    /// Says where the things on the maps were read from, and how old that is.
+    DataSource,
+    /// The same for a snapshot, where a data file has been saved since it was taken.
+    NewerDataFile,
     /// Some decoration cannot be read or placed.
     DecorationLeftOut,
     /// A scene file places things off the map.

@@ -46,6 +46,7 @@ pub struct Lines {
     /// The last line ended with a carriage return, so a line feed that comes next belongs to it.
     after_return: bool,
     number: u64,
+    max_line_bytes: usize,
 }
 
 impl Lines {
@@ -54,7 +55,18 @@ impl Lines {
         let mut input = BufReader::new(input);
         let encoding = unmarked_encoding(input.fill_buf()?);
         let decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(input);
-        Ok(Self { input: BufReader::new(Box::new(decoded)), line: Vec::new(), after_return: false, number: 0 })
+        Ok(Self {
+            input: BufReader::new(Box::new(decoded)),
+            line: Vec::new(),
+            after_return: false,
+            number: 0,
+            max_line_bytes: MAX_LINE_BYTES,
+        })
+    }
+
+    /// Allows lines of another length than 64 KiB.
+    pub fn with_limit(self, max_line_bytes: usize) -> Self {
+        Self { max_line_bytes, ..self }
     }
 
     /// The number of the line that was last asked for, from 1.
@@ -67,7 +79,7 @@ impl Lines {
         self.input.buffer().iter().skip(1).any(|&byte| byte == b'\n')
     }
 
-    /// The next line, without white space or a byte-order mark at its ends. A line of more than 64 KiB is an error.
+    /// The next line, without white space or a byte-order mark at its ends. One that is too long is an error.
     pub fn read(&mut self) -> io::Result<Option<&str>> {
         self.line.clear();
         self.number += 1;
@@ -81,8 +93,11 @@ impl Lines {
             }
             let end = memchr::memchr2(b'\n', b'\r', at_hand);
             let length = end.unwrap_or(at_hand.len());
-            if self.line.len() + length > MAX_LINE_BYTES {
-                return Err(io::Error::other("it is longer than 64 KiB; check that this is the right file"));
+            if self.line.len() + length > self.max_line_bytes {
+                let limit = self.max_line_bytes >> 10;
+                return Err(io::Error::other(format!(
+                    "it is longer than {limit} KiB; check that this is the right file"
+                )));
             }
             self.line.extend_from_slice(&at_hand[..length]);
             self.after_return = at_hand.get(length) == Some(&b'\r');

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use swb_rules::Mover;
+use swb_rules::{Groups, Mover};
 use swb_runtime::{Query, World};
 
 use crate::{Enclosure, Graph, GraphError, GraphOptions, MAX_POSITIONS, Outcome, Request, Search, SearchProgress};
@@ -87,12 +87,24 @@ impl Planner {
         None
     }
 
-    /// Whether there is a route, mobiles and barriers aside. The answer is exact.
+    /// Whether there is a route, mobiles aside. The answer is exact.
     pub fn reach(&mut self, world: &World, query: &mut Query, request: Request) -> Result<bool, GraphError> {
         // A search that fails settles nothing, since mobiles stop it.
-        let is_near = self.find(world, request.mover).is_none()
-            && matches!(self.run_short(world, query, request), Outcome::Found(_));
-        Ok(is_near || self.graph(world, request.mover)?.reach(world, query, request.start, request.goal)?)
+        if self.find(world, request.mover).is_none()
+            && matches!(self.run_short(world, query, request), Outcome::Found(_))
+        {
+            return Ok(true);
+        }
+        let (graph, Request { start, goal, mover, .. }) = (self.graph(world, request.mover)?, request.on(world));
+        if mover.groups == Groups::NONE {
+            return graph.reach(world, query, start, goal);
+        }
+        // A graph knows no barriers.
+        let request = Request { ignores_mobiles: true, ..Request::fast(start, goal, mover) };
+        match self.search.run_with(&graph, world, query, request)? {
+            Outcome::GaveUp(_) => Err(GraphError::TooFarRound),
+            outcome => Ok(outcome != Outcome::Unreachable),
+        }
     }
 
     /// Finds a route. A cheapest one needs a graph only to learn that there is none, so one is built only after such

@@ -1,6 +1,6 @@
 //! What to search for.
 
-use swb_rules::{Area, BODY_HEIGHT, Cell, Direction, Directions, Groups, MapSize, Mover, Position, Steps};
+use swb_rules::{Area, BODY_HEIGHT, Cell, Direction, Directions, Groups, MapSize, Mover, MoverKind, Position, Steps};
 use swb_runtime::{Query, Serial, World};
 
 /// The positions that a search may expand unless it is told otherwise. The server's own search sees 38 x 38 cells;
@@ -71,12 +71,24 @@ pub struct Request {
     pub max_cost: Option<u32>,
     /// A route of nearly the cheapest cost will do: see [`Request::fast`].
     pub is_fast: bool,
+    /// No mobile is in the way.
+    pub ignores_mobiles: bool,
 }
 
 impl Request {
     /// A request with the [`DEFAULT_BUDGET`].
     pub const fn new(start: Position, goal: Goal, mover: Mover) -> Self {
-        Self { start, goal, mover, budget: DEFAULT_BUDGET, own: None, bounds: None, max_cost: None, is_fast: false }
+        Self {
+            start,
+            goal,
+            mover,
+            budget: DEFAULT_BUDGET,
+            own: None,
+            bounds: None,
+            max_cost: None,
+            is_fast: false,
+            ignores_mobiles: false,
+        }
     }
 
     /// A request for a route of nearly the cheapest cost, over any distance. It has no budget.
@@ -125,13 +137,36 @@ impl Request {
     /// The steps that a route may take from a position.
     #[inline(always)]
     pub(crate) fn steps(&self, world: &World, query: &mut Query, from: Position) -> Steps {
-        let steps = query.route_steps(world, from, self.mover, self.goal.position.cell(), self.own);
+        let steps = if self.ignores_mobiles {
+            self.steps_past_mobiles(world, query, from)
+        } else {
+            query.route_steps(world, from, self.mover, self.goal.position.cell(), self.own)
+        };
         self.bounds.as_ref().map_or(steps, |bounds| steps.only(ways_into(bounds, from.cell())))
     }
 
-    /// Whether bounds, a greatest cost or barriers can rule out a route.
+    #[inline(never)]
+    fn steps_past_mobiles(&self, world: &World, query: &mut Query, from: Position) -> Steps {
+        // A pet steps as a creature does, but through mobiles.
+        let kind = if self.mover.kind == MoverKind::Creature { MoverKind::Pet } else { self.mover.kind };
+        query.steps(world, from, Mover { kind, ..self.mover })
+    }
+
+    /// The request with its mover in all the groups that it is in on a world.
+    pub(crate) fn on(self, world: &World) -> Self {
+        Self { mover: world.scene().with_wild_groups(self.mover), ..self }
+    }
+
+    /// Whether a graph can guide it. The barriers against all wild creatures are few and small, so they are got round as
+    /// mobiles are.
+    pub(crate) fn suits_graph(&self, world: &World) -> bool {
+        let wild = world.scene().with_wild_groups(self.mover.in_groups(Groups::NONE)).groups;
+        self.bounds.is_none() && self.max_cost.is_none() && self.mover.groups == wild
+    }
+
+    /// Whether its steps are other than the usual ones, or a greatest cost can rule out a route.
     pub(crate) fn has_limits(&self) -> bool {
-        self.bounds.is_some() || self.max_cost.is_some() || self.mover.groups != Groups::NONE
+        self.bounds.is_some() || self.max_cost.is_some() || self.mover.groups != Groups::NONE || self.ignores_mobiles
     }
 
     /// [`Request::steps`] for a request that has no limits, compiled without the tests for them.

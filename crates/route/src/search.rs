@@ -167,7 +167,8 @@ impl Search {
             self.state = State::Idle;
             return Ok(SearchProgress::Done(Outcome::Unreachable));
         }
-        let is_fast = request.is_fast && !request.has_limits();
+        let request = request.on(world);
+        let is_fast = request.is_fast && request.suits_graph(world);
         let Some(target) = request.target(world).filter(|_| is_fast && !request.goal.is_met(request.start)) else {
             return Ok(self.poll(world, query, expansions));
         };
@@ -233,6 +234,7 @@ impl Search {
             State::Waiting(request) => (request, None),
             State::Paused(request, then) => (request, Some(then)),
         };
+        let request = request.on(source.world());
         let can_step = source.world().size().area().widened(1).contains(request.start.cell());
         let is_near = |&target: &Area| request.max_cost.is_none_or(|max| estimate(request.start.cell(), target) <= max);
         let outcome = match request.target(source.world()).filter(|_| can_step).filter(is_near) {

@@ -17,5 +17,5 @@ pub use archive::{Packing, archive};
 pub use awkward::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
 pub use files::TableLayout;
 pub use island::island;
-pub use island_data::write_island_shard;
+pub use island_data::{SNAPSHOT, write_island_shard};
 pub use world::Sample;

@@ -5,28 +5,29 @@ use std::path::{Path, PathBuf};
 use swb_client::MapDefinition;
 use swb_files::{FileError, FileProblem, Notice, NoticeKind};
 use swb_rules::{Fingerprint, Identity, MapId};
-use swb_runtime::{BakeError, BakeState, World};
+use swb_runtime::{BakeError, BakeState, MultiDesign, World};
 
 use crate::{
     HostTiles, MapFiles, Shard, ShardError,
-    server::data::{self, Wanted},
+    data_source::{self, left_out},
     world_data::WorldData,
 };
 
 /// What [`Shard::assemble`] adds to a map's land and statics. The default is the world as the shard has it.
 #[derive(Debug, Clone, Copy)]
 pub struct WorldOptions<'a> {
-    /// The furniture, doors and teleporters.
+    /// The furniture, doors, teleporters and houses.
     pub decoration: DecorationChoice<'a>,
     /// Whether an item of decoration that the scene refuses only brings a notice. Answers near it may then be wrong.
     pub skips_refused_items: bool,
     /// A scene file, placed after the decoration.
     pub scene: Option<&'a Path>,
-    /// Whether to read the designs of houses and boats for the caller to place. A scene file reads those that it needs.
+    /// Whether to read the designs of houses and boats for the caller to place. Those of a snapshot or a scene file are read anyway.
     pub reads_designs: bool,
     /// The bake, which changes the speed of steps and never their answers.
     pub bake: BakeChoice<'a>,
-    /// A running server's own tile table. If it differs from the shard's, the world has no bake.
+    /// A running server's own tile table. If it differs from the shard's, the world has no bake. So it is
+    /// with that of a snapshot, which counts unless this one differs.
     pub host_tiles: Option<&'a HostTiles>,
 }
 
@@ -66,7 +67,8 @@ impl Default for WorldOptions<'_> {
 }
 
 impl Shard {
-    /// A map as the shard has it, and as the `swb` program sees it: [`Shard::world`] with the shard's decoration.
+    /// A map as the shard has it, and as the `swb` program sees it: [`Shard::world`] with all that its snapshot, or
+    /// else its data files, put on it. Locked doors and private houses bar its wild creatures.
     pub fn decorated_world(&self, name_or_id: &str) -> Result<World, ShardError> {
         self.assemble(&self.map_files(&self.map(name_or_id)?)?, WorldOptions::default())
     }
@@ -83,7 +85,18 @@ impl Shard {
     /// Its [`World::map`] is the map's index, which is what the server's rules go by. That differs from the id only for
     /// a map that cannot have a bake.
     pub fn assemble(&self, files: &MapFiles, options: WorldOptions<'_>) -> Result<World, ShardError> {
-        let retiled = options.host_tiles.and_then(|tiles| tiles.apply_to(files.terrain()));
+        let own;
+        let data = match options.decoration {
+            DecorationChoice::Bare => None,
+            DecorationChoice::Own => {
+                own = self.whole_decoration()?;
+                Some(&own)
+            }
+            DecorationChoice::Given(data) => Some(data),
+        };
+        let live_tiles = data.map(|data| self.tiles_of(data)).transpose()?;
+        let retiled =
+            options.host_tiles.into_iter().chain(&live_tiles).find_map(|tiles| tiles.apply_to(files.terrain()));
         let bake = if retiled.is_some() { BakeChoice::None } else { options.bake };
         let terrain = retiled.unwrap_or_else(|| files.terrain());
         let mut identity = match bake {
@@ -97,14 +110,8 @@ impl Shard {
         if options.reads_designs {
             self.add_designs(&mut world)?;
         }
-        let placed = match options.decoration {
-            DecorationChoice::Bare => Ok(()),
-            DecorationChoice::Own => self.whole_decoration()?.decorate(&mut world),
-            DecorationChoice::Given(data) => data.decorate(&mut world),
-        };
-        match placed {
-            Err(refused) if options.skips_refused_items => self.note([left_out(&refused)]),
-            placed => placed.map_err(ShardError::Decoration)?,
+        if let Some(data) = data {
+            self.add_things(&mut world, data, options)?;
         }
         if let Some(path) = options.scene {
             self.load_scene(&mut world, path)?;
@@ -113,30 +120,22 @@ impl Shard {
         Ok(world)
     }
 
-    /// Reads all the world data. With no ModernUO folder there is none.
-    ///
-    /// What could not be taken into account, and what the server reads in another way than it looks, is among the
-    /// [notices](Shard::take_notices).
-    pub fn world_data(&self) -> WorldData {
-        self.read_data(Wanted::All)
-    }
-
-    /// Reads only the decoration and the teleporters, which is all that [`WorldData::decorate`] needs.
-    pub fn decoration(&self) -> WorldData {
-        self.read_data(Wanted::Items)
-    }
-
-    /// [`Shard::decoration`], where a file that cannot be read whole is an error, since a door that is missing would make
-    /// answers wrong.
-    pub fn whole_decoration(&self) -> Result<WorldData, ShardError> {
-        let mut data = self.decoration();
-        self.note(data.errors.iter().skip(1).map(left_out));
-        if data.errors.is_empty() { Ok(data) } else { Err(ShardError::Decoration(data.errors.remove(0))) }
-    }
-
-    fn read_data(&self, wanted: Wanted) -> WorldData {
-        let Some(folder) = &self.choices().folder else { return WorldData::default() };
-        self.noting(|notices| data::read(folder, self.defined_maps(), wanted, notices))
+    fn add_things(&self, world: &mut World, data: &WorldData, options: WorldOptions<'_>) -> Result<(), ShardError> {
+        let mut multis = data.multis.iter().filter(|multi| multi.map == world.map());
+        if multis.any(|multi| matches!(multi.design, MultiDesign::Known(_))) {
+            let path = data_source::path_of(data).into();
+            let designs = self.designs().map_err(|cause| ShardError::SceneWithoutDesigns { path, cause: cause.into() });
+            world.scene_mut().set_designs(designs?);
+        }
+        let refused = data.place(world);
+        // To the server, such a multi has no parts. So the world is right unless the client is another.
+        self.note(refused.unknown_design.map(|error| Notice::warning(format_args!("{error} (it is left out)"))));
+        match refused.other {
+            Some(error) if options.skips_refused_items => self.note([left_out(&error)]),
+            Some(error) => return Err(data_source::error_of(data, error)),
+            None => {}
+        }
+        Ok(())
     }
 
     fn add_designs(&self, world: &mut World) -> Result<(), ShardError> {
@@ -179,8 +178,4 @@ impl Shard {
         }
         Ok(())
     }
-}
-
-fn left_out(error: &FileError) -> Notice {
-    Notice::warning(error).of_kind(NoticeKind::DecorationLeftOut)
 }

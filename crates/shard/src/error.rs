@@ -18,6 +18,9 @@ pub enum ShardError {
     /// The decoration cannot be read whole, or cannot all be placed.
     #[error(transparent)]
     Decoration(FileError),
+    /// The snapshot cannot be read whole, or cannot all be placed.
+    #[error(transparent)]
+    Snapshot(FileError),
     /// A bake that was named cannot be read.
     #[error(transparent)]
     Bake(#[from] swb_runtime::BakeError),
@@ -49,7 +52,7 @@ pub enum ShardError {
          {MAP_DEFINITIONS}", .0.name, .0.index, .0.id
     )]
     CannotBeBaked(MapDefinition),
-    /// A scene file places multis, and the client's designs cannot be read.
+    /// A scene file or a snapshot places multis, and the client's designs cannot be read.
     #[error("{}: its multis need the client's designs: {cause}", path.display())]
     SceneWithoutDesigns {
         path: PathBuf,

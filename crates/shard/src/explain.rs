@@ -5,7 +5,7 @@ use swb_rules::{
     live::{self, Blocked},
     step::{Refusal, obstruction, resting_heights},
 };
-use swb_runtime::World;
+use swb_runtime::{BarrierKind, Serial, World};
 
 /// The one thing that best explains a blocked step.
 ///
@@ -28,11 +28,35 @@ pub enum Obstacle {
     Buried { floor: Option<Tile>, z: i32 },
     /// A tile is where the body would be if it landed at `z`.
     NoRoom { tile: Tile, z: i32 },
+    /// The door with this serial of the server's is locked. A host's own solid barrier counts as one.
+    LockedDoor(Serial),
+    /// The house with this serial of the server's keeps the mover out. So does any other barrier of a host's.
+    PrivateHouse(Serial),
 }
 
 /// The height at which a step lands, exactly as [`Query::step`](crate::Query::step) has it, or what blocks it.
 pub fn explain_step(world: &World, from: Position, direction: Direction, mover: Mover) -> Result<i16, Obstacle> {
-    explain(&mut world.plain(), from, direction, mover)
+    let plain = &mut world.plain();
+    let barriers = |way, z| world.scene().barriers_against(from, from.cell().neighbour(way).at(z), mover);
+    let z = explain(plain, from, direction, mover)?;
+    if let Some(barrier) = barriers(direction, z).find(|barrier| barrier.ways.contains(direction)) {
+        let is_door = barrier.kind == BarrierKind::Solid;
+        return Err(if is_door {
+            Obstacle::LockedDoor(barrier.serial)
+        } else {
+            Obstacle::PrivateHouse(barrier.serial)
+        });
+    }
+    // A locked door is also a wall beside a diagonal step.
+    let blocked_side = |side| match explain(plain, from, side, mover) {
+        Ok(z) => {
+            barriers(side, z).find(|it| it.kind == BarrierKind::Solid).map(|it| (side, Obstacle::LockedDoor(it.serial)))
+        }
+        Err(obstacle) => Some((side, obstacle)),
+    };
+    let sides = [direction.turned(-1), direction.turned(1)].into_iter().filter(|_| direction.is_diagonal());
+    let blocked: Vec<_> = sides.filter_map(blocked_side).collect();
+    if blocked.len() < if mover.needs_both_corners() { 1 } else { 2 } { Ok(z) } else { Err(Obstacle::Corner(blocked)) }
 }
 
 fn explain(world: &mut impl Surroundings, from: Position, direction: Direction, mover: Mover) -> Result<i16, Obstacle> {

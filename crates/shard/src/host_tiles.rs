@@ -9,12 +9,15 @@ use std::{
     sync::Arc,
 };
 
-use swb_client::Client;
-use swb_rules::{BlockPos, ItemId, LandBlock, LandId, MapSize, Origin, Static, Terrain, Tile, TileTable, Traits};
+use swb_client::{Client, ClientOptions};
+use swb_rules::{
+    BlockPos, ItemId, LandBlock, LandId, MapSize, Origin, Static, Terrain, Tile, TileInfo, TileTable, Traits,
+};
 
 use crate::{
     CorrectionsChoice, Shard, ShardError, corrections,
     server::{layout, stock},
+    world_data::WorldData,
 };
 
 /// A host's tile table, compared with a shard's. The default stands for a table that does not differ.
@@ -75,6 +78,26 @@ impl Shard {
         });
         let differences: Vec<_> = land.chain(items).collect();
         HostTiles { table: (!differences.is_empty()).then(|| Arc::new(table)), differences }
+    }
+
+    /// The same for the table of the server that took a snapshot. It does not differ if the data does not tell it, or if
+    /// the options chose the corrections.
+    pub fn tiles_of(&self, data: &WorldData) -> Result<HostTiles, ShardError> {
+        let Some(changes) = data.tiles.as_ref().filter(|_| !self.has_given_corrections) else {
+            return Ok(HostTiles::default());
+        };
+        let client = Client::open(&self.choices().client_paths(), ClientOptions::default(), &mut Vec::new())?;
+        let mut table = client.tiles().clone();
+        for &(id, flags) in &changes.land {
+            table.set_land(id, TileInfo { flags, ..*table.land(id) });
+        }
+        for &(id, ref new) in &changes.items {
+            // A snapshot has no other name than the one that the rules look at.
+            let (name, hovers) = (table.item(id).name, table.tile(id, 0, Origin::Static).is(Traits::HOVER));
+            let keeps_name = !hovers && new.printable_name().is_empty();
+            table.set_item(id, TileInfo { name: if keeps_name { name } else { new.name }, ..*new });
+        }
+        Ok(self.host_tiles(table))
     }
 }
 

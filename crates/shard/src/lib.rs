@@ -34,7 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Shard::decorated_world`] also places the shard's own doors and furniture, as the `swb` program does.
+//! [`Shard::decorated_world`] also places the shard's own doors, furniture and houses, as the `swb` program does.
 //! [`ShardOptions`] and [`WorldOptions`] have every choice that the command line has, and [`explain_step`] says why a
 //! step is blocked.
 //!
@@ -49,18 +49,21 @@
 //! | `map_files` | one map's files, whether its bake is fresh, and baking it again |
 //! | `host_tiles` | worlds that use a running server's own tile table |
 //! | `scene`, `recording`, `corrections`, `json` | the files of swb's own that people write |
-//! | `world_data` | the decoration, teleporters, spawners, regions and named places of a shard |
+//! | `world_data`, `placing` | what is on a shard's maps, and putting that into a world |
+//! | `data_source`, `snapshot/` | choose between a snapshot and the data files, and read a snapshot |
 //! | `reload`, `watch` | read the shard again after each save, and keep the last good state |
 //! | `explain` | why a step is blocked, and why a place cannot be stood on |
 //! | `error` | what stops the work |
 
 mod assembly;
 mod corrections;
+mod data_source;
 mod error;
 mod explain;
 mod host_tiles;
 mod map_files;
 mod options;
+mod placing;
 mod recording;
 mod reload;
 mod scene;
@@ -69,6 +72,7 @@ mod watch;
 
 pub mod json;
 pub mod server;
+pub mod snapshot;
 pub mod world_data;
 
 pub use assembly::{BakeChoice, DecorationChoice, WorldOptions};
@@ -76,7 +80,8 @@ pub use error::{OpenError, ShardError};
 pub use explain::{Obstacle, PlaceFault, check_place, explain_step};
 pub use host_tiles::{HostTiles, TileDifference, TileId};
 pub use map_files::{BakeProgress, MapFiles, Refreshed};
-pub use options::{Choices, CorrectionsChoice, ShardOptions, Source};
+pub use options::{Choices, CorrectionsChoice, DataChoice, ShardOptions, Source};
+pub use placing::is_closed_to_spawns;
 pub use recording::{RecordedLine, RecordedSearch, Recording};
 pub use reload::{ReloadError, Reloader};
 pub use server::version::ClientVersion;

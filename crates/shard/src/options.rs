@@ -7,7 +7,7 @@ use swb_rules::MapSize;
 
 use crate::server::version::ClientVersion;
 
-/// Every choice of world that the command line has. Give a `folder`, `client_folders`, or both.
+/// Every choice of world that the command line has. Give a `folder`, `client_folders`, or a snapshot in `data`.
 ///
 /// ```no_run
 /// let mut options = swb_shard::ShardOptions::default();
@@ -32,7 +32,24 @@ pub struct ShardOptions {
     pub corrections: Option<CorrectionsChoice>,
     /// Where the bakes are, in place of the shard's `Data/Pathfinding`, or with no shard the current folder.
     pub bake_folder: Option<PathBuf>,
+    /// What is on the maps. With no `folder`, a snapshot also tells the maps, the client folders and the settings.
+    pub data: DataChoice,
     pub(crate) access: Access,
+}
+
+/// Where the things on the maps are read from. Bakes, and the empty worlds of [`Shard::world`](crate::Shard::world), read
+/// none.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum DataChoice {
+    /// The shard's own snapshot if it has one, and otherwise its data files.
+    #[default]
+    Usual,
+    /// This snapshot.
+    Snapshot(PathBuf),
+    /// The shard's data files.
+    Files,
+    /// Nowhere: the maps have only their land and statics.
+    Bare,
 }
 
 impl ShardOptions {
@@ -68,6 +85,8 @@ pub struct Choices {
     pub corrections: CorrectionsChoice,
     /// Where the bakes are.
     pub bake_folder: PathBuf,
+    /// Where the things on the maps are read from.
+    pub data: DataChoice,
 }
 
 impl Choices {

@@ -14,7 +14,7 @@ use swb_files::{FileError, Notice, NoticeKind};
 use crate::{
     error::{OpenError, ShardError},
     map_files::MapFiles,
-    options::ShardOptions,
+    options::{DataChoice, ShardOptions},
     server::{inputs::terrain_inputs, layout},
     shard::Shard,
     watch::{Inputs, Mark, Watcher, lock},
@@ -68,11 +68,18 @@ pub enum ReloadError {
 struct LastGood {
     shard: Arc<Shard>,
     reading: Reading,
-    data: Option<Arc<WorldData>>,
-    /// The data's files and folders that were there at the last try, even if `data` is an earlier state.
-    data_paths: Vec<PathBuf>,
+    data: HashMap<DataChoice, DataState>,
     /// By the map's index.
     maps: HashMap<u32, MapState>,
+}
+
+#[derive(Default)]
+struct DataState {
+    data: Option<Arc<WorldData>>,
+    /// The data's files and folders that were there at the last try, even if `data` is an earlier state.
+    paths: Vec<PathBuf>,
+    /// The snapshot's file, as it was before `data` was read.
+    snapshot: Option<Mark>,
 }
 
 struct MapState {
@@ -88,7 +95,7 @@ impl Reloader {
     pub fn open(options: ShardOptions) -> Result<Self, ReloadError> {
         let mut watcher = Watcher::new().map_err(|cause| ReloadError::Watch(cause.into()))?;
         let (shard, reading) = open_and_follow(&options, &mut watcher)?;
-        let last_good = LastGood { shard, reading, data: None, data_paths: Vec::new(), maps: HashMap::new() };
+        let last_good = LastGood { shard, reading, data: HashMap::new(), maps: HashMap::new() };
         Ok(Self { options, watcher: Mutex::new(watcher), last_good: Mutex::new(last_good) })
     }
 
@@ -181,12 +188,24 @@ impl Reloader {
     /// It is that too, with the reason, if a file has become unreadable or has gone. One that has gone counts as deleted
     /// at the next call.
     pub fn world_data(&self) -> (Arc<WorldData>, Option<ReloadError>) {
-        let mut new = self.shard().world_data();
-        let folder = self.shard().choices().folder.as_ref().map(|folder| folder.join(layout::DATA));
-        self.follow(new.paths.iter().chain(&folder));
-        let LastGood { data, data_paths, .. } = &mut *lock(&self.last_good);
+        self.world_data_from(&self.options.data)
+    }
+
+    /// [`Reloader::world_data`] from another source than the options name. Each choice has its own last good state.
+    pub fn world_data_from(&self, choice: &DataChoice) -> (Arc<WorldData>, Option<ReloadError>) {
+        let shard = self.shard();
+        let root = shard.choices().folder.as_ref().filter(|_| *choice != DataChoice::Bare);
+        // The shard's own snapshot is followed before there is one, so that its first is noticed.
+        let own = Vec::from_iter(root.iter().flat_map(|root| [root.join(layout::DATA), layout::snapshot(root)]));
+        let snapshot = shard.snapshot_for(choice);
+        self.follow(own.iter().chain(&snapshot));
+        let mark = snapshot.and_then(|path| Mark::of(&path));
+        let mut new = shard.world_data_from(choice);
+        self.follow(&new.paths);
+        let states = &mut lock(&self.last_good).data;
+        let DataState { data, paths, snapshot } = states.entry(choice.clone()).or_default();
         let present = new.paths.iter().filter(|path| path.exists()).cloned().collect();
-        let gone = mem::replace(data_paths, present).into_iter().find(|path| !path.exists());
+        let gone = mem::replace(paths, present).into_iter().find(|path| !path.exists());
         if let Some(old) = data {
             let texts = |data: &WorldData| data.errors.iter().map(ToString::to_string).collect::<Vec<_>>();
             // An edit moves the line of an old error, so only a rise in a file's number of them counts.
@@ -195,12 +214,14 @@ impl Reloader {
             let broken = new.errors.iter().position(|it| !known.contains(&it.to_string()) && has_more(&it.path));
             let problem =
                 broken.map(|it| ReloadError::Data(new.errors.remove(it))).or(gone.map(ReloadError::DataMissing));
-            let is_same = (&new.decoration, &new.teleporters, &new.spawners, &new.regions, &new.places, texts(&new))
-                == (&old.decoration, &old.teleporters, &old.spawners, &old.regions, &old.places, known);
+            let is_same = (&new.source, &new.places, texts(&new), &mark) == (&old.source, &old.places, known, snapshot)
+                && (&new.decoration, &new.teleporters, &new.spawners, &new.regions)
+                    == (&old.decoration, &old.teleporters, &old.spawners, &old.regions);
             if problem.is_some() || is_same {
                 return (Arc::clone(old), problem);
             }
         }
+        *snapshot = mark;
         (Arc::clone(data.insert(Arc::new(new))), None)
     }
 }

@@ -27,6 +27,8 @@ pub struct Shard {
     defined: Vec<MapDefinition>,
     chosen: Chosen,
     access: Access,
+    /// Whether the caller chose the corrections, which a snapshot's tile table then does not replace.
+    pub(crate) has_given_corrections: bool,
     notices: Mutex<Vec<Notice>>,
 }
 
@@ -76,7 +78,8 @@ impl Shard {
         let client = Client::open(&choices.client_paths(), client_options, notices)?;
         choices.tile_table = client.tile_table_path().into();
         let chosen = choose_maps(options, &defined, |map| client.has_map(map))?;
-        Ok(Self { client, choices, defined, chosen, access: options.access, notices: Mutex::default() })
+        let (access, has_given_corrections) = (options.access, options.corrections.is_some());
+        Ok(Self { client, choices, defined, chosen, access, has_given_corrections, notices: Mutex::default() })
     }
 
     /// The folders, the version and the corrections in use, and where each came from.

@@ -55,18 +55,20 @@ pub fn map(open: &OpenMap) -> Value {
     let spawners = data.spawners.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none()).map(|spawner| {
         json!({
             "at": coordinates(spawner.position),
-            "entries": spawner.entries,
+            "entries": spawner.entries.iter().map(|entry| &*entry.name).collect::<Value>(),
             "boxes": boxes(&spawner.bounds),
             "source": spawner.source.to_string(),
         })
     });
     let teleporters =
-        data.teleporters.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none()).map(|teleporter| {
-            json!({
-                "at": coordinates(teleporter.position),
-                "to": coordinates(teleporter.destination),
-                "toMap": index(&teleporter.destination_map),
-                "source": teleporter.source.to_string(),
+        data.teleporters.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none()).flat_map(|teleporter| {
+            teleporter.destinations.iter().map(move |to| {
+                json!({
+                    "at": coordinates(teleporter.position),
+                    "to": coordinates(to.position),
+                    "toMap": index(&to.map),
+                    "source": teleporter.source.to_string(),
+                })
             })
         });
     let changed = open.changed.as_ref().map(|changed| {

@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 use swb_shard::{
-    Abilities, Cell, Direction, Ground, Mover, Obstacle, Origin, PlaceFault, Query, Tile, TileFlags, TileTable, World,
-    check_place, explain_step, world_data::WorldData,
+    Abilities, Cell, Direction, Ground, Mover, Obstacle, Origin, PlaceFault, Query, Serial, Tile, TileFlags, TileTable,
+    World, check_place, explain_step,
+    world_data::{ThingSource, WorldData},
 };
+
+use crate::report::SourceReport;
 
 #[derive(Serialize)]
 pub struct Inspection {
@@ -115,6 +118,8 @@ enum BlockageKind {
     TooHigh,
     Buried,
     NoRoom,
+    LockedDoor,
+    PrivateHouse,
 }
 
 impl StepReport {
@@ -175,9 +180,22 @@ impl Blockage {
             Obstacle::NoRoom { tile, z } => {
                 (BlockageKind::NoRoom, format!("{} leaves no room at z {z}", to.tile(tile).describe()), Some(tile))
             }
+            Obstacle::LockedDoor(serial) => {
+                let doors = from.decoration.decoration_at(from.world, to.cell).map(|it| &it.source);
+                (BlockageKind::LockedDoor, format!("{} is locked", name_of(serial, doors, "a door")), None)
+            }
+            Obstacle::PrivateHouse(serial) => {
+                let house = name_of(serial, from.decoration.multis.iter().map(|it| &it.source), "this");
+                (BlockageKind::PrivateHouse, format!("{house} is a private house"), None)
+            }
         };
         Self { kind, reason, tile: tile.map(|tile| to.tile(tile)), sides }
     }
+}
+
+/// The class and the serial of one of some things.
+fn name_of<'a>(serial: Serial, mut things: impl Iterator<Item = &'a ThingSource>, otherwise: &str) -> String {
+    things.find(|source| source.serial() == Some(serial)).map_or(otherwise.into(), ToString::to_string)
 }
 
 #[derive(Serialize)]
@@ -204,13 +222,15 @@ struct TileReport {
     decoration: Option<DecorationReport>,
 }
 
-/// Where in the shard's files an item is written.
+/// Where in the shard's files an item is written, or its serial.
 #[derive(Serialize)]
 struct DecorationReport {
     #[serde(rename = "type")]
     type_name: String,
-    file: String,
-    line: u32,
+    #[serde(flatten)]
+    source: SourceReport,
+    #[serde(skip)]
+    words: String,
 }
 
 /// A cell, with all that it takes to name its tiles.
@@ -229,8 +249,11 @@ impl CellInWorld<'_> {
     fn tile(self, tile: Tile) -> TileReport {
         let decoration = self.decoration.decoration_of(self.world, self.cell, tile).map(|it| DecorationReport {
             type_name: it.type_name.to_string(),
-            file: it.source.file.to_string(),
-            line: it.source.line,
+            source: SourceReport::new(&it.source),
+            words: match &it.source {
+                ThingSource::File(at) => format!("{} of {at}", it.type_name),
+                live @ ThingSource::Live { .. } => format!("{live}{}", if it.is_locked { ", locked" } else { "" }),
+            },
         });
         TileReport { decoration, ..TileReport::new(tile, self.world.tiles()) }
     }
@@ -298,7 +321,7 @@ impl TileReport {
             TileKind::MovableItem => "movable item",
             TileKind::Item => "item",
         };
-        let source = self.decoration.as_ref().map(|it| format!(", {} of {}:{}", it.type_name, it.file, it.line));
+        let source = self.decoration.as_ref().map(|it| format!(", {}", it.words));
         format!(
             "{kind} 0x{:04X} \"{}\" (z {} to {}{})",
             self.id,

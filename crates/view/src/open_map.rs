@@ -26,8 +26,6 @@ const MAX_GRAPH_BYTES: usize = 150_000_000;
 
 /// What the command line chose, besides the shard.
 pub struct ViewOptions {
-    /// Whether the shard's world data is left out.
-    pub is_bare: bool,
     pub scene: Option<PathBuf>,
     /// A bake, or a folder of them.
     pub bake: Option<PathBuf>,
@@ -61,7 +59,7 @@ impl ShardState {
             shard.only_map()?;
         }
         let mut warnings = options.take_warnings(&shard);
-        let (data, problem) = if options.is_bare { Default::default() } else { reloader.world_data() };
+        let (data, problem) = reloader.world_data();
         warnings.extend(data.errors.iter().map(ToString::to_string));
         let paths: Vec<_> = options.scene.iter().cloned().chain([AuditFile::path_for(&shard)]).collect();
         reloader.follow(&paths);
@@ -144,6 +142,8 @@ impl OpenMap {
         let table = |map: &Self| [Input::TileTable, Input::Corrections].map(|it| map.identity.inputs.get(&it).copied());
         let only_terrain = !self.has_scene
             && (table(self), self.world.size()) == (table(earlier), earlier.world.size())
+            && !self.state.data.source.is_live()
+            && !earlier.state.data.source.is_live()
             && self.state.data.decoration == earlier.state.data.decoration;
         self.changed = Some(ChangedCells::between(&earlier.world, &self.world, only_terrain));
         if self.changed_count() == 0 && self.has_same_files(earlier) {

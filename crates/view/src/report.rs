@@ -5,7 +5,7 @@ use serde::Serialize;
 use swb_audit::Finding;
 use swb_shard::{
     Abilities, Enclosure, Goal, Mover, Outcome, PlaceFault, Position, Query, Request, Route, RouteEnd, Step, World,
-    check_place,
+    check_place, world_data::ThingSource,
 };
 
 use crate::inspection::describe_tile;
@@ -138,18 +138,29 @@ pub struct FindingReport<'a> {
     /// Those of the first of `sources`.
     file: Option<&'a str>,
     line: Option<u32>,
-    sources: Vec<SourceReport<'a>>,
+    sources: Vec<SourceReport>,
     pub(crate) text: &'a str,
     pub(crate) remedy: Option<&'a str>,
+    commands: &'a [String],
     go: Option<String>,
     accepted: bool,
     pub(crate) reason: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct SourceReport<'a> {
-    file: &'a str,
-    line: u32,
+#[serde(untagged)]
+pub(crate) enum SourceReport {
+    File { file: String, line: u32 },
+    Live { class: String, serial: u32 },
+}
+
+impl SourceReport {
+    pub(crate) fn new(source: &ThingSource) -> Self {
+        match source {
+            ThingSource::File(at) => Self::File { file: at.file.to_string(), line: at.line },
+            ThingSource::Live { serial, class } => Self::Live { class: class.to_string(), serial: serial.0 },
+        }
+    }
 }
 
 impl<'a> FindingReport<'a> {
@@ -160,15 +171,12 @@ impl<'a> FindingReport<'a> {
             map: finding.map.map(|map| map.0),
             map_name,
             places: positions(finding.places.iter().copied()),
-            file: finding.sources.first().map(|source| &*source.file),
-            line: finding.sources.first().map(|source| source.line),
-            sources: finding
-                .sources
-                .iter()
-                .map(|source| SourceReport { file: &source.file, line: source.line })
-                .collect(),
+            file: finding.sources.first().and_then(ThingSource::file),
+            line: finding.sources.first().and_then(ThingSource::file_line).map(|at| at.line),
+            sources: finding.sources.iter().map(SourceReport::new).collect(),
             text: &finding.text,
             remedy: finding.remedy.as_deref(),
+            commands: &finding.commands,
             go: finding.go_command(),
             accepted: finding.accepted.is_some(),
             reason: finding.accepted.as_deref(),

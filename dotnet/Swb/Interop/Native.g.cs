@@ -116,6 +116,18 @@ namespace Swb.Interop
         /// </summary>
         internal const uint SWB_ALL_GROUPS = 65280;
         /// <summary>
+        ///  The shard's own snapshot of its live world if it has one, and otherwise its data files.
+        /// </summary>
+        internal const uint SWB_USUAL_DATA = 0;
+        /// <summary>
+        ///  The shard's data files, though it has a snapshot.
+        /// </summary>
+        internal const uint SWB_DATA_FILES = 1;
+        /// <summary>
+        ///  The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
+        /// </summary>
+        internal const uint SWB_SNAPSHOT = 2;
+        /// <summary>
         ///  The kinds of land in a whole tile table.
         /// </summary>
         internal const nuint SWB_LAND_KINDS = 16384;
@@ -195,6 +207,12 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_shard_open(SwbShardOptions* options, SwbShard** shard);
 
         /// <summary>
+        ///  `swb_shard_open`, with a choice of what is on the maps. `snapshot` is a file for `SWB_SNAPSHOT`, and otherwise null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_shard_open_with_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_shard_open_with_data(SwbShardOptions* options, uint data, byte* snapshot, SwbShard** shard);
+
+        /// <summary>
         ///  Frees a shard, or does nothing with null. Its worlds stay open.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_shard_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -257,8 +275,9 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_world_open(SwbShard* shard, uint map, SwbWorld** world);
 
         /// <summary>
-        ///  `swb_world_open`, with the furniture, doors and teleporters of the shard's data files in the scene, as the `swb`
-        ///  program has them. Their serials are from 0x80000000 up. It fails if one of those files cannot be read whole.
+        ///  `swb_world_open`, with all that the shard's snapshot, or else its data files, put on the map, as the `swb` program has
+        ///  it. The serials are from 0x80000000 up. Locked doors and private houses bar wild creatures, by the last three groups.
+        ///  A notice tells the source and its age. It fails if that cannot be read whole.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_world_open_decorated", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwbStatus swb_world_open_decorated(SwbShard* shard, uint map, SwbWorld** world);

@@ -57,7 +57,9 @@ impl<S: Surroundings> Plain<'_, S> {
                 }
             }
         }
-        for to in self.data.teleporters.iter().filter(|it| it.replaced_by.is_none()).map(|it| it.destination) {
+        for to in
+            self.data.teleporters.iter().filter(|it| it.replaced_by.is_none()).map(|it| it.destinations[0].position)
+        {
             found.extend((self.steps(to, PLAYER).is_empty() || self.is_shut_in(to)).then_some((Kind::BadLanding, to)));
         }
         for at in self.data.spawners.iter().map(|spawner| spawner.position) {

@@ -49,7 +49,7 @@ impl Meadow {
     fn spawner(&mut self, at: [i32; 3], bounds: &str, entry: &str) {
         let class = if bounds.contains("region") { "RegionSpawner" } else { "Spawner" };
         self.spawners.push(format!(
-            r#"{{"$type": "{class}", "map": "Sample", "location": {at:?}, "entries": [{{"name": "{entry}"}}], {bounds}}}"#
+            r#"{{"$type": "{class}", "map": "Sample", "location": {at:?}, "count": 1, "entries": [{{"name": "{entry}"}}], {bounds}}}"#
         ));
     }
 

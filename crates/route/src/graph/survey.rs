@@ -26,6 +26,11 @@ pub enum GraphError {
         MAX_POSITIONS
     )]
     TooManyFloors(ChunkPos),
+    /// The map has a way, barriers close it, and the search for another has met its limit.
+    #[error(
+        "a locked door or a private house is in the way, and any way round it is too long to search for; ask in stages"
+    )]
+    TooFarRound,
     /// A chunk of the bake cannot be read.
     #[error("{0}")]
     Damaged(#[source] swb_format::FormatError),

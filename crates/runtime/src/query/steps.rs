@@ -40,7 +40,7 @@ impl Query {
         if world.scene().is_crowded(from.cell()) && mover.is_stopped_by_mobiles() {
             open.0 &= !self.in_the_way(world, from, mover, landings, None).minded.0;
         }
-        landings.only(allowed(world, from, mover, landings, open))
+        landings.only(allowed(world, from, world.scene().with_wild_groups(mover), landings, open))
     }
 
     /// The height at which one step lands, or `None` if the live rule refuses it.
@@ -50,7 +50,8 @@ impl Query {
     }
 
     /// The steps that a route to `goal` may take, as [`swb_rules::live::route_step`] has them. The mover's `own` mobile,
-    /// which stays where the route starts, is not in its way.
+    /// which stays where the route starts, is not in its way. Only the groups that the mover has count, so a search first
+    /// calls [`Scene::with_wild_groups`](crate::Scene::with_wild_groups).
     #[inline(always)]
     pub fn route_steps(
         &mut self,

@@ -147,7 +147,7 @@ impl Scene {
     /// Gives an empty scene all that another holds. The designs get new ids, so no answer that was cached for the other
     /// terrain or tile table is ever found again.
     pub(crate) fn fill_from(&mut self, other: &Self) {
-        (self.placed, self.barriers) = (other.placed, other.barriers.clone());
+        (self.placed, self.barriers, self.wild_groups) = (other.placed, other.barriers.clone(), other.wild_groups);
         for (block, (land, statics)) in &other.terrain.blocks {
             // The other scene took the block, so it is within the limits.
             _ = self.set_block(block.origin(), land, statics);

@@ -5,8 +5,8 @@ use std::{fmt, sync::Arc};
 use rustc_hash::FxHashMap;
 use swb_format::ChunkPos;
 use swb_rules::{
-    Area, BlockPos, Cell, Directions, Groups, LandBlock, MapSize, MultiId, Position, Static, Steps, Terrain, Tile,
-    TileTable,
+    Area, BlockPos, Cell, Directions, Groups, LandBlock, MapSize, Mover, MoverKind, MultiId, Position, Static, Steps,
+    Terrain, Tile, TileTable,
 };
 
 use super::{
@@ -41,6 +41,8 @@ pub struct Scene<Immovable: ?Sized = [()]> {
     pub(crate) crowd: Crowd,
     pub(crate) terrain: EditedTerrain,
     pub(super) barriers: FxHashMap<ChunkPos, Vec<Barrier>>,
+    /// The groups that every wild creature is in: the living, and the dead.
+    pub(super) wild_groups: [Groups; 2],
     /// One for each kind of [`Change`].
     pub(super) journals: [Journal; 3],
     /// How many multis and items have been placed, which gives each its place in the order.
@@ -66,6 +68,7 @@ impl Scene<[(); 0]> {
             crowd: Crowd::new(size),
             terrain: EditedTerrain { original: terrain, blocks: FxHashMap::default() },
             barriers: FxHashMap::default(),
+            wild_groups: [Groups::NONE; 2],
             journals: Default::default(),
             placed: 0,
             designs: FxHashMap::default(),
@@ -139,6 +142,34 @@ impl Scene {
 
     pub(super) fn barriers_of(&self, sector: ChunkPos) -> &[Barrier] {
         self.barriers.get(&sector).map_or(&[], Vec::as_slice)
+    }
+
+    /// Puts every creature that has no master in some groups besides its own, whenever it steps or searches here.
+    pub fn set_wild_groups(&mut self, living: Groups, dead: Groups) {
+        self.wild_groups = [living, dead];
+        self.note(Change::Opening, self.fixtures.size().area());
+    }
+
+    /// A mover in all the groups that it is in here: see [`Scene::set_wild_groups`].
+    #[inline(always)]
+    pub fn with_wild_groups(&self, mover: Mover) -> Mover {
+        let wild = if mover.kind == MoverKind::Creature { self.wild_groups[usize::from(mover.dead)].0 } else { 0 };
+        mover.in_groups(Groups(mover.groups.0 | wild))
+    }
+
+    /// The barriers that hold a position.
+    #[inline]
+    pub fn barriers_at(&self, at: Position) -> impl Iterator<Item = &Barrier> {
+        let sector = self.fixtures.sector_of(at.cell()).filter(|_| !self.barriers.is_empty());
+        sector.map_or(&[][..], |sector| self.barriers_of(sector)).iter().filter(move |barrier| barrier.contains(at))
+    }
+
+    /// Those at `to` that are closed to a mover which steps there, their directions aside.
+    pub fn barriers_against(&self, from: Position, to: Position, mover: Mover) -> impl Iterator<Item = &Barrier> {
+        let groups = self.with_wild_groups(mover).groups;
+        let closed = move |at| self.barriers_at(at).filter(move |it| it.closed_to.intersects(groups));
+        let is_in = move |serial| closed(from).any(|it| it.serial == serial && it.kind == BarrierKind::NoEntry);
+        closed(to).filter(move |it| it.kind != BarrierKind::NoEntry || !is_in(it.serial))
     }
 
     /// What the barriers of some groups do to the steps from a position.

@@ -8,6 +8,7 @@ use super::{
     layout::{CONFIGURATION, SETTINGS_NAME, existing_folder},
     stock::{LONG_MULTI_PARTS_SETTING, VERSION_SETTING},
 };
+use crate::snapshot::Header;
 
 const MAX_FOLDERS: usize = 256;
 
@@ -110,6 +111,26 @@ impl Configuration {
         }
         parsed
     }
+}
+
+/// Those of a snapshot's client folders that exist here, in search order. A relative one starts from the snapshot's folder.
+pub(super) fn existing_folders_of_snapshot(
+    header: &Header,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<PathBuf>, FileError> {
+    let (listed, base) = (&header.client_folders, header.path.parent().unwrap_or(&header.path));
+    let found: Vec<_> = listed.iter().filter_map(|text| existing_folder(base, text)).collect();
+    if found.is_empty() {
+        let text = match listed.first() {
+            None => "names no client folder; run this in the server's folder".into(),
+            Some(first) => {
+                format!("its client folders, such as {}, are not here; run this on the server", abridged(first))
+            }
+        };
+        return Err(FileProblem::NoClientFolder(text).in_file(&header.path));
+    }
+    notices.extend(listed.iter().filter(|text| existing_folder(base, text).is_none()).map(|text| folder_missing(text)));
+    Ok(found)
 }
 
 /// The notice for a configured client folder that is not there. Most often it is one of another machine.

@@ -19,6 +19,9 @@ pub const REGIONS: &str = "Data/regions.json";
 /// The folder in which the server looks for bakes.
 pub const BAKES: &str = "Data/Pathfinding";
 
+/// The snapshot that the plug-in writes.
+pub const SNAPSHOT: &str = "swb-live/snapshot.jsonl.gz";
+
 /// The folder of the assemblies, from which the server looks for the entries of [`ASSEMBLY_LIST`].
 pub const ASSEMBLIES: &str = "Assemblies";
 /// The list of the assemblies that the server loads.
@@ -85,6 +88,11 @@ pub(crate) fn find_corrections(root: &Path, notices: &mut Vec<Notice>) -> Option
         notices.extend(listed.paths_where(is_meant).map(|path| Notice::warning(&text).about(&path)));
     }
     found
+}
+
+/// Where a shard's own snapshot is, if it has one.
+pub fn snapshot(root: &Path) -> PathBuf {
+    under(root, SNAPSHOT)
 }
 
 /// Where a shard keeps its audit file. With no server's folder, that is the current folder.

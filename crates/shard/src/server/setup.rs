@@ -6,7 +6,7 @@ use swb_client::{ClientOptions, Corrections, MapDefinition, Patches};
 use swb_files::{Notice, NoticeKind};
 
 use super::{
-    configuration::{Configuration, FOLDERS_KEY, LAND_PATCHES, STATICS_PATCHES, TRAMMEL_FROM_FELUCCA},
+    configuration::{self, Configuration, FOLDERS_KEY, LAND_PATCHES, STATICS_PATCHES, TRAMMEL_FROM_FELUCCA},
     definitions, layout,
     stock::{self, LONG_MULTI_PARTS_SETTING},
     version::{self, ClientVersion},
@@ -14,7 +14,8 @@ use super::{
 use crate::{
     corrections,
     error::ShardError,
-    options::{Choices, CorrectionsChoice, ShardOptions, Source},
+    options::{Choices, CorrectionsChoice, DataChoice, ShardOptions, Source},
+    snapshot::Header,
 };
 
 const FIRST_WITHOUT_LAND_PATCHES: ClientVersion = ClientVersion::new(6, 0, 0, 0);
@@ -27,6 +28,8 @@ pub(crate) struct Setup {
     pub choices: Choices,
     pub defined: Vec<MapDefinition>,
     configuration: Configuration,
+    /// The first line of a snapshot, where that stands in for a server's settings.
+    header: Option<Header>,
 }
 
 impl Setup {
@@ -34,13 +37,19 @@ impl Setup {
     pub fn read(options: &ShardOptions, notices: &mut Vec<Notice>) -> Result<Self, ShardError> {
         let locate = |folder: &PathBuf| layout::locate(folder).ok_or_else(|| ShardError::NotAShard(folder.clone()));
         let folder = options.folder.as_ref().map(locate).transpose()?;
+        let header = match (&folder, &options.data) {
+            (None, DataChoice::Snapshot(path)) => Some(Header::read(path)?),
+            _ => None,
+        };
         let (defined, configuration, bake_folder) = match &folder {
             Some(root) => (
                 definitions::read(&layout::under(root, layout::MAP_DEFINITIONS), notices)?,
                 Configuration::read(root, notices)?,
                 layout::under(root, layout::BAKES),
             ),
-            None => (stock::maps(), Configuration::default(), ".".into()),
+            None => {
+                (header.as_ref().map_or_else(stock::maps, |it| it.maps.clone()), Configuration::default(), ".".into())
+            }
         };
         let choices = Choices {
             folder,
@@ -50,8 +59,9 @@ impl Setup {
             tile_table: PathBuf::new(),
             corrections: options.corrections.clone().unwrap_or(CorrectionsChoice::Stock),
             bake_folder: options.bake_folder.clone().unwrap_or(bake_folder),
+            data: options.data.clone(),
         };
-        Ok(Self { choices, defined, configuration })
+        Ok(Self { choices, defined, configuration, header })
     }
 
     /// Makes the rest of the choices, and says how the server reads the client's files.
@@ -60,7 +70,10 @@ impl Setup {
         options: &ShardOptions,
         notices: &mut Vec<Notice>,
     ) -> Result<ClientOptions, ShardError> {
-        if options.client_folders.is_empty() {
+        if let Some(header) = self.header.as_ref().filter(|_| options.client_folders.is_empty()) {
+            let folders = configuration::existing_folders_of_snapshot(header, notices)?;
+            self.choices.client_folders.extend(folders.into_iter().map(|it| (it, Source::File(header.path.clone()))));
+        } else if options.client_folders.is_empty() {
             let root = self.choices.folder.as_ref().ok_or(ShardError::NoWorld)?;
             let folders = self.configuration.client_folders(root, notices)?;
             self.choices.client_folders.extend(folders.into_iter().map(|it| (it, Source::Setting(FOLDERS_KEY))));
@@ -88,7 +101,7 @@ impl Setup {
             Some(by_version) if switch.unwrap_or(by_version) => Patches::On,
             _ => Patches::Off,
         };
-        Ok(ClientOptions {
+        let mut client = ClientOptions {
             trammel_from_felucca: shares_files.or(is_before(FIRST_WITHOUT_LAND_PATCHES)).unwrap_or(false),
             land_patches: patches(land_patches, FIRST_WITHOUT_LAND_PATCHES),
             statics_patches: patches(statics_patches, FIRST_WITHOUT_STATICS_PATCHES),
@@ -100,7 +113,16 @@ impl Setup {
             },
             access: options.access,
             ..stock::client_options()
-        })
+        };
+        // A snapshot tells what the server really does, so only a version that the caller gives counts for more.
+        if let Some(header) = self.header.as_ref().filter(|_| options.client_version.is_none()) {
+            let switched = |is_on| if is_on { Patches::On } else { Patches::Off };
+            client.land_patches = header.land_patches.map_or(client.land_patches, switched);
+            client.statics_patches = header.statics_patches.map_or(client.statics_patches, switched);
+            client.trammel_from_felucca = header.trammel_from_felucca.unwrap_or(client.trammel_from_felucca);
+            client.long_multi_parts = header.long_multi_parts.or(client.long_multi_parts);
+        }
+        Ok(client)
     }
 
     /// This runs even when the caller gave a version, since ClassicUO's settings can add a client folder.

@@ -1,6 +1,7 @@
 //! The crate as a program uses it.
 
 mod host_tiles;
+mod snapshots;
 mod world_data;
 
 use std::{error::Error, fs, sync::Mutex};

@@ -31,7 +31,9 @@ struct Read {
 
 impl Read {
     fn of(shard: &Shard) -> Self {
-        Self { data: shard.world_data(), notices: shard.take_notices() }
+        let (data, mut notices) = (shard.world_data(), shard.take_notices());
+        notices.retain(|notice| *notice.kind() != swb_shard::NoticeKind::DataSource);
+        Self { data, notices }
     }
 }
 
@@ -133,7 +135,7 @@ fn the_expansion_chooses_the_spawn_folder() {
             ("Data/Spawns/post-uoml/e.json", ONE_SPAWNER),
         ];
         files.extend(expansion.map(|text| ("Configuration/expansion.json", text)));
-        read(&files).spawners.iter().map(|it| it.source.file.replace("Data/Spawns/", "")).collect::<Vec<_>>()
+        read(&files).spawners.iter().map(|it| it.source.file().unwrap().replace("Data/Spawns/", "")).collect::<Vec<_>>()
     };
     assert_eq!(names(None), ["post-uoml/e.json", "a/b/c.json"]);
     assert_eq!(names(Some(r#"{"Id": 8}"#)), names(None));
@@ -167,11 +169,11 @@ fn each_thing_has_its_line_whatever_the_line_endings() {
             ("Data/Locations/home.json", &places),
             ("Data/Decoration/home/a.cfg", &decoration),
         ]);
-        assert_eq!(data.spawners.iter().map(|it| it.source.line).collect::<Vec<_>>(), [3, 6]);
+        assert_eq!(data.spawners.iter().map(|it| it.source.file_line().unwrap().line).collect::<Vec<_>>(), [3, 6]);
         assert_eq!(data.decoration[0].source.to_string(), "Data/Decoration/home/a.cfg:5");
         let NamedPlace { source, name, categories, position, .. } = &data.places[0];
         assert_eq!(
-            (source.line, &**name, &*categories.join("/"), *position),
+            (source.file_line().unwrap().line, &**name, &*categories.join("/"), *position),
             (4, "Well", "A/B", Position::new(1, 2, 3))
         );
     }
@@ -201,10 +203,10 @@ fn teleporters_are_made_before_the_decoration() {
         {"src": [1, 1, -8, 0], "dst": [4, 4, 0, 0]}]"#;
     let data = read(&[("Data/Decoration/Home/a.cfg", decoration), ("Data/teleporters.json", teleporters)]);
     let found: Vec<_> = data.teleporters.iter().map(|it| (it.position.z, it.trigger, it.replaced_by)).collect();
-    let (step, other) = (Trigger::Step, Trigger::Other);
+    let (step, other) = (Trigger::Step, Trigger::Within(0));
     let of_file = [(17, step, Some(2)), (0, step, None), (5, step, None), (-8, step, Some(6))];
     assert_eq!(found, [&of_file[..], &[(12, step, None), (5, step, Some(2)), (-8, other, None)]].concat());
-    let maps: Vec<_> = data.teleporters.iter().map(|it| it.destination_map.clone()).collect();
+    let maps: Vec<_> = data.teleporters.iter().map(|it| it.destinations[0].map.clone()).collect();
     let away = MapRef::Known(MapId(1));
     assert_eq!(maps, [MapRef::Unknown("Nowhere".into()), HERE, away.clone(), HERE, HERE, HERE, away]);
     let on_cell = data.decoration.iter().filter(|it| it.item.position.cell() == Cell::new(1, 1));
@@ -270,7 +272,7 @@ fn spawners_that_nothing_imports_are_kept_apart() {
         ("Data/Spawns/shared/termur/a.json", ONE_SPAWNER),
         ("Data/Spawns/uoml/trammel/a.json", away),
     ]);
-    let made: Vec<_> = data.spawners.iter().map(|it| (&*it.source.file, it.replaced_by)).collect();
+    let made: Vec<_> = data.spawners.iter().map(|it| (it.source.file().unwrap(), it.replaced_by)).collect();
     assert_eq!(made, [("Data/Spawns/events/a.json", None), ("Data/Spawns/shared/felucca/a.json", None)]);
     assert_eq!(data.unused_spawners.len(), 5);
     let said = said(&data);
@@ -407,7 +409,10 @@ fn a_decorated_world_names_what_blocks_a_step() {
     else {
         panic!("the door is missing");
     };
-    assert_eq!((tile.id, data.decoration_of(&world, Cell::new(5, 5), tile).unwrap().source.line), (tiles::DOOR, 1029));
+    assert_eq!(
+        (tile.id, data.decoration_of(&world, Cell::new(5, 5), tile).unwrap().source.file_line().unwrap().line),
+        (tiles::DOOR, 1029)
+    );
 }
 
 #[test]

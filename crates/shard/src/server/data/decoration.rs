@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     server::layout::DATA,
-    world_data::{Decoration, FileLine, MapRef, Teleporter},
+    world_data::{Decoration, Destination, MapRef, Teleporter, ThingSource},
 };
 
 const MAX_ITEMS: usize = 1_000_000;
@@ -52,6 +52,7 @@ struct Group {
     class: Option<Class>,
     point_dest: Option<Position>,
     map_dest: Option<MapRef>,
+    range: u32,
     spawner: Option<SpawnerGroup>,
 }
 
@@ -182,7 +183,7 @@ impl Reader<'_> {
             .or(spawner.as_ref().map(|_| spawners::ITEM));
         self.tally.groups_without_id += usize::from(id.is_none());
 
-        let mut group = Group { type_name, id, class, point_dest: None, map_dest: None, spawner };
+        let mut group = Group { type_name, id, class, point_dest: None, map_dest: None, range: 0, spawner };
         for (key, value) in properties.filter(|_| class.is_some()) {
             if key.starts_with("PointDest") {
                 let not_a_point = || format!("{:?} is not a point; write PointDest=(x, y, z)", shortened(value));
@@ -190,13 +191,15 @@ impl Reader<'_> {
             } else if key.starts_with("MapDest") {
                 let is_no_map = value.eq_ignore_ascii_case("Internal") || value == "127";
                 group.map_dest = (!is_no_map).then(|| self.map(value));
+            } else if key.starts_with("Range") {
+                group.range = number(value).and_then(|range| range.try_into().ok()).unwrap_or(0);
             }
         }
         Ok(group)
     }
 
     /// `x y z`, and then anything. The height may be left out.
-    fn position(&mut self, text: &str, source: FileLine) -> Option<Position> {
+    fn position(&mut self, text: &str, source: ThingSource) -> Option<Position> {
         let mut words = text.split_whitespace();
         let (x, y) = (number(words.next()?)?, number(words.next()?)?);
         let z = words.next().filter(|word| !word.starts_with(['#', '/'])).map_or(Some(0), number)?;
@@ -209,7 +212,7 @@ impl Reader<'_> {
         forms::position(as_server)
     }
 
-    fn place(&mut self, group: &Group, source: FileLine, map: MapId, position: Position, placed: &mut Placed) {
+    fn place(&mut self, group: &Group, source: ThingSource, map: MapId, position: Position, placed: &mut Placed) {
         let id = group.id.unwrap_or(teleporters::ITEM);
         let key = (map, position, id);
         if let Some(class) = group.class.filter(|_| group.point_dest.is_some() || group.map_dest.is_some()) {
@@ -229,11 +232,15 @@ impl Reader<'_> {
                 source: source.clone(),
                 type_name: group.type_name.clone(),
                 id,
-                trigger: class.trigger(),
+                trigger: class.trigger(group.range),
                 map: MapRef::Known(map),
                 position,
-                destination_map: group.map_dest.clone().unwrap_or(MapRef::Known(map)),
-                destination: teleporters::destination(position, group.point_dest.unwrap_or_default()),
+                destinations: vec![Destination {
+                    map: group.map_dest.clone().unwrap_or(MapRef::Known(map)),
+                    position: teleporters::destination(position, group.point_dest.unwrap_or_default()),
+                }],
+                may_refuse: class == Class::Choosy,
+                is_public: false,
                 replaced_by,
             });
         }
@@ -245,7 +252,13 @@ impl Reader<'_> {
                 placed.spawner_entries += spawner.entry_count();
                 self.data.spawners.push(spawner.at(source.clone(), map, position));
             }
-            self.data.decoration.push(Decoration { source, type_name: group.type_name.clone(), map, item });
+            self.data.decoration.push(Decoration {
+                source,
+                type_name: group.type_name.clone(),
+                map,
+                item,
+                is_locked: false,
+            });
         }
     }
 }

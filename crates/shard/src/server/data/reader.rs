@@ -21,10 +21,10 @@ use crate::{
         layout::{CONFIGURATION, SETTINGS_NAME, has_extension},
         stock::MAP_NAMES,
     },
-    world_data::{FileLine, MapRef, WorldData},
+    world_data::{DataSource, FileLine, MapRef, ThingSource, WorldData},
 };
 
-const MAX_FILES: usize = 10_000;
+pub(super) const MAX_FILES: usize = 10_000;
 const MAX_BYTES: usize = 64 << 20;
 /// Of teleporters, of spawners, of regions, of regions' boxes and of named places, each.
 pub(super) const MAX_THINGS: usize = 200_000;
@@ -48,8 +48,8 @@ pub(super) struct DataFile {
 }
 
 impl DataFile {
-    pub fn at(&self, line: u32) -> FileLine {
-        FileLine { file: self.name.clone(), line }
+    pub fn at(&self, line: u32) -> ThingSource {
+        ThingSource::File(FileLine { file: self.name.clone(), line })
     }
 
     pub fn fault(&self, line: u32, fault: impl Into<String>) -> FileError {
@@ -68,7 +68,7 @@ fn past_limit(path: &Path, limit: usize, unit: &str) -> FileError {
 
 impl<'a> Reader<'a> {
     pub fn new(folder: &Path, maps: &'a [MapDefinition]) -> Self {
-        let data = WorldData { folder: folder.into(), ..WorldData::default() };
+        let data = WorldData { source: DataSource::Files, folder: folder.into(), ..WorldData::default() };
         Self { data, tally: Tally::default(), era: None, maps, files_read: 0, bytes_read: 0, is_past_limit: false }
     }
 
@@ -137,8 +137,7 @@ impl<'a> Reader<'a> {
 
     /// A path as a [`FileLine`] has it.
     pub fn name_of(&self, path: &Path) -> Arc<str> {
-        let parts = path.strip_prefix(&self.data.folder).unwrap_or(path).iter();
-        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/").into()
+        name_in(&self.data.folder, path)
     }
 
     /// Has `read` read a file, within the limits, and keeps its error.
@@ -181,7 +180,7 @@ impl<'a> Reader<'a> {
         &mut self,
         file: &DataFile,
         (present, unit): (usize, &'static str),
-        mut convert: impl FnMut(&mut Self, FileLine, Node<'_>) -> Result<T, FileError>,
+        mut convert: impl FnMut(&mut Self, ThingSource, Node<'_>) -> Result<T, FileError>,
     ) -> Result<Vec<T>, FileError> {
         let json = JsonFile::read(&file.path)?;
         let entries = json.root().entries()?;
@@ -256,6 +255,12 @@ impl<'a> Reader<'a> {
         let stock_index = MAP_NAMES.iter().position(|stock| stock.eq_ignore_ascii_case(name));
         by_name.or(self.maps.iter().find(|map| Some(map.index as usize) == stock_index)).map(|map| MapId(map.index))
     }
+}
+
+/// A path from a folder, with `/` between its parts.
+pub(super) fn name_in(folder: &Path, path: &Path) -> Arc<str> {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/").into()
 }
 
 fn is_hidden(path: &Path) -> bool {

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     server::{layout::DATA, stock::MAP_NAMES},
-    world_data::{Bounds, FileLine, MapRef, NamedRegion, SpawnArea, Spawner},
+    world_data::{Bounds, EntryKind, MapRef, NamedRegion, SpawnArea, SpawnEntry, SpawnHeight, Spawner, ThingSource},
 };
 
 /// The id of a spawner that is given no other.
@@ -29,11 +29,14 @@ pub(super) const ITEM: ItemId = ItemId(0x1F13);
 
 const STOCK_CLASSES: [&str; 3] = ["Spawner", "RegionSpawner", "ProximitySpawner"];
 
+/// The stock creatures that swim and cannot walk.
+const STOCK_SWIMMERS: [&str; 5] = ["Dolphin", "SeaSerpent", "DeepSeaSerpent", "Kraken", "Leviathan"];
+
 /// The range of a spawner that is given no bounds.
 const DEFAULT_RANGE: u32 = 4;
 const ANY_HEIGHT: Range<i16> = -128..128;
 
-/// Those from `count` on are only checked: the server refuses a file in which one is of the wrong type.
+/// Those after `count` are only checked: the server refuses a file in which one is of the wrong type.
 #[rustfmt::skip]
 const KEYS: [&str; 18] = [
     "$type", "type", "guid", "name", "location", "map", "entries", "region", "spawnBounds", "homeRange",
@@ -146,30 +149,43 @@ impl Reader<'_> {
     }
 
     /// The name in one of a spawner's entries.
-    fn spawned_name(&mut self, node: Node<'_>) -> Result<Option<String>, FileError> {
+    fn spawned_name(&mut self, node: Node<'_>) -> Result<Option<SpawnEntry>, FileError> {
         let keys = ["name", "probability", "maxCount", "properties", "parameters"];
         let [name, probability, max_count, properties, parameters] =
             self.object(node, r#"an entry, with "name""#, keys)?;
         let _checked = (probability.number()?, max_count.number()?, text(properties)?, text(parameters)?);
-        text(name)
+        Ok(text(name)?.map(entry))
     }
 
     /// Also says whether it has `type` in place of `$type`.
     fn spawner(
         &mut self,
         file: &DataFile,
-        source: FileLine,
+        source: ThingSource,
         node: Node<'_>,
         regions: &Regions,
     ) -> Result<(Spawner, bool), FileError> {
-        let [class, old_class, guid, name, location, map, entries, region, spawn_bounds, home_range, checked @ ..] =
-            self.object(node, r#"a spawner, with "$type", "location", "map" and "entries""#, KEYS)?;
+        let [
+            class,
+            old_class,
+            guid,
+            name,
+            location,
+            map,
+            entries,
+            region,
+            spawn_bounds,
+            home_range,
+            count,
+            checked @ ..,
+        ] = self.object(node, r#"a spawner, with "$type", "location", "map" and "entries""#, KEYS)?;
         let (class, old_class, guid) = (text(class)?, text(old_class)?, forms::guid(guid)?);
         let (name, position) = (text(name)?.unwrap_or_default(), forms::point(location)?);
         let (map, entries, region) = (self.map(&forms::map_name(map)?), entries.entries()?, text(region)?);
         let spawn_bounds = spawn_bounds.given().map(WrittenBox::read).transpose()?.filter(WrittenBox::is_given);
         // A negative range counts as none.
         let home_range = if home_range.is_absent() { None } else { home_range.number()?.try_into().ok() };
+        let count = count.number()?.try_into().unwrap_or(0);
         let [numbers @ .., min_delay, max_delay, is_home, mode] = checked;
         numbers.into_iter().try_for_each(|it| it.number().map(drop))?;
         [min_delay, max_delay].into_iter().try_for_each(forms::check_delay)?;
@@ -177,7 +193,7 @@ impl Reader<'_> {
         forms::check_position_mode(mode)?;
 
         let (is_old, is_first) = (class.is_none(), node.members().next().is_some_and(|(key, _)| key == "$type"));
-        let refused = |fault| file.fault(source.line, format!("the server refuses this whole file; {fault}"));
+        let refused = |fault| file.fault(node.line(), format!("the server refuses this whole file; {fault}"));
         let type_name = class_of(class, is_first, old_class).map_err(refused)?;
         let entries =
             entries.into_iter().filter_map(|it| self.spawned_name(it).transpose()).collect::<Result<_, _>>()?;
@@ -196,7 +212,23 @@ impl Reader<'_> {
             (.., Some(0)) => (SpawnArea::Location, itself(position)),
             (.., range) => within(range.unwrap_or(DEFAULT_RANGE), position),
         };
-        Ok((Spawner { source, type_name, guid, name, map, position, entries, area, bounds, replaced_by: None }, is_old))
+        let (is_stopped, height, replaced_by) = (false, SpawnHeight::Lowest, None);
+        let spawner = Spawner {
+            source,
+            type_name,
+            guid,
+            name,
+            map,
+            position,
+            entries,
+            count,
+            is_stopped,
+            area,
+            bounds,
+            height,
+            replaced_by,
+        };
+        Ok((spawner, is_old))
     }
 }
 
@@ -208,6 +240,23 @@ fn is_named_for_a_time(path: &Path) -> bool {
 
 fn text(node: Node<'_>) -> Result<Option<String>, FileError> {
     node.or_default()
+}
+
+/// What a name tells by itself.
+fn entry(name: String) -> SpawnEntry {
+    let (text, is) = (name.trim(), |stock: &str| stock.eq_ignore_ascii_case(name.trim()));
+    let can_be_class = text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '.' | '+'));
+    let kind = if STOCK_SWIMMERS.into_iter().any(is) {
+        EntryKind::Swimmer
+    } else if is("WaterElemental") {
+        EntryKind::Both
+    } else if can_be_class {
+        EntryKind::Unsure
+    } else {
+        EntryKind::Unknown
+    };
+    SpawnEntry { name, kind }
 }
 
 fn itself(position: Position) -> Arc<[Bounds]> {
@@ -243,7 +292,8 @@ fn class_of(class: Option<String>, is_first_key: bool, old_class: Option<String>
 pub(super) struct SpawnerGroup {
     class: &'static str,
     name: String,
-    entries: Vec<String>,
+    entries: Vec<SpawnEntry>,
+    count: u32,
     range: u32,
 }
 
@@ -254,10 +304,12 @@ impl SpawnerGroup {
         properties: impl Iterator<Item = (&'a str, &'a str)>,
     ) -> Result<Option<Self>, String> {
         let Some(class) = stock_class(type_name) else { return Ok(None) };
-        let mut group = Self { class, name: String::new(), entries: Vec::new(), range: DEFAULT_RANGE };
+        let mut group = Self { class, name: String::new(), entries: Vec::new(), count: 1, range: DEFAULT_RANGE };
         for (key, value) in properties {
             if key.starts_with("Spawn") {
-                group.entries.push(shortened(value));
+                group.entries.push(entry(shortened(value)));
+            } else if key.starts_with("Count") {
+                group.count = number(value).and_then(|count| count.try_into().ok()).unwrap_or(0);
             } else if key.starts_with("Name") {
                 group.name = shortened(value);
             } else if key.starts_with("HomeRange") {
@@ -272,7 +324,7 @@ impl SpawnerGroup {
         self.entries.len()
     }
 
-    pub fn at(&self, source: FileLine, map: MapId, position: Position) -> Spawner {
+    pub fn at(&self, source: ThingSource, map: MapId, position: Position) -> Spawner {
         let (area, bounds) = match self.class {
             // No property gives it a region.
             "RegionSpawner" => (SpawnArea::UnknownRegion(String::new()), itself(position)),
@@ -281,7 +333,22 @@ impl SpawnerGroup {
         };
         let (type_name, name, entries) = (self.class.into(), self.name.clone(), self.entries.clone());
         let (map, guid) = (MapRef::Known(map), String::new());
-        Spawner { source, type_name, guid, name, map, position, entries, area, bounds, replaced_by: None }
+        let (count, is_stopped, height, replaced_by) = (self.count, false, SpawnHeight::Lowest, None);
+        Spawner {
+            source,
+            type_name,
+            guid,
+            name,
+            map,
+            position,
+            entries,
+            count,
+            is_stopped,
+            area,
+            bounds,
+            height,
+            replaced_by,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::{borrow::Borrow, collections::BTreeSet, fmt::Display, sync::Arc};
 
 use swb_files::Notice;
 
-use crate::world_data::FileLine;
+use crate::world_data::ThingSource;
 
 /// Counts of what was left out or is misread by the server. Each count becomes one notice.
 #[derive(Default)]
@@ -20,9 +20,9 @@ pub(super) struct Tally {
     pub old_regions: Option<Arc<str>>,
     pub extension_case: Occurrences<Arc<str>>,
     pub key_case: Occurrences<Notice>,
-    pub spacing: Occurrences<FileLine>,
-    pub heights_ignored: Occurrences<FileLine>,
-    pub boxes_underground: Occurrences<FileLine>,
+    pub spacing: Occurrences<ThingSource>,
+    pub heights_ignored: Occurrences<ThingSource>,
+    pub boxes_underground: Occurrences<ThingSource>,
 }
 
 impl Tally {

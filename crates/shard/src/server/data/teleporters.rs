@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     server::layout::DATA,
-    world_data::{Decoration, MapRef, Teleporter, Trigger, WorldData},
+    world_data::{Decoration, Destination, MapRef, Teleporter, Trigger, WorldData},
 };
 
 /// The id of a teleporter that is given no other.
@@ -28,6 +28,8 @@ const CLEARED_HEIGHT: i16 = 12;
 pub(super) enum Class {
     /// A step fires it.
     Plain,
+    /// A step fires it, for some players.
+    Choosy,
     Keyword,
     Interaction,
     /// Any other whose name ends in `Teleporter`.
@@ -39,15 +41,23 @@ impl Class {
         const SUFFIX: &str = "Teleporter";
         let (prefix, suffix) = type_name.split_at_checked(type_name.len().checked_sub(SUFFIX.len())?)?;
         suffix.eq_ignore_ascii_case(SUFFIX).then(|| match prefix.to_ascii_lowercase().as_str() {
-            "" | "condition" | "mlquest" | "skill" | "ticket" | "timeout" => Self::Plain,
+            "" | "mlquest" | "ticket" | "timeout" => Self::Plain,
+            "condition" | "skill" => Self::Choosy,
             "keyword" | "wait" => Self::Keyword,
             "interaction" => Self::Interaction,
             _ => Self::Custom,
         })
     }
 
-    pub fn trigger(self) -> Trigger {
-        if self == Self::Plain { Trigger::Step } else { Trigger::Other }
+    /// `range` is its `Range`, which only some classes have.
+    pub fn trigger(self, range: u32) -> Trigger {
+        const CLICK_RANGE: u32 = 2;
+        match self {
+            Self::Plain | Self::Choosy => Trigger::Step,
+            Self::Keyword => Trigger::Within(range),
+            Self::Interaction => Trigger::Within(CLICK_RANGE),
+            Self::Custom => Trigger::Within(0),
+        }
     }
 
     pub fn is_visible(self) -> bool {
@@ -74,7 +84,7 @@ impl Reader<'_> {
                 ways += 1 + usize::from(back);
                 file.check_count(ways, MAX_THINGS, "teleporters")?;
                 let (Some(from), Some(to)) = (&from, &to) else {
-                    return Err(file.fault(source.line, r#"a teleporter needs "src" and "dst", in lower case"#));
+                    return Err(file.fault(node.line(), r#"a teleporter needs "src" and "dst", in lower case"#));
                 };
                 let way = |(map, from): &(String, Position), (destination_map, to): &(String, Position)| Teleporter {
                     source: source.clone(),
@@ -83,8 +93,12 @@ impl Reader<'_> {
                     trigger: Trigger::Step,
                     map: reader.map(map),
                     position: *from,
-                    destination_map: reader.map(destination_map),
-                    destination: destination(*from, *to),
+                    destinations: vec![Destination {
+                        map: reader.map(destination_map),
+                        position: destination(*from, *to),
+                    }],
+                    may_refuse: false,
+                    is_public: false,
                     replaced_by: None,
                 };
                 Ok([Some(way(from, to)), back.then(|| way(to, from))])
@@ -114,7 +128,13 @@ fn add(data: &mut WorldData, teleporters: impl Iterator<Item = Teleporter>) {
         if let Teleporter { map: MapRef::Known(map), position, replaced_by: None, source, type_name, .. } = teleporter {
             let mut item = Item::fixed(ITEM, *position);
             item.visible = false;
-            data.decoration.push(Decoration { source: source.clone(), type_name: type_name.clone(), map: *map, item });
+            data.decoration.push(Decoration {
+                source: source.clone(),
+                type_name: type_name.clone(),
+                map: *map,
+                item,
+                is_locked: false,
+            });
         }
     }
 }
