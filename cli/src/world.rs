@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use swb_shard::{
     BakeChoice, ClientVersion, CorrectionsChoice, DataChoice, DecorationChoice, MapDefinition, MapFiles, MapSize,
-    Notice, NoticeKind, Query, Shard, ShardOptions, World, WorldOptions, server::layout, world_data::WorldData,
+    Notice, NoticeKind, Query, Server, Shard, ShardOptions, World, WorldOptions, server::layout, world_data::WorldData,
 };
 
 use crate::{
@@ -24,7 +24,7 @@ const SAMPLE_BAKE_FOLDER: &str = "swb-sample";
 #[command(next_help_heading = "Choosing the world")]
 #[allow(clippy::struct_excessive_bools, reason = "they are the command's switches")]
 pub struct WorldArgs {
-    /// A ModernUO folder [default: the current folder or its Distribution, if it is one]
+    /// A ModernUO, ServUO or RunUO folder [default: the current folder or its Distribution, if it is one]
     #[arg(long, value_name = "DIR")]
     shard: Option<PathBuf>,
     /// A client folder, in place of the shard's; repeat it in search order
@@ -42,6 +42,9 @@ pub struct WorldArgs {
     /// Corrections to the tile table, in place of the stock server's
     #[arg(long, value_name = "none|FILE")]
     corrections: Option<PathBuf>,
+    /// Whose step and sight rules and tile corrections [default: the folder's or the snapshot's, or else modernuo]
+    #[arg(long, value_name = "modernuo|servuo|runuo")]
+    rules: Option<Server>,
     /// What is on the maps, from a snapshot; it needs no shard [default: the shard's own, or else its data files]
     #[arg(long, value_name = "FILE", group = "data")]
     snapshot: Option<PathBuf>,
@@ -71,9 +74,9 @@ fn parse_version(text: &str) -> Result<ClientVersion, String> {
 impl WorldArgs {
     /// Whether any option was given.
     pub fn is_explicit(&self) -> bool {
-        let Self { shard, client, map, size, client_version, corrections, sample, .. } = self;
+        let Self { shard, client, map, size, client_version, corrections, rules, sample, .. } = self;
         let has_value = shard.is_some() || size.is_some() || client_version.is_some() || corrections.is_some();
-        has_value || self.snapshot.is_some() || *sample || !client.is_empty() || !map.is_empty()
+        has_value || rules.is_some() || self.snapshot.is_some() || *sample || !client.is_empty() || !map.is_empty()
     }
 
     pub fn names_maps(&self) -> bool {
@@ -90,7 +93,7 @@ impl WorldArgs {
             options.folder = Some(self.sample_folder.get_or_init(|| folder).path().into());
         }
         (options.client_folders, options.maps) = (self.client.clone(), self.map.clone());
-        (options.size, options.client_version) = (self.size, self.client_version);
+        (options.size, options.client_version, options.rules) = (self.size, self.client_version, self.rules);
         options.corrections = self.corrections.clone().map(CorrectionsChoice::named);
         options.bake_folder = bake_folder.or(self.sample.then_some(SAMPLE_BAKE_FOLDER.as_ref())).map(Into::into);
         options.data = match &self.snapshot {
@@ -108,6 +111,11 @@ impl WorldArgs {
         let path = if self.sample { root.join(swb_sample::SNAPSHOT) } else { layout::snapshot(&root) };
         ensure!(path.exists(), "{}: does not exist; run `swb plugin install`, and start the server", path.display());
         Ok(path)
+    }
+
+    /// Fails if the server reads no bake, unless a `folder` is given for them.
+    pub fn check_bakes(&self, folder: Option<&Path>) -> Result<()> {
+        if self.sample { Ok(()) } else { Ok(self.options(folder)?.check_bakes()?) }
     }
 
     /// Opens the shard for a short run of queries.

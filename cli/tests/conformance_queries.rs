@@ -5,7 +5,7 @@ use crate::support;
 
 use std::{fs, process::Command, sync::Arc};
 
-use reference::{Case, WORLDS, cases, sets, world_of};
+use reference::{Case, WORLDS, cases, sets, sets_in, world_of};
 use support::{Runnable, shared, swb};
 use swb_format::{CellIndex, Chunk, Reader, Unpacker};
 use swb_route::{Graph, Outcome, Request, Search};
@@ -25,8 +25,8 @@ fn bakes() -> TempDir {
 fn in_world(mut command: Command, set: &str) -> Command {
     let (name, id, size) = world_of(set);
     command.arg("--client").arg(shared(&format!("worlds/{name}"))).args(["--map", &id.to_string(), "--size", size]);
-    let scene = shared("cases").join(format!("{set}.json"));
-    if scene.exists() {
+    let mut scenes = ["cases", "cases/servuo"].into_iter().map(|folder| shared(folder).join(format!("{set}.json")));
+    if let Some(scene) = scenes.find(|scene| scene.exists()) {
         command.arg("--scene").arg(scene);
     }
     command
@@ -80,6 +80,26 @@ fn steps_and_sight_match_with_a_bake_and_without() {
         let mut command = swb(&bakes, name);
         command.arg("--client").arg(shared("worlds/multi-archive"));
         check(in_world(command, "tokuno-town"), "tokuno-town", name);
+    }
+}
+
+#[test]
+#[ignore = "reads the reference material"]
+fn steps_and_sight_match_servuo_and_runuo() {
+    let bakes = TempDir::new().unwrap();
+    for (rules, folder) in [("servuo", "servuo"), ("runuo", "servuo/runuo")] {
+        for (name, ..) in WORLDS {
+            in_world(swb(&bakes, &format!("bake --rules {rules} --out {name}")), name).run().exits(0);
+        }
+        for name in ["step", "sight"] {
+            for set in sets_in(&format!("cases/{folder}"), name) {
+                let [plain, baked] = both_ways(&bakes, &format!("{name} --rules {rules}"), &set);
+                // Sight takes nothing from a bake.
+                for command in [plain].into_iter().chain((name == "step").then_some(baked)) {
+                    check(command, &format!("{folder}/{set}"), name);
+                }
+            }
+        }
     }
 }
 

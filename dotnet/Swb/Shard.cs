@@ -5,10 +5,23 @@ using Swb.Interop;
 
 namespace Swb;
 
+/// <summary>A kind of server.</summary>
+public enum ServerKind : uint
+{
+    /// <summary>ModernUO.</summary>
+    ModernUO = Native.SWB_MODERNUO,
+
+    /// <summary>ServUO.</summary>
+    ServUO = Native.SWB_SERVUO,
+
+    /// <summary>RunUO.</summary>
+    RunUO = Native.SWB_RUNUO,
+}
+
 /// <summary>What to open. Give <see cref="Folder"/>, <see cref="ClientFolders"/> or <see cref="Snapshot"/>.</summary>
 public sealed record ShardOptions
 {
-    /// <summary>A ModernUO folder, or one whose Distribution is one. Without it, the maps are the stock ones.</summary>
+    /// <summary>A server's folder, or one whose Distribution is one. Without it, the maps are the stock ones.</summary>
     public string? Folder { get; init; }
 
     /// <summary>Client folders in search order, in place of the shard's own.</summary>
@@ -22,6 +35,9 @@ public sealed record ShardOptions
 
     /// <summary>Where the bakes are, in place of the shard's Data/Pathfinding or the current folder.</summary>
     public string? BakeFolder { get; init; }
+
+    /// <summary>Whose rules and stock corrections apply, in place of the folder's or the snapshot's.</summary>
+    public ServerKind? Rules { get; init; }
 
     /// <summary>The name or the number of the only map to use.</summary>
     public string? Map { get; init; }
@@ -86,7 +102,11 @@ public sealed unsafe partial class Shard : IDisposable
             var data = options.UsesDataFiles ? Native.SWB_DATA_FILES
                 : options.Snapshot is null ? Native.SWB_USUAL_DATA
                 : Native.SWB_SNAPSHOT;
-            Native.swb_shard_open_with_data(&native, data, strings.Add(options.Snapshot), &pointer).Check();
+            var snapshot = strings.Add(options.Snapshot);
+            var status = options.Rules is { } rules
+                ? Native.swb_shard_open_with_rules(&native, data, snapshot, (uint)rules, &pointer)
+                : Native.swb_shard_open_with_data(&native, data, snapshot, &pointer);
+            status.Check();
             return new Shard(pointer);
         }
     }

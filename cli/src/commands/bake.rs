@@ -101,6 +101,7 @@ enum MapStatus {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
+        self.world.check_bakes(self.out.as_deref())?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
         threads.build_global().context("cannot start the threads; lower --jobs")?;
         if self.watch {

@@ -40,6 +40,9 @@ struct FileReport {
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         let has_world = self.world.is_explicit() || self.paths.is_empty();
+        if self.paths.is_empty() {
+            self.world.check_bakes(None)?;
+        }
         let shard = has_world.then(|| self.world.open_for_bakes(None, console)).transpose()?;
         if !has_world && Shard::locate("").is_some() {
             note("note: the files are checked alone; add --shard . to compare them with this shard's maps");

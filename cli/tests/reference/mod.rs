@@ -22,9 +22,13 @@ pub fn world_of(set: &str) -> (&'static str, u32, &'static str) {
     WORLDS.into_iter().find(|(name, ..)| set.starts_with(name)).unwrap()
 }
 
-/// The sets that have cases for a command.
+/// The sets that have ModernUO's answers for a command.
 pub fn sets(command: &str) -> Vec<String> {
-    let names = fs::read_dir(shared("cases")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    sets_in("cases", command)
+}
+
+pub fn sets_in(folder: &str, command: &str) -> Vec<String> {
+    let names = fs::read_dir(shared(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut sets: Vec<_> =
         names.filter_map(|name| Some(name.strip_suffix(&format!(".{command}.txt"))?.to_owned())).collect();
     sets.sort();

@@ -7,6 +7,7 @@ mod plugin;
 #[cfg(unix)]
 mod prebake;
 mod real_folders;
+mod runuo_folders;
 mod safety;
 mod saving;
 mod watching;

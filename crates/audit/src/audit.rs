@@ -246,7 +246,7 @@ impl Audit {
         if !self.errors.is_empty() {
             Some("the audit is not whole")
         } else if has_shard && self.data.source == DataSource::None {
-            Some("with --bare the entries cannot be judged")
+            Some("on bare land and statics the entries cannot be judged")
         } else if !has_shard && may_be_of_shard && !self.data.source.is_live() {
             Some("without its shard the entries cannot be judged")
         } else if has_shard && self.maps.iter().any(|map| !shard.defined_maps().contains(map)) {

@@ -16,7 +16,7 @@ pub(crate) fn places_to_keep(
     mut find: impl FnMut(&DataChoice) -> Option<HashSet<Key>>,
 ) -> HashSet<Key> {
     let (used, own) = (shard.snapshot_for(&shard.choices().data), shard.snapshot_for(&DataChoice::Usual));
-    let (has_files, has_snapshot) = (shard.choices().folder.is_some(), used.is_some() || own.is_some());
+    let (has_files, has_snapshot) = (shard.has_data_files(), used.is_some() || own.is_some());
     let is_here = |entry: &Acceptance| match entry.found_in {
         FoundIn::Files => has_files || used.is_none(),
         FoundIn::Snapshot => has_snapshot,

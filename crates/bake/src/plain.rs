@@ -2,7 +2,7 @@
 
 use swb_format::{CellIndex, Chunk, ChunkPos, Entry, HEIGHT_TOLERANCE, Landings, MAX_SURFACES, SIDE, SwimEntry};
 use swb_rules::{
-    Abilities, BODY_HEIGHT, Cell, Column, Ground, MapSize, Steps, Terrain, TerrainView, Tile, Traits,
+    Abilities, BODY_HEIGHT, Cell, Column, Ground, MapSize, ServerRules, Steps, Terrain, TerrainView, Tile, Traits,
     step::{self, Footing, Rule},
 };
 
@@ -52,7 +52,8 @@ impl<'a> PlainBuilder<'a> {
         self.corner = position.origin().offset(-1, -1);
         for (number, (ground, tiles)) in self.columns.iter_mut().enumerate() {
             let column = self.view.column(self.corner.offset((number % SPAN) as i32, (number / SPAN) as i32));
-            *ground = column.ground;
+            // A bake holds ModernUO's rule, whichever server the terrain is for.
+            *ground = Ground { rules: ServerRules::MODERN_UO, ..column.ground };
             column.tiles.clone_into(tiles);
         }
     }

@@ -34,6 +34,8 @@ pub(crate) struct Archive<'a> {
 
 #[derive(Clone, Copy)]
 struct Entry {
+    /// Where its header is, which ends at `start`.
+    offset: u64,
     start: u64,
     stored_size: u32,
     size: u32,
@@ -103,6 +105,14 @@ impl<'a> Archive<'a> {
         self.locate(name).is_ok_and(|(entry, range)| range.len() != entry.stored_size as usize)
     }
 
+    /// Whether an entry's header states another length for itself than the archive's table does.
+    pub fn has_two_header_lengths(&self, name: &str) -> bool {
+        self.locate(name).is_ok_and(|(entry, _)| {
+            let rest = i16::from_le_bytes(field(self.bytes, entry.offset as usize + 2));
+            4 + i64::from(rest) != (entry.start - entry.offset).cast_signed()
+        })
+    }
+
     /// The content of an entry, which is borrowed unless it was compressed.
     pub fn read(&self, name: &str, decompressor: &mut Decompressor) -> Result<Cow<'a, [u8]>, FileProblem> {
         let (entry, range) = self.locate(name)?;
@@ -144,7 +154,7 @@ fn parse_entry(bytes: &[u8; ENTRY_BYTES]) -> Option<(u64, Entry)> {
     let offset = u64::from_le_bytes(field(bytes, 0));
     let [header_size, stored_size, size] = [8, 12, 16].map(|at| u32::from_le_bytes(field(bytes, at)));
     let start = offset.saturating_add(header_size.into());
-    let entry = Entry { start, stored_size, size, method: u16::from_le_bytes(field(bytes, 32)) };
+    let entry = Entry { offset, start, stored_size, size, method: u16::from_le_bytes(field(bytes, 32)) };
     (offset != 0 && stored_size.cast_signed() > 0 && size.cast_signed() > 0)
         .then(|| (u64::from_le_bytes(field(bytes, 20)), entry))
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use swb_files::{Access, FileBytes, FileError, FileProblem, Folders, Notice, NoticeKind};
-use swb_rules::{Design, MapId, MapSize, MultiId};
+use swb_rules::{Design, MapId, MapSize, MultiId, ServerRules};
 
 use crate::{
     corrections::Corrections,
@@ -21,6 +21,7 @@ use crate::{
 };
 
 const TRAMMEL: MapId = MapId(1);
+const TILE_TABLE: &str = "tiledata.mul";
 
 /// How a server is set up to read its files.
 #[derive(Debug, Clone, Default)]
@@ -42,6 +43,25 @@ pub struct ClientOptions {
     pub access: Access,
     /// What notices call the server's setting for the client's version, and its switch for `long_multi_parts`.
     pub setting_names: [&'static str; 2],
+    /// The rules that the tile table is given.
+    pub rules: ServerRules,
+    /// How the server's way with the files differs from the usual one.
+    pub habits: Habits,
+}
+
+/// Ways of reading a client's files that only some servers have.
+#[derive(Debug, Clone, Copy, Default)]
+#[allow(clippy::struct_excessive_bools, reason = "a server may have any of them")]
+pub struct Habits {
+    /// Patches are named by the map's id, and not by its file index.
+    pub names_patches_by_id: bool,
+    /// `MultiCollection.uop` is passed over.
+    pub ignores_multi_archive: bool,
+    /// It takes the length of the header of a map archive's entry from that header, and not from the archive's table. An
+    /// archive in which the two differ brings a warning.
+    pub measures_entry_headers: bool,
+    /// It finds a file only under its exact name. Another name brings a warning.
+    pub minds_letter_case: bool,
 }
 
 /// What becomes of one kind of patch.
@@ -67,9 +87,9 @@ impl Client {
     /// Lists the folders, which are searched in order, and reads the tile table.
     pub fn open(folders: &[PathBuf], options: ClientOptions, notices: &mut Vec<Notice>) -> Result<Self, FileError> {
         let folders = Folders::list(folders)?;
-        let file =
-            FileBytes::open_within(&folders.require("tiledata.mul", notices)?, Access::COPY, tiledata::MAX_BYTES)?;
-        let table = tiledata::parse(&file, notices)?;
+        let path = find(&folders, options.habits, TILE_TABLE, notices).ok_or_else(|| folders.missing(TILE_TABLE))?;
+        let file = FileBytes::open_within(&path, Access::COPY, tiledata::MAX_BYTES)?;
+        let table = tiledata::parse(&file, options.rules, notices)?;
         let tiles = Arc::new(Tiles::new(&file, table, &options.corrections));
         Ok(Self { folders, options, tiles })
     }
@@ -95,7 +115,9 @@ impl Client {
         if number != definition.file_index {
             notices.push(Notice::remark("map 1 is read from map 0's files, as for clients before 6.0.0.0"));
         }
-        let mut land = LandFile::open(&self.find_land(number, notices)?, number, self.options.access, notices)?;
+        let ClientOptions { access, habits, .. } = self.options;
+        let mut land =
+            LandFile::open(&self.find_land(number, notices)?, number, access, habits.measures_entry_headers, notices)?;
         let recognised = || recognise_size(definition.id, land.block_count(), self.options.known_sizes);
         let size = definition.size.map_or_else(recognised, Ok).map_err(|problem| land.file.error(problem))?;
         if !fits(size, land.block_count()) {
@@ -125,12 +147,18 @@ impl Client {
     /// Every design of a house or a boat.
     pub fn multis(&self, notices: &mut Vec<Notice>) -> Result<BTreeMap<MultiId, Arc<Design>>, FileError> {
         let open = |path: PathBuf| FileBytes::open_within(&path, Access::COPY, MAX_SMALL_FILE_BYTES);
-        if let Some(path) = self.folders.find("MultiCollection.uop", notices) {
+        if !self.options.habits.ignores_multi_archive
+            && let Some(path) = self.find("MultiCollection.uop", notices)
+        {
             return multis::from_archive(&open(path)?, notices);
         }
         let index = open(self.folders.require("multi.idx", notices)?)?;
         let data = open(self.folders.require("multi.mul", notices)?)?;
         multis::from_mul(&index, &data, self.options.long_multi_parts, self.options.setting_names, notices)
+    }
+
+    fn find(&self, name: &str, notices: &mut Vec<Notice>) -> Option<PathBuf> {
+        find(&self.folders, self.options.habits, name, notices)
     }
 
     fn file_index(&self, definition: &MapDefinition) -> u32 {
@@ -139,7 +167,7 @@ impl Client {
 
     fn find_land(&self, number: u32, notices: &mut Vec<Notice>) -> Result<PathBuf, FileError> {
         let names = [format!("map{number}.mul"), format!("map{number}LegacyMUL.uop")];
-        match names.each_ref().map(|name| self.folders.find(name, notices)) {
+        match names.each_ref().map(|name| self.find(name, notices)) {
             [Some(used), Some(ignored)] => {
                 let text = format!("ignored, since the server prefers {}", used.display());
                 notices.push(Notice::remark(text).about(&ignored));
@@ -152,7 +180,7 @@ impl Client {
     fn statics(&self, map: MapId, number: u32, notices: &mut Vec<Notice>) -> Result<StaticsFiles, FileError> {
         let mut open = |stem: &str| {
             let name = format!("{stem}{number}.mul");
-            let path = self.folders.find(&name, notices);
+            let path = self.find(&name, notices);
             let file =
                 path.map(|path| FileBytes::open_within(&path, self.options.access, MAX_FILE_BYTES)).transpose()?;
             Ok::<_, FileError>((name, file))
@@ -177,7 +205,8 @@ impl Client {
         patches: Patches,
         notices: &mut Vec<Notice>,
     ) -> Result<Option<[FileBytes; N]>, FileError> {
-        let find = |stem| self.folders.find(&format!("{stem}{}.mul", definition.file_index), notices);
+        let number = if self.options.habits.names_patches_by_id { definition.id.0 } else { definition.file_index };
+        let find = |stem| self.folders.find(&format!("{stem}{number}.mul"), notices);
         let Some(paths) = stems.into_iter().map(find).collect::<Option<Vec<_>>>() else { return Ok(None) };
         if patches == Patches::Unknown && paths[0].metadata().is_ok_and(|list| list.len() > 0) {
             let text = "this patch is not applied, since the client version is unknown; \
@@ -190,6 +219,15 @@ impl Client {
         let files = paths.iter().map(|path| FileBytes::open_within(path, Access::COPY, MAX_SMALL_FILE_BYTES));
         Ok(files.collect::<Result<Vec<_>, _>>()?.try_into().ok())
     }
+}
+
+fn find(folders: &Folders, habits: Habits, name: &str, notices: &mut Vec<Notice>) -> Option<PathBuf> {
+    let path = folders.find(name, notices)?;
+    if habits.minds_letter_case && !path.with_file_name(name).exists() {
+        let text = format!("is read, but on this system the server would not find it; rename it to {name}");
+        notices.push(Notice::warning(text).about(&path));
+    }
+    Some(path)
 }
 
 /// Archives often have one spare block at the end.

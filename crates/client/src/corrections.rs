@@ -44,7 +44,9 @@ impl Corrections {
     pub(crate) fn apply(&self, table: &mut TileTable) {
         for (&id, change) in &self.0 {
             let TileInfo { flags, height, name } = *table.item(id);
-            let flags = (flags - change.removed) | change.added;
+            // Setting the flags also clears those that a correction cannot name.
+            let sets_all = (change.removed | change.added).is_all();
+            let flags = if sets_all { change.added } else { (flags - change.removed) | change.added };
             table.set_item(id, TileInfo { flags, height: change.height.unwrap_or(height), name });
         }
     }

@@ -44,11 +44,18 @@ struct Patch {
 }
 
 impl LandFile {
-    pub fn open(path: &Path, file_index: u32, access: Access, notices: &mut Vec<Notice>) -> Result<Self, FileError> {
+    /// For `measures_headers`, see [`Habits`](crate::Habits).
+    pub fn open(
+        path: &Path,
+        file_index: u32,
+        access: Access,
+        measures_headers: bool,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Self, FileError> {
         let file = FileBytes::open_within(path, access, MAX_BYTES)?;
         let mut land = Self { file, pieces: Vec::new(), patch: None, irregular: Vec::new() };
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("uop")) {
-            land.find_entries(file_index, notices).map_err(|problem| problem.in_file(path))?;
+            land.find_entries(file_index, measures_headers, notices).map_err(|problem| problem.in_file(path))?;
         } else {
             land.pieces.push(Piece { start: 0, in_file: 0..land.file.len() });
         }
@@ -56,14 +63,23 @@ impl LandFile {
     }
 
     /// Takes an archive's entries as the server does: those named for this map, with any gaps in their numbers closed.
-    fn find_entries(&mut self, file_index: u32, notices: &mut Vec<Notice>) -> Result<(), FileProblem> {
-        let archive = Archive::parse(&self.file, ARCHIVE_VERSION, notices)?;
+    fn find_entries(
+        &mut self,
+        file_index: u32,
+        measures_headers: bool,
+        notices: &mut Vec<Notice>,
+    ) -> Result<(), FileProblem> {
+        // Such a server does not check the archive's version.
+        let mut unheeded = Vec::new();
+        let archive =
+            Archive::parse(&self.file, ARCHIVE_VERSION, if measures_headers { &mut unheeded } else { notices })?;
         let name = |file_index: u32, number: usize| format!("build/map{file_index}legacymul/{number:08}.dat");
         let names = (0..ENTRY_NUMBERS).map(|number| name(file_index, number));
-        let (mut start, mut has_two_sizes) = (0, false);
+        let (mut start, mut has_two_sizes, mut is_misread) = (0, false, false);
         for name in names.filter(|name| archive.contains(name)).take(archive.len()) {
             let in_file = archive.stored_range(&name)?;
             has_two_sizes |= archive.has_two_sizes(&name);
+            is_misread |= measures_headers && archive.has_two_header_lengths(&name);
             let next = start + in_file.len();
             self.pieces.push(Piece { start, in_file });
             start = next;
@@ -80,7 +96,12 @@ impl LandFile {
 
         // The server sorts the entries by their first four bytes, and leaves equal ones in no certain order.
         let first_words = self.pieces.iter().map(|piece| i32::from_le_bytes(field(&self.file, piece.in_file.start)));
-        if !first_words.is_sorted_by(|a, b| a < b) {
+        if is_misread {
+            notices.push(self.file.warning(format_args!(
+                "its entries' headers state other lengths than its table does, so the server scrambles this land, \
+                 and what is said here does not hold there; unpack it to map{file_index}.mul"
+            )));
+        } else if !first_words.is_sorted_by(|a, b| a < b) {
             notices.push(self.file.warning(
                 "the server orders the entries by their first four bytes, and here those do not rise, so it may \
                  scramble this map; unpack it to a .mul, or pack it with each block's number in its header",

@@ -22,7 +22,7 @@ mod multis;
 mod statics;
 mod tiledata;
 
-pub use client::{Client, ClientOptions, Patches};
+pub use client::{Client, ClientOptions, Habits, Patches};
 pub use corrections::Corrections;
 pub use definition::MapDefinition;
 pub use lookup3::archive_name_hash;

@@ -1,7 +1,7 @@
 //! `tiledata.mul`, in its three layouts.
 
 use swb_files::{FileBytes, FileError, FileProblem, Notice};
-use swb_rules::{ItemId, LandId, TileFlags, TileInfo, TileTable};
+use swb_rules::{ItemId, LandId, ServerRules, TileFlags, TileInfo, TileTable};
 
 use crate::fields::field;
 
@@ -50,7 +50,7 @@ fn entries(section: &[u8], entry_bytes: usize) -> impl Iterator<Item = (u16, &[u
     (0..=u16::MAX).zip(runs.flat_map(move |run| run[4..].chunks_exact(entry_bytes)))
 }
 
-pub(crate) fn parse(file: &FileBytes, notices: &mut Vec<Notice>) -> Result<TileTable, FileError> {
+pub(crate) fn parse(file: &FileBytes, rules: ServerRules, notices: &mut Vec<Notice>) -> Result<TileTable, FileError> {
     let layout = LAYOUTS
         .into_iter()
         .find(|layout| file.len() >= layout.bytes())
@@ -70,6 +70,7 @@ pub(crate) fn parse(file: &FileBytes, notices: &mut Vec<Notice>) -> Result<TileT
     let after_flags = layout.flag_bytes;
 
     let mut table = TileTable::default();
+    table.set_rules(rules);
     for (id, entry) in entries(land, after_flags + 22) {
         // In the newest layout the server reads the first entry's flags before it skips the first header.
         let flags = layout.flags(if id == 0 && layout.flag_bytes == 8 { land } else { entry });

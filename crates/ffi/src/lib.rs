@@ -9,6 +9,7 @@
 //! | `call.rs` | what every function does: catch a panic, keep the message, check pointers, lock handles |
 //! | `values.rs` | positions, directions and movers |
 //! | `shard.rs`, `tiles.rs`, `world.rs` | opening client files, baking, the host's tile table, and a map ready for use |
+//! | `server.rs` | opening them under the rules of ServUO or RunUO |
 //! | `scene.rs`, `sector.rs` | multis, items and mobiles, one at a time; all that a sector holds, with barriers and edited blocks |
 //! | `query.rs`, `search.rs`, `graph.rs` | the questions |
 
@@ -25,6 +26,7 @@ pub mod query;
 pub mod scene;
 pub mod search;
 pub mod sector;
+pub mod server;
 pub mod shard;
 pub mod tiles;
 pub mod values;
@@ -36,7 +38,7 @@ pub use call::*;
 pub const SWB_VERSION_MAJOR: u32 = 1;
 
 /// Rises when something is added. A structure never changes within one major version.
-pub const SWB_VERSION_MINOR: u32 = 1;
+pub const SWB_VERSION_MINOR: u32 = 2;
 
 /// The library's version, as `major << 16 | minor`. Check that the major version is the header's, and that the minor
 /// one is at least the header's.

@@ -27,7 +27,7 @@ impl From<ShardError> for Failure {
 /// What to open. Give `folder`, `client_folders`, or both; all else may be left null or zero.
 #[repr(C)]
 pub struct SwbShardOptions {
-    /// A ModernUO folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
+    /// A server's folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
     pub folder: *const c_char,
     /// Client folders in search order, in place of the shard's own.
     pub client_folders: *const *const c_char,
@@ -48,7 +48,7 @@ pub struct SwbShardOptions {
 }
 
 impl SwbShardOptions {
-    unsafe fn checked(&self) -> Result<ShardOptions> {
+    pub(crate) unsafe fn checked(&self, data: SwbDataChoice, snapshot: *const c_char) -> Result<ShardOptions> {
         let path = |text, name| Ok::<_, Failure>(optional_text(text, name)?.map(PathBuf::from));
         let mut options = ShardOptions::default();
         options.folder = path(self.folder, "folder")?;
@@ -68,11 +68,17 @@ impl SwbShardOptions {
                 return Err(invalid(format_args!("the size {width}x{height} is outside the limits of 1 and 65535")));
             }
         };
+        options.data = match (data, optional_text(snapshot, "snapshot")?) {
+            (SWB_USUAL_DATA, None) => DataChoice::Usual,
+            (SWB_DATA_FILES, None) => DataChoice::Files,
+            (SWB_SNAPSHOT, Some(path)) => DataChoice::Snapshot(path.into()),
+            _ => return Err(invalid("data is from 0 to 2, and snapshot is null unless that is SWB_SNAPSHOT")),
+        };
         Ok(options)
     }
 }
 
-/// A ModernUO folder or client folders, with the configuration and the tile table read. It holds no file open.
+/// A server's folder or client folders, with the configuration and the tile table read. It holds no file open.
 pub struct SwbShard(Guarded<OpenShard>);
 
 pub(crate) struct OpenShard {
@@ -84,6 +90,14 @@ pub(crate) struct OpenShard {
 }
 
 handle!(SwbShard, OpenShard, "shard");
+
+impl SwbShard {
+    pub(crate) fn open(options: &ShardOptions) -> Result<Self> {
+        let shard = options.open().map_err(ShardError::from)?;
+        let (tiles, notices, lent_text) = Default::default();
+        Ok(Self(Guarded::new(OpenShard { shard, tiles, notices, lent_text })))
+    }
+}
 
 impl OpenShard {
     pub fn map(&self, number: u32) -> Result<MapDefinition> {
@@ -119,18 +133,7 @@ pub unsafe extern "C" fn swb_shard_open_with_data(
     snapshot: *const c_char,
     shard: *mut *mut SwbShard,
 ) -> SwbStatus {
-    create(shard, || {
-        let mut options = input(options, "options")?.checked()?;
-        options.data = match (data, optional_text(snapshot, "snapshot")?) {
-            (SWB_USUAL_DATA, None) => DataChoice::Usual,
-            (SWB_DATA_FILES, None) => DataChoice::Files,
-            (SWB_SNAPSHOT, Some(path)) => DataChoice::Snapshot(path.into()),
-            _ => return Err(invalid("data is from 0 to 2, and snapshot is null unless that is SWB_SNAPSHOT")),
-        };
-        let shard = options.open().map_err(ShardError::from)?;
-        let (tiles, notices, lent_text) = Default::default();
-        Ok(SwbShard(Guarded::new(OpenShard { shard, tiles, notices, lent_text })))
-    })
+    create(shard, || SwbShard::open(&input(options, "options")?.checked(data, snapshot)?))
 }
 
 /// Frees a shard, or does nothing with null. Its worlds stay open.
@@ -165,7 +168,7 @@ pub unsafe extern "C" fn swb_shard_next_notice(shard: *mut SwbShard, notice: *mu
 /// A map that has files.
 #[repr(C)]
 pub struct SwbMap {
-    /// Its number, by which other calls name it. In a ModernUO folder this is its index.
+    /// Its number, by which other calls name it. In a server's folder this is its index.
     pub number: u32,
     /// False if its index is not its id, for then the server would not open its bake.
     pub can_be_baked: bool,

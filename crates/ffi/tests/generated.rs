@@ -8,8 +8,8 @@ use std::{
 };
 
 /// In the order of the header, which is the order in which a new reader needs them.
-const FILES: [&str; 11] =
-    ["lib", "call", "values", "shard", "tiles", "world", "scene", "sector", "query", "search", "graph"];
+const FILES: [&str; 12] =
+    ["lib", "call", "values", "shard", "server", "tiles", "world", "scene", "sector", "query", "search", "graph"];
 
 fn in_crate(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -1,4 +1,4 @@
-//! Ultima Online's step rules and line of sight as ModernUO enforces them, and the values that they work on.
+//! Ultima Online's step rules and line of sight as ModernUO, ServUO and RunUO enforce them, and the values that they work on.
 //!
 //! The rules here are written to be read. Every faster path in the other `swb` crates is tested against them.
 //! They read no files and keep no state: the caller hands them a [`Column`], which is all that is on one cell, or
@@ -33,7 +33,8 @@
 //! | `mover` | who is stepping, and what it can do |
 //! | `tiles` | the tile table, and one cell's ground and tiles as the rules see them |
 //! | `terrain`, `multi` | a map's land and statics, as the [`Terrain`] trait; the designs of houses and boats |
-//! | `server` | whose rules apply, and what they ask of a map |
+//! | `server` | the ways in which servers differ, each a switch of [`ServerRules`] |
+//! | `surroundings` | what the rules ask of a map |
 //! | `identity` | which files a map was made from, to tell whether a bake is stale |
 //! | `text` | the error of the parsers; recognising a Git LFS pointer |
 
@@ -43,6 +44,7 @@ mod identity;
 mod mover;
 mod multi;
 mod server;
+mod surroundings;
 mod terrain;
 mod text;
 mod tiles;
@@ -57,7 +59,8 @@ pub use geometry::{Area, BODY_HEIGHT, BlockPos, Cell, MapId, MapSize, Position, 
 pub use identity::{Difference, Fingerprint, Identity, Input};
 pub use mover::{Abilities, Groups, Mover, MoverKind};
 pub use multi::{Design, MultiId, Part};
-pub use server::{ServerRules, Surroundings};
+pub use server::ServerRules;
+pub use surroundings::Surroundings;
 pub use terrain::{Land, LandBlock, Static, Terrain, TerrainView};
 pub use text::{ParseError, is_git_lfs_pointer};
 pub use tiles::{Column, Ground, ItemId, LandId, Origin, Tile, TileFlags, TileInfo, TileTable, Traits};

@@ -1,6 +1,9 @@
 //! The live rule in full: a step with its corners and the mobiles in its way.
 
-use crate::{Cell, Direction, Mover, Position, Surroundings, step::Footing};
+use crate::{
+    Cell, Direction, Mover, Position, Surroundings,
+    step::{Footing, Rule},
+};
 
 /// A mobile is in the way of a landing that is less than this far above or below it.
 pub const MOBILE_CLEARANCE: u16 = 15;
@@ -43,7 +46,7 @@ pub fn route_step(
 /// The footing from which the live rule takes a step.
 pub fn footing(world: &mut dyn Surroundings, from: Position, mover: Mover) -> Footing {
     let abilities = mover.abilities_on(world.map());
-    world.rules().footing(world.column(from.cell()), abilities, from.z)
+    Footing::new(Rule::Live, world.column(from.cell()), abilities, from.z)
 }
 
 /// The step itself. `mobiles_block` says whether other mobiles can be in its way.

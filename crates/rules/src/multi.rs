@@ -67,7 +67,7 @@ impl Design {
 
     /// The smallest rectangle that holds every part and the multi's own cell, relative to that cell.
     ///
-    /// To list a cell's parts, the server goes through the multis whose footprint has the cell. It stops at the first that
+    /// To list a cell's parts, ModernUO goes through the multis whose footprint has the cell. It stops at the first that
     /// has no part there, and so misses the parts of any later one.
     pub fn footprint(&self) -> Area {
         let cells = self.parts.iter().map(|part| Area::around(Cell::new(part.dx.into(), part.dy.into()), 0));

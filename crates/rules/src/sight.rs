@@ -3,7 +3,7 @@
 //! The server walks along the line in strides of length 1, and rounds each point to a position: a *sample*. Sight is
 //! blocked if, at any sample, the land or a tile flagged Window or NoShoot is at the sample's height.
 
-use crate::{Column, LandId, Origin, Position, Surroundings, Traits};
+use crate::{Column, LandId, Origin, Position, ServerRules, Surroundings, Traits};
 
 /// Nothing further away than this, along x or y, can be seen.
 pub const RANGE: u32 = 25;
@@ -91,8 +91,11 @@ impl Line {
             return true;
         }
         seen.any(|tile| {
+            let is_at =
+                |end: Position, counts_there| sample.cell() == end.cell() && !ground.rules.contains(counts_there);
             let ignored = tile.is_item()
-                && (sample.cell() == self.high.cell() || (sample.cell() == self.low.cell() && tile.is(Traits::DOOR)));
+                && (is_at(self.high, ServerRules::END_ITEMS)
+                    || (is_at(self.low, ServerRules::LOW_DOORS) && tile.is(Traits::DOOR)));
             tile.is(Traits::OPAQUE) && !ignored && cuts(tile.z.into(), tile.stand())
         })
     }

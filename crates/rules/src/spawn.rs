@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use crate::{Abilities, BODY_HEIGHT, Column, Traits};
+use crate::{Abilities, BODY_HEIGHT, Column, ServerRules, Traits};
 
 /// The server looks at no more than this many heights, counted from the bottom of a spawner's bounds.
 const MOST_HEIGHTS: i32 = 256;
@@ -52,7 +52,8 @@ fn offered(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = i32
 fn is_barred(column: Column<'_>, abilities: Abilities, z: i32) -> bool {
     let bars = |traits, bottom: i32, top: i32| bottom - BODY_HEIGHT < z && z < top && !is_swum(traits, abilities);
     let ground = column.ground;
-    let is_impassable = ground.is_present() && ground.traits.contains(Traits::IMPASSABLE);
+    let counts = ground.is_present() || ground.rules.contains(ServerRules::ABSENT_LAND_BARS);
+    let is_impassable = counts && ground.traits.contains(Traits::IMPASSABLE);
     (is_impassable && bars(ground.traits, ground.low.into(), ground.mid.into()))
         || column.tiles.iter().any(|tile| tile.is_solid() && bars(tile.traits, tile.z.into(), tile.stand()))
 }

@@ -5,14 +5,14 @@
 //!    is under the ground, or leaves no room for a body.
 //! 3. Of the offers that are left, the nearest in height is the [`Landing`].
 
-use crate::{Abilities, BODY_HEIGHT, Column, STEP_HEIGHT, Tile, Traits};
+use crate::{Abilities, BODY_HEIGHT, Column, Origin, STEP_HEIGHT, ServerRules, Tile, Traits};
 
 /// The two versions of the step rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
     /// What the server enforces on every real step.
     Live,
-    /// What the server stores in a bake. It differs in two ways: a mover that cannot walk still takes its footing from
+    /// What ModernUO stores in a bake. It differs in two ways: a mover that cannot walk still takes its footing from
     /// a dry surface, and of several offers the nearest to the footing's base wins, not the nearest to the mover.
     Baked,
 }
@@ -64,7 +64,7 @@ pub enum Refusal {
 pub struct Landing {
     /// The height.
     pub z: i16,
-    /// Whether another mobile on the cell can block this step. The server looks for mobiles only where the ground could
+    /// Whether another mobile on the cell can block this step. ModernUO looks for mobiles only where the ground could
     /// carry the mover and is low enough to step onto, even if the landing is on a tile.
     pub minds_mobiles: bool,
 }
@@ -105,9 +105,11 @@ impl Footing {
             .map(|offer| offer.height)
             .min_by_key(|&height| ((height - self.reference).abs(), height))?;
         let ground = column.ground;
+        let looks = ground.rules.contains(ServerRules::MOBILES_ALWAYS)
+            || (ground.carries(self.abilities) && i32::from(ground.low) <= self.reach + STEP_HEIGHT);
         Some(Landing {
             z: i16::try_from(height).unwrap_or(i16::MAX),
-            minds_mobiles: ground.carries(self.abilities) && i32::from(ground.low) <= self.reach + STEP_HEIGHT,
+            minds_mobiles: looks && !ground.rules.contains(ServerRules::NO_MOBILES),
         })
     }
 
@@ -180,7 +182,9 @@ fn counted(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Til
         if !tile.is_item() {
             true
         } else if tile.is_solid() {
-            !(tile.is_movable() && abilities.contains(Abilities::OBSTACLES))
+            let is_obstacle =
+                tile.is(Traits::IMPASSABLE) || !column.ground.rules.contains(ServerRules::MOVABLE_SURFACES);
+            !(tile.is_movable() && abilities.contains(Abilities::OBSTACLES) && is_obstacle)
         } else {
             is_swum(tile, abilities)
         }
@@ -197,7 +201,7 @@ fn offering(column: Column<'_>, abilities: Abilities) -> impl Iterator<Item = Ti
     })
 }
 
-/// For a mover in flight, the first tile named "hover over". It lands there whatever else is on the cell.
+/// For a mover in flight, the first hover tile. It lands there whatever else is on the cell.
 #[inline]
 fn hover_tile(column: Column<'_>, abilities: Abilities) -> Option<Tile> {
     if !abilities.contains(Abilities::FLY) {
@@ -211,9 +215,11 @@ fn is_swum(tile: Tile, abilities: Abilities) -> bool {
     tile.is(Traits::WET) && abilities.contains(Abilities::SWIM)
 }
 
-/// Whether a solid tile is a door or a spell field that such a mover goes through.
+/// Whether a solid tile is a door, a spell field or a hidden container that such a mover goes through.
 #[inline]
 fn is_passed(tile: Tile, abilities: Abilities) -> bool {
     let is_field = tile.is_item() && matches!(tile.id.0, 0x82 | 0x3946 | 0x3956);
-    (abilities.contains(Abilities::DOORS) && tile.is_door()) || (abilities.contains(Abilities::FIELDS) && is_field)
+    (abilities.contains(Abilities::DOORS) && tile.is_door())
+        || (abilities.contains(Abilities::FIELDS) && is_field)
+        || (tile.is(Traits::CONTAINER) && matches!(tile.origin, Origin::Item { visible: false, .. }))
 }

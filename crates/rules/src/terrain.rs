@@ -70,7 +70,7 @@ pub trait Terrain: Send + Sync {
     /// The map's size.
     fn size(&self) -> MapSize;
 
-    /// The tile table, with any corrections applied.
+    /// The tile table, with any corrections applied. It also says whose rules apply.
     fn tiles(&self) -> &TileTable;
 
     /// A block's land.
@@ -122,10 +122,10 @@ impl<'a> TerrainView<'a> {
     /// A cell's ground.
     pub fn ground(&mut self, cell: Cell) -> Ground {
         let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.land(cell.offset(dx, dy)));
-        Ground::new(corners[0].id, self.table.land_traits(corners[0].id), corners.map(|land| land.z))
+        self.table.ground(corners[0].id, corners.map(|land| land.z))
     }
 
-    /// A cell's ground and statics, and after them whatever `more` appends.
+    /// A cell's ground and statics, and whatever `more` adds to those.
     pub fn column_with(&mut self, cell: Cell, more: impl FnOnce(&mut Vec<Tile>)) -> Column<'_> {
         let (ground, table) = (self.ground(cell), self.table);
         let mut tiles = std::mem::take(&mut self.tiles);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Abilities, geometry::BODY_HEIGHT};
+use crate::{Abilities, ServerRules, geometry::BODY_HEIGHT};
 
 /// A kind of land.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
@@ -56,6 +56,14 @@ bitflags::bitflags! {
     }
 }
 
+// These are kept out of `TileFlags::all`, whose bits go into the stamp of every bake.
+impl TileFlags {
+    /// A container: see [`ServerRules::HIDDEN_CONTAINERS`].
+    pub const CONTAINER: Self = Self::from_bits_retain(0x20_0000);
+    /// For fliers to land on: see [`ServerRules::HOVER_FLAG`].
+    pub const HOVER_OVER: Self = Self::from_bits_retain(0x200_0000);
+}
+
 bitflags::bitflags! {
     /// All that the rules ask of a tile's flags and name.
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -72,8 +80,10 @@ bitflags::bitflags! {
         const DOOR = 16;
         /// Flagged Window or NoShoot.
         const OPAQUE = 32;
-        /// Named "hover over".
+        /// A mover in flight lands on it. On ModernUO that is a tile named "hover over".
         const HOVER = 64;
+        /// A container, under rules by which an invisible one is in nobody's way.
+        const CONTAINER = 128;
     }
 }
 
@@ -105,7 +115,7 @@ impl TileInfo {
         self.name.split(|&byte| byte == 0).next().unwrap_or_default()
     }
 
-    fn traits(&self) -> Traits {
+    fn traits(&self, rules: ServerRules) -> Traits {
         let mut traits = Traits::empty();
         for (flags, meaning) in [
             (TileFlags::IMPASSABLE, Traits::IMPASSABLE),
@@ -117,7 +127,11 @@ impl TileInfo {
         ] {
             traits.set(meaning, self.flags.intersects(flags));
         }
-        traits.set(Traits::HOVER, self.name_bytes().eq_ignore_ascii_case(b"hover over"));
+        let has = |flag, rule| self.flags.contains(flag) && rules.contains(rule);
+        let hovers = self.name_bytes().eq_ignore_ascii_case(b"hover over")
+            || has(TileFlags::HOVER_OVER, ServerRules::HOVER_FLAG);
+        traits.set(Traits::HOVER, hovers && !rules.contains(ServerRules::NO_HOVER));
+        traits.set(Traits::CONTAINER, has(TileFlags::CONTAINER, ServerRules::HIDDEN_CONTAINERS));
         traits
     }
 }
@@ -125,13 +139,14 @@ impl TileInfo {
 const LAND_KINDS: usize = 0x4000;
 const ITEM_KINDS: usize = 0x1_0000;
 
-/// Every kind of land and item. An entry that was never set has no flags and no height.
+/// Every kind of land and item, and the rules by which a server judges them. An entry that was never set has no flags and no height.
 #[derive(Clone)]
 pub struct TileTable {
     land: Vec<TileInfo>,
     items: Vec<TileInfo>,
     land_traits: Vec<Traits>,
     item_shapes: Vec<(Traits, u8)>,
+    rules: ServerRules,
 }
 
 impl Default for TileTable {
@@ -141,6 +156,7 @@ impl Default for TileTable {
             items: vec![TileInfo::default(); ITEM_KINDS],
             land_traits: vec![Traits::empty(); LAND_KINDS],
             item_shapes: vec![(Traits::empty(), 0); ITEM_KINDS],
+            rules: ServerRules::MODERN_UO,
         }
     }
 }
@@ -152,6 +168,20 @@ impl fmt::Debug for TileTable {
 }
 
 impl TileTable {
+    /// Whose rules apply on a terrain with this table.
+    #[inline]
+    pub fn rules(&self) -> ServerRules {
+        self.rules
+    }
+
+    /// Chooses other rules than ModernUO's, for the entries that are set and those that will be.
+    pub fn set_rules(&mut self, rules: ServerRules) {
+        if std::mem::replace(&mut self.rules, rules) != rules {
+            self.land_traits = self.land.iter().map(|info| info.traits(rules)).collect();
+            self.item_shapes = self.items.iter().map(|info| (info.traits(rules), info.height)).collect();
+        }
+    }
+
     /// A kind of land. Only the id's low 14 bits count.
     pub fn land(&self, id: LandId) -> &TileInfo {
         &self.land[usize::from(id.0) % LAND_KINDS]
@@ -165,13 +195,13 @@ impl TileTable {
     /// Replaces a kind of land.
     pub fn set_land(&mut self, id: LandId, info: TileInfo) {
         let index = usize::from(id.0) % LAND_KINDS;
-        self.land_traits[index] = info.traits();
+        self.land_traits[index] = info.traits(self.rules);
         self.land[index] = info;
     }
 
     /// Replaces a kind of item.
     pub fn set_item(&mut self, id: ItemId, info: TileInfo) {
-        self.item_shapes[usize::from(id.0)] = (info.traits(), info.height);
+        self.item_shapes[usize::from(id.0)] = (info.traits(self.rules), info.height);
         self.items[usize::from(id.0)] = info;
     }
 
@@ -179,6 +209,12 @@ impl TileTable {
     #[inline]
     pub fn land_traits(&self, id: LandId) -> Traits {
         self.land_traits[usize::from(id.0) % LAND_KINDS]
+    }
+
+    /// Land of some kind as the rules see it, with its corners as for [`Ground::new`].
+    #[inline(always)]
+    pub fn ground(&self, id: LandId, corners: [i8; 4]) -> Ground {
+        Ground { rules: self.rules, ..Ground::new(id, self.land_traits(id), corners) }
     }
 
     /// An item of some kind at a height, as the rules see it.
@@ -202,10 +238,12 @@ pub struct Ground {
     pub mid: i8,
     /// The highest corner.
     pub high: i8,
+    /// The rules that apply on the cell.
+    pub rules: ServerRules,
 }
 
 impl Ground {
-    /// Ground with its corners at (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1).
+    /// Ground with its corners at (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1), under ModernUO's rules.
     #[inline(always)]
     pub fn new(id: LandId, traits: Traits, corners: [i8; 4]) -> Self {
         let [own, east, south, far] = corners;
@@ -217,6 +255,7 @@ impl Ground {
             low: own.min(east).min(south.min(far)),
             mid: ((i16::from(a) + i16::from(b)) >> 1) as i8,
             high: own.max(east).max(south.max(far)),
+            rules: ServerRules::MODERN_UO,
         }
     }
 
@@ -234,6 +273,7 @@ impl Ground {
                 self.traits.contains(Traits::WET) && abilities.contains(Abilities::SWIM)
             } else {
                 abilities.contains(Abilities::WALK)
+                    || (self.traits.contains(Traits::WET) && self.rules.contains(ServerRules::WET_LAND))
             }
     }
 }
@@ -336,6 +376,7 @@ impl Tile {
 pub struct Column<'a> {
     /// The land.
     pub ground: Ground,
-    /// Statics in file order, then the parts of multis, then items, both in order of placement.
+    /// Statics in file order, then the parts of multis, then items, both in order of placement. Under
+    /// [`ServerRules::PARTS_FIRST`] the parts come before the statics.
     pub tiles: &'a [Tile],
 }

@@ -142,7 +142,7 @@ impl GroundPage {
             let south = row(y + 1);
             for x in 0..SIDE {
                 let (id, corners) = (north[x].id, [north[x].z, north[x + 1].z, south[x].z, south[x + 1].z]);
-                let ground = Ground::new(id, table.land_traits(id), corners);
+                let ground = table.ground(id, corners);
                 self.grounds[y * SIDE + x] = ground;
                 self.sight_tops[y * SIDE + x] = if id == sight::VOID { i16::MAX } else { ground.high.into() };
             }
@@ -209,7 +209,7 @@ pub(crate) fn read_ground(terrain: &dyn Terrain, cell: Cell) -> Ground {
         let block = terrain.size().block_of(corner);
         block.map(|block| terrain.land(block).get(corner.x as usize, corner.y as usize)).unwrap_or_default()
     });
-    Ground::new(corners[0].id, terrain.tiles().land_traits(corners[0].id), corners.map(|land| land.z))
+    terrain.tiles().ground(corners[0].id, corners.map(|land| land.z))
 }
 
 /// The most answers that are kept for one cell, which is more than a bake can store. Those for further heights are

@@ -6,12 +6,21 @@
 //! statics are read as well, and every cell where either case might apply is left to the live rule.
 
 use swb_format::{CellIndex, Chunk, ChunkPos, MAX_SURFACES, SIDE};
-use swb_rules::{Abilities, BODY_HEIGHT, Cell, Static, Terrain, Tile, Traits};
+use swb_rules::{Abilities, BODY_HEIGHT, Cell, ServerRules, Static, Terrain, Tile, Traits};
 
 use crate::pages::{Answer, Answers};
 
 /// The side of a sector together with the ring of cells round it.
 const SPAN: usize = SIDE + 2;
+
+/// Whether a bake has steps for such a mover. It has them for one that walks or swims, and none for one that does both.
+///
+/// They are ModernUO's. On bare terrain other servers differ in two ways only: wet land carries their swimmers, and their
+/// fliers hover over other tiles, which [`copy_proven`] takes from the terrain's own table.
+pub(crate) fn is_baked(abilities: Abilities, rules: ServerRules) -> bool {
+    let swims = abilities.contains(Abilities::SWIM);
+    abilities.contains(Abilities::WALK) != swims && !(swims && rules.contains(ServerRules::WET_LAND))
+}
 
 /// Fills an empty page with the entries of a chunk that the live rule would also give a mover that only walks or only
 /// swims.

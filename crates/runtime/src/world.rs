@@ -14,7 +14,6 @@ pub struct World {
     pub(crate) terrain: Arc<dyn Terrain>,
     identity: Identity,
     bake: Option<(Bake, BakeState)>,
-    rules: ServerRules,
     scene: Scene<[(); 0]>,
 }
 
@@ -23,7 +22,7 @@ impl World {
     pub fn new(terrain: Arc<dyn Terrain>, mut identity: Identity) -> Self {
         identity.size = terrain.size();
         let scene = Scene::new(terrain.clone());
-        Self { id: CacheId::new(), terrain, identity, bake: None, rules: ServerRules::default(), scene }
+        Self { id: CacheId::new(), terrain, identity, bake: None, scene }
     }
 
     /// Replaces the terrain and keeps the scene, as when a map is reloaded. The new map may be of another size.
@@ -32,7 +31,6 @@ impl World {
     /// otherwise it is taken out and returned.
     pub fn replace_terrain(&mut self, terrain: Arc<dyn Terrain>, identity: Identity) -> Option<Bake> {
         let old = std::mem::replace(self, Self::new(terrain, identity));
-        self.rules = old.rules;
         self.copy_scene_from(&old);
         old.bake.map(|(bake, _)| bake).filter(|bake| self.set_bake(bake.clone()).is_err())
     }
@@ -44,10 +42,10 @@ impl World {
         self.scene_mut().fill_from(other.scene());
     }
 
-    /// Whose rules decide a step here.
-    #[inline(always)]
+    /// Whose rules apply here, which the terrain's tile table says.
+    #[inline]
     pub fn rules(&self) -> ServerRules {
-        self.rules
+        self.tiles().rules()
     }
 
     /// The land and the statics.
@@ -136,10 +134,6 @@ struct Plain<'a> {
 impl Surroundings for Plain<'_> {
     fn map(&self) -> MapId {
         self.world.map()
-    }
-
-    fn rules(&self) -> ServerRules {
-        self.world.rules()
     }
 
     fn size(&self) -> MapSize {

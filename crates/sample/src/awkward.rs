@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use swb_rules::{
-    Abilities, Cell, Design, ItemId, Land, LandId, MapSize, Mover, MultiId, Part, Terrain, TileFlags, TileInfo, sight,
+    Abilities, Cell, Design, ItemId, Land, LandId, MapSize, Mover, MultiId, Part, ServerRules, Terrain, TileFlags,
+    TileInfo, sight,
 };
 
 use crate::{Sample, tiles, town};
@@ -18,13 +19,29 @@ const SPECIAL_ITEMS: [u16; 4] = [0x692, 0x873, 0x82, 0x3946];
 const HOVER: ItemId = ItemId(15);
 const MARSH: LandId = LandId(9);
 
-/// A world of odd flags, extreme heights, deep stacks and a ragged edge, with calm stretches between.
+/// The rules of each server, and those of ServUO before November 2018. Their number is prime to the other choices that
+/// tests make by the seed.
+const RULES: [ServerRules; 5] = [
+    ServerRules::MODERN_UO,
+    ServerRules::SERV_UO,
+    ServerRules::RUN_UO,
+    ServerRules::MODERN_UO,
+    ServerRules::SERV_UO.symmetric_difference(
+        ServerRules::NO_MOBILES.union(ServerRules::MOVABLE_SURFACES).union(ServerRules::MOBILES_ALWAYS),
+    ),
+];
+
+/// A world of odd flags, extreme heights, deep stacks and a ragged edge, with calm stretches between. Successive seeds go
+/// through the servers' rules.
 pub fn awkward(seed: u64) -> Sample {
     let mut rng = Rng::with_seed(seed);
     let mut world = Sample::flat(MapSize::new(rng.u16(24..110), rng.u16(24..110)));
+    world.table.set_rules(RULES[(seed % RULES.len() as u64) as usize]);
     world.table.set_land(MARSH, TileInfo::new("marsh", TileFlags::WET, 0));
     for id in RANDOM_ITEMS.chain(SPECIAL_ITEMS).chain([HOVER.0]) {
-        let flags = TileFlags::all().iter().filter(|_| rng.u8(..5) < 2).collect();
+        let mut flags: TileFlags = TileFlags::all().iter().filter(|_| rng.u8(..5) < 2).collect();
+        flags.set(TileFlags::CONTAINER, id.is_multiple_of(2));
+        flags.set(TileFlags::HOVER_OVER, id.is_multiple_of(13));
         let height = if rng.u8(..12) == 0 { rng.u8(..) } else { pick(&mut rng, &[0, 0, 1, 2, 3, 5, 10, 16, 20]) };
         world
             .table

@@ -97,7 +97,8 @@ impl Shard {
         let live_tiles = data.map(|data| self.tiles_of(data)).transpose()?;
         let retiled =
             options.host_tiles.into_iter().chain(&live_tiles).find_map(|tiles| tiles.apply_to(files.terrain()));
-        let bake = if retiled.is_some() { BakeChoice::None } else { options.bake };
+        let has_no_own = self.without_bakes.is_some() && matches!(options.bake, BakeChoice::Own);
+        let bake = if retiled.is_some() || has_no_own { BakeChoice::None } else { options.bake };
         let terrain = retiled.unwrap_or_else(|| files.terrain());
         let mut identity = match bake {
             // With no hashes in its identity, every bake is stale for it.
@@ -151,7 +152,7 @@ impl Shard {
     pub fn chosen_bake(&self, map: &MapDefinition, choice: BakeChoice<'_>) -> Option<PathBuf> {
         match choice {
             BakeChoice::None => None,
-            BakeChoice::Own => map.can_be_baked().then(|| self.bake_path(map)),
+            BakeChoice::Own => (map.can_be_baked() && self.without_bakes.is_none()).then(|| self.bake_path(map)),
             BakeChoice::At(folder) if folder.is_dir() => Some(folder.join(map.bake_name())),
             BakeChoice::At(file) => Some(file.into()),
         }

@@ -8,7 +8,7 @@ use std::{
 use swb_files::{FileError, Notice, NoticeKind};
 
 use crate::{
-    DataChoice, Shard, ShardError,
+    DataChoice, Server, Shard, ShardError,
     server::{
         data::{self, Wanted},
         layout,
@@ -16,6 +16,10 @@ use crate::{
     snapshot,
     world_data::{DataSource, WorldData},
 };
+
+const NO_FILES: &str = "only the client's land and statics are used, since this server's data files are not read";
+const NO_SNAPSHOT: &str = "only the client's land and statics are used, with no doors, houses, teleporters or spawners; \
+    to add those, run 'swb plugin install' and boot the server once";
 
 impl Shard {
     /// Reads all that is on the maps, from the source that [`ShardOptions::data`](crate::ShardOptions::data) chose: by
@@ -49,6 +53,11 @@ impl Shard {
         }
     }
 
+    /// Whether it has data files that can be read, which only ModernUO's folder has.
+    pub fn has_data_files(&self) -> bool {
+        self.choices().folder_server == Some(Server::ModernUo)
+    }
+
     /// The snapshot that the options name, or else the shard's own if it has one.
     pub fn snapshot_path(&self) -> Option<PathBuf> {
         self.snapshot_for(&self.choices().data).or_else(|| self.snapshot_for(&DataChoice::Usual))
@@ -71,6 +80,11 @@ impl Shard {
         let data = match (self.snapshot_for(choice), &self.choices().folder) {
             (Some(path), _) => self.read_snapshot(&path, wanted),
             (None, Some(folder)) if *choice != DataChoice::Bare => {
+                if !self.has_data_files() {
+                    let text = if *choice == DataChoice::Files { NO_FILES } else { NO_SNAPSHOT };
+                    self.note([Notice::remark(text).of_kind(NoticeKind::DataSource)]);
+                    return WorldData::default();
+                }
                 self.noting(|notices| data::read(folder, self.defined_maps(), wanted, notices))
             }
             (None, _) => return WorldData::default(),
@@ -91,6 +105,9 @@ impl Shard {
         data.paths.push(path.into());
         let Some(folder) = &self.choices().folder else { return data };
         data.folder.clone_from(folder);
+        if !self.has_data_files() {
+            return data;
+        }
         if let DataSource::Snapshot { taken: Some(taken), newer_file, .. } = &mut data.source {
             // A snapshot's time is rounded down to a second.
             let is_newer = |&(saved, _): &(_, _)| *taken + Duration::from_secs(1) < saved;

@@ -5,7 +5,7 @@ use std::{io, path::PathBuf};
 use swb_client::MapDefinition;
 use swb_files::{FileError, Notice};
 
-use crate::server::layout::MAP_DEFINITIONS;
+use crate::server::{kind::Server, layout::MAP_DEFINITIONS};
 
 /// Why a shard, a map or a file cannot be used. The message names the file, the place and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -27,10 +27,11 @@ pub enum ShardError {
     /// A bake cannot be written.
     #[error(transparent)]
     Write(#[from] swb_files::WriteError),
-    #[error("no world is chosen: name a ModernUO folder, or a client folder")]
+    #[error("no world is chosen: name a server's folder, or a client folder")]
     NoWorld,
     #[error(
-        "{}: not a ModernUO folder, since it has no {MAP_DEFINITIONS}; name the server's Distribution folder",
+        "{}: not a ModernUO folder, since it has no {MAP_DEFINITIONS}, nor one of ServUO or RunUO, since it has no \
+         Data/Regions.xml; name the folder that the server runs in",
         .0.display()
     )]
     NotAShard(PathBuf),
@@ -52,6 +53,11 @@ pub enum ShardError {
          {MAP_DEFINITIONS}", .0.name, .0.index, .0.id
     )]
     CannotBeBaked(MapDefinition),
+    #[error(
+        "{0} reads no bake, and needs none; run 'swb plugin install' to speed up its searches, and 'swb audit' or \
+         'swb view' to check its maps"
+    )]
+    ReadsNoBake(Server),
     /// A scene file or a snapshot places multis, and the client's designs cannot be read.
     #[error("{}: its multis need the client's designs: {cause}", path.display())]
     SceneWithoutDesigns {

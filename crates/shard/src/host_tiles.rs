@@ -66,8 +66,9 @@ fn differing_items<'a>(first: &'a TileTable, second: &'a TileTable) -> impl Iter
 
 impl Shard {
     /// Compares a host's table with the shard's own, which has its corrections applied. Only what a rule looks at counts.
-    pub fn host_tiles(&self, table: TileTable) -> HostTiles {
+    pub fn host_tiles(&self, mut table: TileTable) -> HostTiles {
         let own = self.tiles();
+        table.set_rules(own.rules());
         let land = (0..0x4000)
             .map(LandId)
             .filter(|&id| (own.land_traits(id) ^ table.land_traits(id)).intersects(Traits::IMPASSABLE | Traits::WET));
@@ -139,7 +140,9 @@ impl Shard {
     ///
     /// A file that is replaced is kept, with `.bak` added to its name.
     pub fn write_corrections(&self, tiles: &HostTiles, path: &Path) -> Result<(), ShardError> {
-        let stock = Client::open(&self.choices().client_paths(), stock::client_options(), &mut Vec::new())?;
+        let (corrections, rules) = (stock::corrections(self.choices().server), self.tiles().rules());
+        let options = ClientOptions { corrections, rules, ..stock::client_options() };
+        let stock = Client::open(&self.choices().client_paths(), options, &mut Vec::new())?;
         let table = tiles.table.as_deref().unwrap_or(self.tiles());
         Ok(corrections::write(path, differing_items(stock.tiles(), table).map(|[_, it]| (it.id, table.item(it.id))))?)
     }

@@ -1,5 +1,5 @@
 //! The one crate that a program needs to ask about an Ultima Online map: where a mover can step, what it can see, and
-//! how it gets from here to there, exactly as a ModernUO server has it.
+//! how it gets from here to there, exactly as a ModernUO, ServUO or RunUO server has it.
 //!
 //! The `swb` program and the C interface open their worlds through this crate too, so all three see the terrain that
 //! the bake saw.
@@ -42,7 +42,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `server/` | all that is particular to ModernUO: its paths, its settings, and the readers of its files |
+//! | `server/` | all that is particular to a server: its paths, its settings, and the readers of its files |
 //! | `options` | what the caller asks for, and what is then chosen |
 //! | `shard` | the open shard, which chooses the maps and gathers every notice |
 //! | `assembly` | puts a world together, for every caller |
@@ -84,7 +84,10 @@ pub use options::{Choices, CorrectionsChoice, DataChoice, ShardOptions, Source};
 pub use placing::is_closed_to_spawns;
 pub use recording::{RecordedLine, RecordedSearch, Recording};
 pub use reload::{ReloadError, Reloader};
-pub use server::version::ClientVersion;
+pub use server::{
+    kind::{Server, UnknownServer},
+    version::ClientVersion,
+};
 pub use shard::Shard;
 pub use swb_bake::{BakeOptions, BakeReport};
 pub use swb_client::MapDefinition;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use swb_files::Access;
 use swb_rules::MapSize;
 
-use crate::server::version::ClientVersion;
+use crate::server::{kind::Server, version::ClientVersion};
 
 /// Every choice of world that the command line has. Give a `folder`, `client_folders`, or a snapshot in `data`.
 ///
@@ -18,7 +18,7 @@ use crate::server::version::ClientVersion;
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct ShardOptions {
-    /// A ModernUO folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
+    /// A server's folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
     pub folder: Option<PathBuf>,
     /// Client folders in search order, in place of the shard's own.
     pub client_folders: Vec<PathBuf>,
@@ -34,6 +34,8 @@ pub struct ShardOptions {
     pub bake_folder: Option<PathBuf>,
     /// What is on the maps. With no `folder`, a snapshot also tells the maps, the client folders and the settings.
     pub data: DataChoice,
+    /// Whose rules and stock corrections apply, in place of the folder's or the snapshot's.
+    pub rules: Option<Server>,
     pub(crate) access: Access,
 }
 
@@ -71,8 +73,12 @@ impl ShardOptions {
 /// All that decides which terrain a [`Shard`](crate::Shard) gives.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Choices {
-    /// The ModernUO folder, if there is one.
+    /// The server's folder, if there is one.
     pub folder: Option<PathBuf>,
+    /// Whose folder that is.
+    pub folder_server: Option<Server>,
+    /// Whose rules and stock corrections apply.
+    pub server: Server,
     /// The client folders, in search order.
     pub client_folders: Vec<(PathBuf, Source)>,
     /// Those that the shard names and that are not there, as they are written.

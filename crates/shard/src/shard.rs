@@ -14,17 +14,19 @@ use swb_format::BakeTime;
 use swb_rules::{Design, Fingerprint, MapId, MapSize, MultiId, TileTable};
 
 use crate::{
-    BakeProgress, Choices, MapFiles, OpenError, Refreshed, ShardError, ShardOptions,
-    server::{layout, setup::Setup},
+    BakeProgress, Choices, MapFiles, OpenError, Refreshed, Server, ShardError, ShardOptions,
+    server::{layout, setup::Setup, stock},
 };
 
-/// A ModernUO folder or client folders, with the tile table read. It holds no file open, and any thread can use it.
+/// A server's folder or client folders, with the tile table read. It holds no file open, and any thread can use it.
 ///
 /// The folders are listed and the configuration is read once. To see later changes to them, open the shard again.
 pub struct Shard {
     client: Client,
     choices: Choices,
     defined: Vec<MapDefinition>,
+    /// The server, if it reads no bake and the caller has named no folder for them.
+    pub(crate) without_bakes: Option<Server>,
     chosen: Chosen,
     access: Access,
     /// Whether the caller chose the corrections, which a snapshot's tile table then does not replace.
@@ -45,8 +47,21 @@ impl ShardOptions {
         }
     }
 
+    /// Fails if there is no place for bakes: the server reads none, and no `bake_folder` is given. It needs no client files.
+    pub fn check_bakes(&self) -> Result<(), ShardError> {
+        // Any other fault is left to `open`, which also gives the notices that may explain it.
+        let server =
+            Setup::read(self, &mut Vec::new()).ok().and_then(|setup| self.server_without_bakes(&setup.choices));
+        server.map_or(Ok(()), |server| Err(ShardError::ReadsNoBake(server)))
+    }
+
+    fn server_without_bakes(&self, choices: &Choices) -> Option<Server> {
+        Some(choices.server).filter(|&server| server != Server::ModernUo && self.bake_folder.is_none())
+    }
+
     /// Where the bake of the one chosen map belongs. It needs no client files.
     pub fn find_bake(&self) -> Result<PathBuf, ShardError> {
+        self.check_bakes()?;
         let Setup { defined, choices: Choices { bake_folder: folder, .. }, .. } = Setup::read(self, &mut Vec::new())?;
         let chosen = choose_maps(self, &defined, |map| folder.join(map.bake_name()).is_file()).or_else(|error| {
             // With no bake at all, the caller learns more from the name of a file that is missing.
@@ -61,25 +76,34 @@ impl ShardOptions {
 }
 
 impl Shard {
-    /// Opens a ModernUO folder as its server would. [`ShardOptions`] has the other ways.
+    /// Opens a server's folder as that server would. [`ShardOptions`] has the other ways.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, OpenError> {
         ShardOptions { folder: Some(folder.as_ref().into()), ..ShardOptions::default() }.open()
     }
 
     /// The server's folder, if `folder` or its `Distribution` is one.
     pub fn locate(folder: impl AsRef<Path>) -> Option<PathBuf> {
-        layout::locate(folder.as_ref())
+        layout::locate(folder.as_ref()).map(|(root, _)| root)
     }
 
     fn new(options: &ShardOptions, notices: &mut Vec<Notice>) -> Result<Self, ShardError> {
         let mut setup = Setup::read(options, notices)?;
         let client_options = setup.choose_client(options, notices)?;
-        let Setup { mut choices, defined, .. } = setup;
+        let Setup { mut choices, defined, has_given_corrections, .. } = setup;
         let client = Client::open(&choices.client_paths(), client_options, notices)?;
         choices.tile_table = client.tile_table_path().into();
         let chosen = choose_maps(options, &defined, |map| client.has_map(map))?;
-        let (access, has_given_corrections) = (options.access, options.corrections.is_some());
-        Ok(Self { client, choices, defined, chosen, access, has_given_corrections, notices: Mutex::default() })
+        let (access, without_bakes) = (options.access, options.server_without_bakes(&choices));
+        Ok(Self {
+            client,
+            choices,
+            defined,
+            without_bakes,
+            chosen,
+            access,
+            has_given_corrections,
+            notices: Mutex::default(),
+        })
     }
 
     /// The folders, the version and the corrections in use, and where each came from.
@@ -103,7 +127,7 @@ impl Shard {
         &self.chosen.without_files
     }
 
-    /// Every map that the shard defines, chosen or not; with no ModernUO folder, the stock ones.
+    /// Every map that the shard defines, chosen or not; where nothing defines any, the stock ones.
     pub fn defined_maps(&self) -> &[MapDefinition] {
         &self.defined
     }
@@ -120,7 +144,7 @@ impl Shard {
 
     /// A map by its name, in any letter case, or by its number.
     pub fn map(&self, name_or_id: &str) -> Result<MapDefinition, ShardError> {
-        let map = find_map(name_or_id, &self.defined, self.choices.folder.is_none())?;
+        let map = find_map(name_or_id, &self.defined)?;
         // The chosen one has the size that the options gave.
         Ok(self.maps().iter().find(|chosen| chosen.index == map.index).cloned().unwrap_or(map))
     }
@@ -178,6 +202,9 @@ impl Shard {
         map: &MapDefinition,
         progress: &(dyn Fn(BakeProgress) + Sync),
     ) -> Result<Refreshed, ShardError> {
+        if let Some(server) = self.without_bakes {
+            return Err(ShardError::ReadsNoBake(server));
+        }
         let now = std::time::SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
         let options =
             BakeOptions { time: BakeTime::from_unix_seconds(now).unwrap_or_default(), ..BakeOptions::default() };
@@ -238,7 +265,7 @@ fn choose_maps(
         (with_files, without_files) = usual.cloned().partition(&has_files);
     }
     for text in &options.maps {
-        with_files.push(find_map(text, defined, options.folder.is_none())?);
+        with_files.push(find_map(text, defined)?);
     }
     if with_files.is_empty() {
         return Err(ShardError::NoMapFiles { defined: defined.to_vec() });
@@ -253,15 +280,15 @@ fn choose_maps(
     Ok(Chosen { with_files, without_files })
 }
 
-/// A map by its index, its name or its id, in that order. Where no shard defines the maps, any number `is_a_map` that
+/// A map by its index, its name or its id, in that order. Where no shard defines the maps, any number is a map that
 /// reads the files of that number.
-fn find_map(text: &str, defined: &[MapDefinition], is_a_map: bool) -> Result<MapDefinition, ShardError> {
+fn find_map(text: &str, defined: &[MapDefinition]) -> Result<MapDefinition, ShardError> {
     let number: Option<u32> = text.parse().ok();
     let named = || defined.iter().filter(|map| map.name.eq_ignore_ascii_case(text));
     let by_index = defined.iter().find(|map| Some(map.index) == number);
     let by_name = named().find(|map| map.can_be_baked()).or(named().next());
     let by_id = defined.iter().find(|map| Some(map.id.0) == number);
-    let undefined = number.filter(|_| is_a_map).map(|number| MapDefinition::new(MapId(number)));
+    let undefined = number.filter(|_| defined == stock::maps()).map(|number| MapDefinition::new(MapId(number)));
     let unknown = || ShardError::UnknownMap { text: text.chars().take(60).collect(), defined: defined.to_vec() };
     by_index.or(by_name).or(by_id).cloned().or(undefined).ok_or_else(unknown)
 }

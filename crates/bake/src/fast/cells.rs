@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use swb_format::{MAX_SURFACES, NO_WATER};
 use swb_rules::{
-    Abilities, Column, Ground, LandId, STEP_HEIGHT, Traits,
+    Abilities, Column, Ground, LandId, STEP_HEIGHT, ServerRules, Traits,
     step::{Footing, Rule},
 };
 
@@ -119,7 +119,14 @@ impl Cells {
     pub fn column<'a>(&self, area: &'a Area<'_>, stack: &Stack) -> Column<'a> {
         let (at, id) = (usize::from(stack.place), stack.id);
         let traits = area.table.land_traits(id);
-        let ground = Ground { id, traits, low: self.low[at], mid: self.mid[at], high: self.high[at] };
+        let ground = Ground {
+            id,
+            traits,
+            low: self.low[at],
+            mid: self.mid[at],
+            high: self.high[at],
+            rules: ServerRules::MODERN_UO,
+        };
         Column { ground, tiles: &area.tiles[stack.tiles.start as usize..stack.tiles.end as usize] }
     }
 

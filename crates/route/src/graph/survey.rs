@@ -5,7 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use swb_format::{CellIndex, Chunk, ChunkPos, Landings, Reader, SIDE, Unpacker};
 use swb_rules::{
-    Abilities, Cell, Column, Direction, Directions, Ground, Mover, STEP_HEIGHT, Steps, Tile, Traits, step::Footing,
+    Abilities, Cell, Column, Direction, Directions, Ground, Mover, STEP_HEIGHT, Steps, Tile, Traits,
+    step::{Footing, Rule},
 };
 use swb_runtime::{Query, World};
 
@@ -252,7 +253,7 @@ impl<'a> WorldSurveyor<'a> {
     }
 
     fn steps_by_rule(&mut self, cell: usize, z: i16) -> Steps {
-        let footing = self.world.rules().footing(self.column(cell), self.abilities, z);
+        let footing = Footing::new(Rule::Live, self.column(cell), self.abilities, z);
         let landings = Steps::from_fn(|direction| {
             let next = Survey::neighbour(cell, direction);
             match self.edges[next] {

@@ -18,7 +18,8 @@ pub fn spot(world: &World, rng: &mut Rng) -> Position {
 pub fn scatter(world: &mut World, rng: &mut Rng) {
     let (at, serial) = (spot(world, rng), Serial(rng.u32(..120)));
     let (scene, design) = (world.scene_mut(), MultiId::new(rng.u16(..AWKWARD_DESIGNS)));
-    let item = if rng.bool() { Item::fixed } else { Item::movable }(awkward_item(rng), at);
+    let mut item = if rng.bool() { Item::fixed } else { Item::movable }(awkward_item(rng), at);
+    item.visible = !serial.0.is_multiple_of(3);
     match serial.0 {
         0..6 => scene.place_multi(serial, design, at).or_else(|_| scene.move_multi(serial, at)),
         6..60 => scene.add_item(serial, item).or_else(|_| scene.update_item(serial, item)),

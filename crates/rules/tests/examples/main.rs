@@ -4,6 +4,7 @@ mod corners_and_mobiles;
 mod ground;
 mod items;
 mod plot;
+mod servers;
 mod sight;
 mod spawning;
 mod text;

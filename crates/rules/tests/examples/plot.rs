@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 pub use swb_rules::{
-    Abilities, Cell, Column, Direction, Ground, ItemId, LandId, MapId, MapSize, Mover, Origin, Position, Surroundings,
-    Tile, Traits, live::Blocked,
+    Abilities, Cell, Column, Direction, Ground, ItemId, LandId, MapId, MapSize, Mover, Origin, Position, ServerRules,
+    Surroundings, Tile, Traits, live::Blocked,
 };
 use swb_rules::{
     live,
@@ -90,6 +90,7 @@ pub struct Plot {
     cells: HashMap<Cell, (Ground, Vec<Tile>)>,
     mobiles: Vec<Position>,
     is_felucca: bool,
+    rules: ServerRules,
 }
 
 impl Plot {
@@ -105,6 +106,10 @@ impl Plot {
 
     pub fn in_felucca(self) -> Self {
         Self { is_felucca: true, ..self }
+    }
+
+    pub fn under(self, rules: ServerRules) -> Self {
+        Self { rules, ..self }
     }
 
     /// The live rule's answer for a step from [`HERE`] at height `z`.
@@ -144,10 +149,8 @@ impl Surroundings for Plot {
     }
 
     fn column(&mut self, cell: Cell) -> Column<'_> {
-        match self.cells.get(&cell) {
-            Some((ground, tiles)) => Column { ground: *ground, tiles },
-            None => Column { ground: grass(0), tiles: &[] },
-        }
+        let (ground, tiles) = self.cells.get(&cell).map_or((grass(0), &[][..]), |(ground, tiles)| (*ground, tiles));
+        Column { ground: Ground { rules: self.rules, ..ground }, tiles }
     }
 
     fn is_occupied(&self, at: Position) -> bool {

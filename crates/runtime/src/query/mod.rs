@@ -8,7 +8,7 @@ mod steps;
 use std::fmt;
 
 use swb_format::{CellIndex, Chunk, ChunkPos, Unpacker};
-use swb_rules::{Area, Cell, Column, Ground, LandId, MapSize, Position, Static, Terrain, Tile, Traits};
+use swb_rules::{Area, Cell, Column, Ground, LandId, MapSize, Position, ServerRules, Static, Terrain, Tile, Traits};
 
 use crate::{
     Bake, Counters, FallThrough, Lookup, LookupCounters, StepCounters, World,
@@ -187,8 +187,9 @@ impl Query {
 /// abilities have this bit.
 const GROUND: u8 = 0x80;
 
-/// The land of a cave mouth, which bears nobody and buries nothing.
-pub(super) const NO_GROUND: Ground = Ground { id: LandId(2), traits: Traits::empty(), low: 0, mid: 0, high: 0 };
+/// The land of a cave mouth, which bears nobody and buries nothing. Servers do not differ on it, nor on parts of multis.
+pub(super) const NO_GROUND: Ground =
+    Ground { id: LandId(2), traits: Traits::empty(), low: 0, mid: 0, high: 0, rules: ServerRules::MODERN_UO };
 
 impl Query {
     /// A cell's ground, statics, parts and items, for the functions of [`swb_rules::step`].

@@ -16,7 +16,10 @@
 //! answer's `floor`.
 
 use swb_format::CellIndex;
-use swb_rules::{Abilities, Area, BODY_HEIGHT, Cell, Column, Position, Steps, Tile, Traits};
+use swb_rules::{
+    Abilities, Area, BODY_HEIGHT, Cell, Column, Position, Steps, Tile, Traits,
+    step::{Footing, Rule},
+};
 
 use super::{NO_GROUND, as_ground};
 use crate::{
@@ -85,7 +88,7 @@ impl Query {
             }
         };
         load(from.cell(), &mut self.tiles);
-        let footing = world.rules().footing(Column { ground: NO_GROUND, tiles: &self.tiles }, abilities, from.z);
+        let footing = Footing::new(Rule::Live, Column { ground: NO_GROUND, tiles: &self.tiles }, abilities, from.z);
         // Whether the second and third conditions at the top of this file hold.
         let mut holds = footing.is_borne;
         let steps = Steps::from_fn(|direction| {

@@ -1,6 +1,9 @@
 //! Where a mover can stand: the heights at which a step could end. Other mobiles are not looked at.
 
-use swb_rules::{Area, Cell, Column, Mover, Position, step::resting_heights};
+use swb_rules::{
+    Area, Cell, Column, Mover, Position,
+    step::{Footing, Rule, resting_heights},
+};
 
 use super::NO_GROUND;
 use crate::{Query, World};
@@ -21,7 +24,7 @@ impl Query {
         heights.dedup();
         // A floor just under the ground has room above it, and yet the rule lets nobody land there.
         heights.retain(|&z| {
-            let level = world.rules().footing(Column { ground: NO_GROUND, tiles: &[] }, abilities, z);
+            let level = Footing::new(Rule::Live, Column { ground: NO_GROUND, tiles: &[] }, abilities, z);
             level.landing(column).is_some_and(|landing| landing.z == z)
         });
         heights

@@ -1,13 +1,16 @@
 //! The whole live rule: landings, then barriers and mobiles, then corners.
 
 use swb_format::{CellIndex, ChunkPos};
-use swb_rules::{Abilities, Area, Cell, Direction, Directions, Groups, Mover, Position, Steps};
+use swb_rules::{
+    Abilities, Area, Cell, Direction, Directions, Groups, Mover, Position, ServerRules, Steps,
+    step::{Footing, Rule},
+};
 
 use crate::{
     Query, Serial, World,
     cache::{Handle, Key},
     pages::{Answer, Answers, Page},
-    proof::copy_proven,
+    proof::{copy_proven, is_baked},
     scene::{Barred, Version},
 };
 
@@ -87,10 +90,10 @@ impl Query {
         let taken = landings.only(scene.crowd.taken_around(cell)).iter();
         let all: Directions =
             taken.filter(|&(way, z)| scene.is_occupied(cell.neighbour(way).at(z), own)).map(|(way, _)| way).collect();
-        if all.is_empty() || !mover.is_stopped_by_mobiles() {
+        if all.is_empty() || !mover.is_stopped_by_mobiles() || world.rules().contains(ServerRules::NO_MOBILES) {
             return InTheWay { all, minded: Directions::NONE };
         }
-        let footing = world.rules().footing(self.column(world, cell), mover.abilities_on(world.map()), from.z);
+        let footing = Footing::new(Rule::Live, self.column(world, cell), mover.abilities_on(world.map()), from.z);
         let minds = |&way: &Direction| {
             footing.landing(self.column(world, cell.neighbour(way))).is_some_and(|landing| landing.minds_mobiles)
         };
@@ -204,9 +207,8 @@ impl Query {
     fn current_page(&mut self, world: &World, cell: Cell, abilities: Abilities, filing: Filing) -> Handle {
         let Some(handle) = self.cache.find(filing.key) else {
             let mut page = Answers::new(filing.version);
-            // A bake has steps only for a mover that walks or swims, and none for one that does both.
-            let has_one_gait = abilities.contains(Abilities::WALK) != abilities.contains(Abilities::SWIM);
-            if let Some(bake) = world.bake_for_steps().filter(|_| has_one_gait && !filing.is_in_scene)
+            if let Some(bake) =
+                world.bake_for_steps().filter(|_| is_baked(abilities, world.rules()) && !filing.is_in_scene)
                 && self.fill_budget.allows_filling(self.steps.baked)
                 && self.decode(bake, ChunkPos::of(cell)).is_ok()
             {
@@ -225,7 +227,7 @@ impl Query {
     }
 
     fn landings_by_rule(&mut self, world: &World, from: Position, abilities: Abilities) -> Steps {
-        let footing = world.rules().footing(self.column(world, from.cell()), abilities, from.z);
+        let footing = Footing::new(Rule::Live, self.column(world, from.cell()), abilities, from.z);
         Steps::from_fn(|direction| {
             let next = Some(from.cell().neighbour(direction)).filter(|&next| world.size().contains(next))?;
             footing.landing(self.column(world, next)).map(|landing| landing.z)

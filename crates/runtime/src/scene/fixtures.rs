@@ -1,7 +1,7 @@
 //! What one sector knows of the multis and the items in it and beside it. Together they are called fixtures.
 
 use swb_format::{CellIndex, SIDE};
-use swb_rules::{Area, Cell, Position, Tile, TileTable};
+use swb_rules::{Area, Cell, Position, ServerRules, Tile, TileTable};
 
 use super::{
     grid::{Mask, RingedMask},
@@ -110,7 +110,7 @@ impl Fixtures {
         for (design, at) in placed.chain(listed).filter(|(design, at)| design.footprint(at.cell()).contains(cell)) {
             let count = tiles.len();
             tiles.extend(design.tiles(at, cell, table));
-            if tiles.len() == count {
+            if tiles.len() == count && !table.rules().contains(ServerRules::ALL_MULTIS) {
                 break;
             }
         }

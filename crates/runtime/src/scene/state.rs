@@ -5,8 +5,8 @@ use std::{fmt, sync::Arc};
 use rustc_hash::FxHashMap;
 use swb_format::ChunkPos;
 use swb_rules::{
-    Area, BlockPos, Cell, Directions, Groups, LandBlock, MapSize, Mover, MoverKind, MultiId, Position, Static, Steps,
-    Terrain, Tile, TileTable,
+    Area, BlockPos, Cell, Directions, Groups, LandBlock, MapSize, Mover, MoverKind, MultiId, Position, ServerRules,
+    Static, Steps, Terrain, Tile, TileTable,
 };
 
 use super::{
@@ -134,9 +134,13 @@ impl Scene {
         pile.map_or(&[][..], Vec::as_slice).iter().map(|placed| (placed.serial, placed.item))
     }
 
-    /// Appends a cell's parts, then its items.
+    /// Adds a cell's parts and its items to its statics, in the server's order.
     pub(crate) fn append_tiles(&self, cell: Cell, table: &TileTable, tiles: &mut Vec<Tile>) {
+        let statics = tiles.len();
         self.fixtures(cell).append_parts(cell, table, tiles);
+        if table.rules().contains(ServerRules::PARTS_FIRST) {
+            tiles.rotate_left(statics);
+        }
         tiles.extend(self.items_at(cell).map(|(_, item)| item.tile(table)));
     }
 

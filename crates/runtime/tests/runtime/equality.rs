@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use swb_format::ChunkPos;
 use swb_rules::{
-    Abilities, Area, Cell, Column, Design, Direction, MapId, MapSize, Mover, MultiId, Origin, Position, Steps,
-    Surroundings, Terrain, TerrainView, live, sight, step::resting_heights,
+    Abilities, Area, Cell, Column, Design, Direction, MapId, MapSize, Mover, MultiId, Origin, Position, ServerRules,
+    Steps, Surroundings, Terrain, TerrainView, live, sight, step::resting_heights,
 };
 use swb_runtime::{Counters, CustomDesign, FallThrough, Item, Lookup, Mobile, Multi, Query, Serial, World};
 use swb_sample::{AWKWARD_DESIGNS, awkward, awkward_item, awkward_mover};
@@ -33,16 +33,19 @@ impl Surroundings for Model<'_> {
 
     fn column(&mut self, cell: Cell) -> Column<'_> {
         let (table, is_on_map) = (&self.sample.table, self.size().contains(cell));
+        let has = |rule| table.rules().contains(rule);
         self.view.column_with(cell, |tiles| {
+            let statics = tiles.len();
             for (_, design, at) in self.multis.iter().filter(|_| is_on_map) {
                 let parts = design.parts_at(cell.x - at.x, cell.y - at.y);
-                if parts.is_empty() && rectangle(design, *at).contains(cell) {
+                if parts.is_empty() && rectangle(design, *at).contains(cell) && !has(ServerRules::ALL_MULTIS) {
                     break;
                 }
                 tiles.extend(
                     parts.iter().map(|part| table.tile(part.id, ((at.z + part.dz) as i8).into(), Origin::Part)),
                 );
             }
+            tiles.rotate_left(if has(ServerRules::PARTS_FIRST) { statics } else { 0 });
             for (_, item) in self.items.iter().filter(|(_, item)| is_on_map && item.position.cell() == cell) {
                 tiles.push(table.tile(
                     item.id,

@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::{CONFIGURATION, DATA, VERSION_FILES, has_extension};
+use super::{
+    kind::Server,
+    layout::{CONFIGURATION, DATA, VERSION_FILES, has_extension, snapshot, under},
+    runuo,
+};
 use crate::options::{Choices, CorrectionsChoice, Source};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +49,11 @@ pub(crate) fn terrain_inputs(choices: &Choices) -> Vec<(PathBuf, PathKind)> {
     }
     if let Some((_, Source::File(path))) = &choices.client_version {
         files.push(path.clone());
+    }
+    if choices.folder_server.is_some_and(|server| server != Server::ModernUo) {
+        // Such a server's maps and settings come from its snapshot.
+        files.extend(runuo::client::SETTINGS.map(|(name, _)| under(&root, name)));
+        files.push(snapshot(&root));
     }
     let settings = choices.folder.iter().flat_map(|root| [CONFIGURATION, DATA].map(|name| root.join(name)));
     let inputs = folders.into_iter().map(|path| (path, PathKind::ClientFolder));

@@ -1,8 +1,10 @@
-//! Where things lie in a ModernUO folder. Each path starts from that folder.
+//! Where things lie in a server's folder, which unless it says otherwise is ModernUO's. Each path starts from that folder.
 
 use std::path::{Path, PathBuf};
 
 use swb_files::{Folders, Notice};
+
+use super::kind::Server;
 
 /// The folder of the world data.
 pub(crate) const DATA: &str = "Data";
@@ -11,6 +13,9 @@ pub(crate) const SETTINGS_NAME: &str = "modernuo.json";
 const CORRECTIONS_NAME: &str = "swb-corrections.json";
 /// The files in a client folder that tell the client's version: ClassicUO's settings, and the original client.
 pub(crate) const VERSION_FILES: [&str; 2] = ["settings.json", "client.exe"];
+
+/// ServUO's main settings, which RunUO lacks.
+pub(crate) const SERVUO_SETTINGS: &str = "Config/Server.cfg";
 
 /// The file that defines the maps.
 pub const MAP_DEFINITIONS: &str = "Data/map-definitions.json";
@@ -58,9 +63,23 @@ pub(crate) fn under(root: &Path, path: &str) -> PathBuf {
     path.split('/').fold(root.into(), |folder, name| folder.join(name))
 }
 
-/// The server's folder, if `folder` or its `Distribution` is one.
-pub(crate) fn locate(folder: &Path) -> Option<PathBuf> {
-    [folder.to_owned(), folder.join("Distribution")].into_iter().find(|root| under(root, MAP_DEFINITIONS).is_file())
+/// The server's folder and its kind, if `folder` or its `Distribution` is one.
+pub fn locate(folder: &Path) -> Option<(PathBuf, Server)> {
+    let has = |name: &str| under(folder, name).exists();
+    let mut roots = [folder.to_owned(), folder.join("Distribution")].into_iter();
+    if let Some(root) = roots.find(|root| under(root, MAP_DEFINITIONS).is_file()) {
+        return Some((root, Server::ModernUo));
+    }
+    // Some shards move their regions. A folder of scripts is no sign by itself, since any project may have one.
+    let is_shard = has("Data/Regions.xml")
+        || (scripts_folder(folder).is_some() && (has(SERVUO_SETTINGS) || has("Data/Decoration")));
+    let is_servuo = [SERVUO_SETTINGS, "ServUO.exe", "ServUO.sln"].into_iter().any(has);
+    is_shard.then(|| (folder.into(), if is_servuo { Server::ServUo } else { Server::RunUo }))
+}
+
+/// The folder whose scripts ServUO or RunUO compiles.
+pub(crate) fn scripts_folder(root: &Path) -> Option<&'static str> {
+    ["Scripts", "Data/Scripts"].into_iter().find(|name| under(root, name).is_dir())
 }
 
 /// A configured folder, which may be relative, and written with the other system's separator.

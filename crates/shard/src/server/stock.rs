@@ -3,6 +3,8 @@
 use swb_client::{ClientOptions, Corrections, MapDefinition};
 use swb_rules::{ItemId, MapId, MapSize, TileFlags};
 
+use super::kind::Server;
+
 /// The server's code knows its first maps by their index, whatever a shard calls them.
 pub(crate) const MAP_NAMES: [&str; 6] = ["Felucca", "Trammel", "Ilshenar", "Malas", "Tokuno", "TerMur"];
 
@@ -27,21 +29,35 @@ pub(crate) fn maps() -> Vec<MapDefinition> {
     MAP_NAMES.into_iter().zip(0..).map(map).collect()
 }
 
-/// What the server changes in the tile table at start-up.
-pub(crate) fn corrections() -> Corrections {
+/// What a server changes in the tile table at start-up.
+pub(crate) fn corrections(server: Server) -> Corrections {
     let mut stock = Corrections::default();
     stock.set_height(ItemId(0x34D2), 0);
     stock.set_height(ItemId(0x1940), 4);
     stock.set_flags(ItemId(0x21A2), TileFlags::WALL | TileFlags::NO_SHOOT);
     stock.set_height(ItemId(0x21A2), 20);
-    for id in [0x2A0, 0x3E0, 0x3E1].into_iter().chain(0x7C9..=0x7D0) {
+    for id in [0x2A0, 0x3E0, 0x3E1] {
         stock.add_flags(ItemId(id), TileFlags::NO_SHOOT);
+    }
+    if server == Server::ServUo {
+        for id in [0x2DF3, 0x574A] {
+            stock.set_flags(ItemId(id), TileFlags::empty());
+        }
+        // It also flips their Wall, which no rule reads.
+        (0x1910..=0x1913).chain(0x1918..=0x191F).for_each(|id| stock.add_flags(ItemId(id), TileFlags::SURFACE));
+    } else {
+        (0x7C9..=0x7D0).for_each(|id| stock.add_flags(ItemId(id), TileFlags::NO_SHOOT));
     }
     stock
 }
 
-/// How the server reads client files if it has no settings and does not know the client's version.
+/// How ModernUO reads client files if it has no settings and does not know the client's version.
 pub fn client_options() -> ClientOptions {
     let setting_names = [VERSION_SETTING, LONG_MULTI_PARTS_SETTING];
-    ClientOptions { known_sizes: &MAP_SIZES, corrections: corrections(), setting_names, ..ClientOptions::default() }
+    ClientOptions {
+        known_sizes: &MAP_SIZES,
+        corrections: corrections(Server::ModernUo),
+        setting_names,
+        ..ClientOptions::default()
+    }
 }
