@@ -1,5 +1,12 @@
+#nullable enable
+
 using System.Diagnostics;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Server;
+using Server.Logging;
+using SwbPlugin;
 
 namespace Swb.ModernUO;
 
@@ -9,33 +16,40 @@ public static class Plugin
     /// <summary>Runs when the server has read its configuration, and before it looks for bakes.</summary>
     public static void Boot()
     {
-        var settings = Settings.Load();
-        if (settings.Mode == Mode.Off)
+        var settings = new Settings(Entries());
+        Func<ServedMaps>? openMaps = null;
+        if (Service.WantsRoutes(settings))
         {
-            Log.Information("turned off by swb.mode. The server's own search is in use.");
-            return;
+            Service.Attempt(() => openMaps = ShardMaps.Explained(() => Prepare(settings)));
         }
 
-        Attempt(() =>
+        EventSink.ServerStarted += () =>
         {
-            var shard = Shard.Open(Core.BaseDirectory);
-            ReportNotices(shard);
-            foreach (var map in shard.GetMaps().Where(map => map.CanBeBaked && settings.BakeAtBoot))
-            {
-                Bake(shard, map.Number);
-            }
-
-            // The server's scripts have finished with the tile table only then.
-            EventSink.ServerStarted += () => Attempt(() => Start(shard, settings));
-        });
+            // Any sooner, the logger would mix its lines into the boot's prompts.
+            Log.Logger = WriteToServer;
+            Service.Start(settings, openMaps);
+        };
     }
 
-    internal static void ReportNotices(Shard shard)
+    /// <summary>The settings that look like ours. The server has no public list of them.</summary>
+    private static IEnumerable<KeyValuePair<string, string>> Entries() =>
+        typeof(ServerConfiguration).GetFields(BindingFlags.NonPublic | BindingFlags.Static)
+            .Select(field => field.GetValue(null)).OfType<ServerSettings>().SelectMany(it => it.Settings)
+            .Where(entry => entry.Key.Trim().StartsWith("swb", StringComparison.OrdinalIgnoreCase));
+
+    private static Func<ServedMaps> Prepare(Settings settings)
     {
-        foreach (var notice in shard.TakeNotices().Where(notice => notice.IsWarning))
+        // Opening the shard checks the native library, and loads it.
+        var shard = Shard.Open(Core.BaseDirectory);
+        var library = NativeLibrary.Load("swb_ffi", typeof(Shard).Assembly, null);
+        Library.Bind(name => NativeLibrary.TryGetExport(library, name, out var address) ? address : 0);
+        ShardMaps.ReportNotices(shard);
+        foreach (var map in shard.GetMaps().Where(map => map.CanBeBaked && settings.BakeAtBoot))
         {
-            Log.Warning(notice.Text);
+            Bake(shard, map.Number);
         }
+
+        return () => ShardMaps.Explained(() => new ShardMaps(shard));
     }
 
     private static void Bake(Shard shard, int map)
@@ -50,7 +64,7 @@ public static class Plugin
         }
         catch (SwbException error) when (error.Kind == ErrorKind.File)
         {
-            Log.Warning($"map {map} was not baked: {Log.Describe(error)}");
+            Log.Warning($"map {map} was not baked: {Log.Describe(ShardMaps.Explain(error))}");
         }
     }
 
@@ -62,26 +76,18 @@ public static class Plugin
         }
     }
 
-    private static void Start(Shard shard, Settings settings)
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void WriteToServer(string text, bool isWarning)
     {
-        Log.UseServerLogger();
-        var maps = new ServedMaps(shard);
-        var router = new Router(maps, settings);
-        Commands.Register(router);
-        Server.Timer.DelayCall(TimeSpan.FromSeconds(1), TimeSpan.FromSeconds(1), router.Watch);
-        router.TakeOver();
-        Log.Information($"serving {maps}; {settings}.");
-    }
-
-    private static void Attempt(Action step)
-    {
-        try
+        const string Template = "swb: {Text:l}";
+        var logger = LogFactory.GetLogger(typeof(Plugin));
+        if (isWarning)
         {
-            step();
+            logger.Warning(Template, text);
         }
-        catch (Exception error)
+        else
         {
-            Log.Warning($"{Log.Describe(error)} The server's own search is in use.");
+            logger.Information(Template, text);
         }
     }
 }

@@ -28,24 +28,35 @@ macro_rules! sources {
 }
 
 pub const SOURCES: &[(&str, &str)] = &sources![
+    "Common/Commands.cs",
+    "Common/Door.cs",
+    "Common/Houses.cs",
+    "Common/Library.cs",
+    "Common/LiveBlocks.cs",
+    "Common/LiveMultis.cs",
+    "Common/LiveTiles.cs",
+    "Common/Log.cs",
+    "Common/Movers.cs",
+    "Common/Native.g.cs",
+    "Common/PinnedList.cs",
+    "Common/Planner.cs",
+    "Common/Router.cs",
+    "Common/Search.cs",
+    "Common/SectorReader.cs",
+    "Common/SectorState.cs",
+    "Common/ServedMap.cs",
+    "Common/Service.cs",
+    "Common/Settings.cs",
+    "Common/Statistics.cs",
+    "Common/Trial.cs",
+    "Common/Walk.cs",
     "Directory.Build.props",
     "Swb.Loader/Loader.cs",
     "Swb.Loader/Swb.Loader.csproj",
-    "Swb.ModernUO/Commands.cs",
-    "Swb.ModernUO/Doors.cs",
-    "Swb.ModernUO/Houses.cs",
-    "Swb.ModernUO/LiveBlocks.cs",
-    "Swb.ModernUO/LiveTiles.cs",
-    "Swb.ModernUO/Log.cs",
-    "Swb.ModernUO/Movers.cs",
+    "Swb.ModernUO/Host.cs",
     "Swb.ModernUO/Plugin.cs",
-    "Swb.ModernUO/Router.cs",
-    "Swb.ModernUO/SectorReader.cs",
-    "Swb.ModernUO/ServedMaps.cs",
-    "Swb.ModernUO/Settings.cs",
-    "Swb.ModernUO/Statistics.cs",
+    "Swb.ModernUO/ShardMaps.cs",
     "Swb.ModernUO/Swb.ModernUO.csproj",
-    "Swb.ModernUO/Trial.cs",
     "Swb/Geometry.cs",
     "Swb/Graph.cs",
     "Swb/Interop/Call.cs",
@@ -155,7 +166,7 @@ mod tests {
     #[test]
     fn every_source_of_the_plug_in_is_in_the_program() {
         let dotnet = Path::new(env!("CARGO_MANIFEST_DIR")).join("../dotnet");
-        for folder in ["Swb", "Swb/Interop", "Swb.Loader", "Swb.ModernUO"] {
+        for folder in ["Common", "Swb", "Swb/Interop", "Swb.Loader", "Swb.ModernUO"] {
             for entry in dotnet.join(folder).read_dir().unwrap().map(Result::unwrap) {
                 let name = format!("{folder}/{}", entry.file_name().display());
                 assert!(entry.path().is_dir() || SOURCES.iter().any(|(listed, _)| *listed == name), "{name}");

@@ -2,6 +2,8 @@
 //!
 //! `SWB_REGENERATE=1 cargo test -p swb-ffi --test generated` writes them again.
 
+mod plugin_binding;
+
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -44,7 +46,7 @@ fn the_header_is_up_to_date() {
 }
 
 #[test]
-fn the_binding_s_declarations_are_up_to_date() {
+fn the_bindings_declarations_are_up_to_date() {
     let folder = tempfile::tempdir().unwrap();
     let generated = folder.path().join("Native.g.cs");
     csbindgen::Builder::default()
@@ -56,5 +58,12 @@ fn the_binding_s_declarations_are_up_to_date() {
         .csharp_generate_const_filter(|name| name.starts_with("SWB_"))
         .generate_csharp_file(&generated)
         .unwrap();
-    assert_committed("../../dotnet/Swb/Interop/Native.g.cs", &fs::read_to_string(generated).unwrap());
+    let declarations = fs::read_to_string(generated).unwrap();
+    assert_committed("../../dotnet/Swb/Interop/Native.g.cs", &declarations);
+
+    let folders = ["Common", "Swb.RunUO"].map(|name| in_crate("../../dotnet").join(name).read_dir().unwrap());
+    let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let written = paths.filter(|path| path.is_file() && !path.ends_with("Native.g.cs"));
+    let source: String = written.map(|path| fs::read_to_string(path).unwrap()).collect();
+    assert_committed("../../dotnet/Common/Native.g.cs", &plugin_binding::translate(&declarations, &source));
 }

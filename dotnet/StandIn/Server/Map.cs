@@ -25,7 +25,10 @@ public readonly record struct Rectangle2D(int X, int Y, int Width, int Height)
 }
 
 [Flags]
-public enum TileFlag : ulong { None = 0, Impassable = 0x40, Wet = 0x80, Surface = 0x200, Door = 0x2000_0000 }
+public enum TileFlag : ulong
+{
+    None = 0, Impassable = 0x40, Wet = 0x80, Surface = 0x200, Container = 0x20_0000, Door = 0x2000_0000,
+}
 
 public readonly record struct ItemData(TileFlag Flags, int Height = 0, string? Name = null)
 {
@@ -109,15 +112,19 @@ public sealed class Map
 
     public List<Mobile> Mobiles { get; } = [];
 
-    public IEnumerable<Item> GetItemsInBounds(Rectangle2D bounds) =>
-        Items.Where(item => bounds.Contains(item.Location));
+    public ItemBoundsEnumerable<Item> GetItemsInBounds(Rectangle2D bounds) =>
+        [.. Items.Where(item => bounds.Contains(item.Location))];
 
-    public IEnumerable<Mobile> GetMobilesInBounds(Rectangle2D bounds) =>
-        Mobiles.Where(mobile => bounds.Contains(mobile.Location));
+    public MobileBoundsEnumerable<Mobile> GetMobilesInBounds(Rectangle2D bounds) =>
+        [.. Mobiles.Where(mobile => bounds.Contains(mobile.Location))];
 
     /// <summary>Every multi of the map counts as being in every sector.</summary>
     public IEnumerable<BaseMulti> GetMultisInSector(int x, int y) => Items.OfType<BaseMulti>();
 
     /// <summary>So does every region.</summary>
     public Map GetSector(int x, int y) => this;
+
+    public sealed class ItemBoundsEnumerable<T> : List<T>;
+
+    public sealed class MobileBoundsEnumerable<T> : List<T>;
 }

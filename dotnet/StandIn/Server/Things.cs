@@ -26,6 +26,14 @@ namespace Server
 
         public Point3D Location { get; set; }
 
+        public int X => Location.X;
+
+        public int Y => Location.Y;
+
+        public int Z => Location.Z;
+
+        public bool Visible { get; set; } = true;
+
         public bool Movable { get; set; }
 
         public ItemData ItemData => TileData.ItemTable[ItemID];
@@ -38,6 +46,12 @@ namespace Server
         public Serial Serial { get; } = Serial.Next();
 
         public Point3D Location { get => m_Location; set => m_Location = value; }
+
+        public int X => Location.X;
+
+        public int Y => Location.Y;
+
+        public int Z => Location.Z;
 
         public Map Map => Map.Maps[0]!;
 

@@ -84,3 +84,9 @@ namespace Server.Spells
         public static void GetSurfaceTop(ref IPoint3D p) => p = Surfaces.GetValueOrDefault(p, p);
     }
 }
+
+namespace Server.Commands
+{
+    /// <summary>The namespace must exist, since other servers keep their command system in it.</summary>
+    public static class CommandHandlers;
+}
