@@ -34,7 +34,6 @@ namespace SwbPlugin
 
         public Answer Plan(ServedMap served, Mobile mobile, SwbMover mover, Point3D start, Point3D goal)
         {
-            sectors.Begin(served, mobile);
             request.start = Movers.PositionOf(start);
             request.goal = Movers.PositionOf(goal);
             request.mover = mover;
@@ -45,10 +44,26 @@ namespace SwbPlugin
             request.bounds.north = Math.Min(start.Y, goal.Y) - settings.MaxDetour;
             request.bounds.east = Math.Max(start.X, goal.X) + settings.MaxDetour;
             request.bounds.south = Math.Max(start.Y, goal.Y) + settings.MaxDetour;
+            if (Host.IsSlowToHash)
+            {
+                sectors.Begin(served, mobile, true);
+                var quick = Plan(start, goal);
+                if (Arrives(quick) ? sectors.Blocks.Confirm(start, quick.Route) : sectors.Blocks.ConfirmAll())
+                {
+                    return quick;
+                }
+            }
+
+            sectors.Begin(served, mobile, false);
+            return Plan(start, goal);
+        }
+
+        private Answer Plan(Point3D start, Point3D goal)
+        {
             var answer = Plan(start, goal, Obstacles.Mobiles);
 
             // A pet whose only way is past someone takes it, as it does with the server's own search.
-            if (!Arrives(answer) && sectors.HasOthers && Host.PushesPastMobiles(mobile))
+            if (!Arrives(answer) && sectors.HasOthers && Host.PushesPastMobiles(sectors.Mobile))
             {
                 var pushing = Plan(start, goal, Obstacles.None);
                 return Arrives(pushing) || answer.Route == null ? pushing : answer;

@@ -54,6 +54,7 @@ namespace SwbPlugin
             try
             {
                 MovementPath.OverrideAlgorithm = MovementPath.OverrideAlgorithm ?? this;
+                sectors.Blocks.CountSecond();
                 if (Fault == null)
                 {
                     Maps.Refresh();
@@ -87,7 +88,7 @@ namespace SwbPlugin
             {
                 try
                 {
-                    sectors.Begin(Maps.Find(map), mobile);
+                    sectors.Begin(Maps.Find(map), mobile, false);
                     Trial.Compare(start, goal, ours, theirs, ticks);
                 }
                 catch (Exception error)

@@ -75,7 +75,7 @@ namespace SwbPlugin
             if (status != SwbStatus.SwbOk && lastAsked != null)
             {
                 // The library asks for no more once it has refused a sector, whose blocks it may then lack.
-                Array.Clear(lastAsked.BlockHashes, 0, lastAsked.BlockHashes.Length);
+                lastAsked.TrustedUntil = 0;
             }
 
             if (failure != null)

@@ -14,12 +14,13 @@ namespace SwbPlugin
         /// <summary>The doors in the sectors that have been read, if doors matter to the mobile.</summary>
         public readonly List<Door> Doors = new List<Door>();
 
+        public readonly LiveBlocks Blocks = new LiveBlocks();
+
         /// <summary>Any other item has no part in a step.</summary>
         private const TileFlag AffectsSteps = TileFlag.Impassable | TileFlag.Surface | TileFlag.Wet;
 
         private readonly PinnedList<SwbItem> items = new PinnedList<SwbItem>();
         private readonly PinnedList<SwbMobile> mobiles = new PinnedList<SwbMobile>();
-        private readonly LiveBlocks blocks = new LiveBlocks();
         private readonly LiveMultis multis = new LiveMultis();
         private long request;
 
@@ -36,9 +37,10 @@ namespace SwbPlugin
         /// <summary>Whether one has a mobile other than the request's own.</summary>
         public bool HasOthers { get; private set; }
 
-        public void Begin(ServedMap served, Mobile mobile)
+        public void Begin(ServedMap served, Mobile mobile, bool trustsRecentHashes)
         {
             request++;
+            Blocks.Begin(served, trustsRecentHashes);
             Served = served;
             Mobile = mobile;
             MindsDoors = Movers.OpensDoors(mobile) || Host.HasSealedDoors && Movers.IsGhostly(mobile);
@@ -87,7 +89,7 @@ namespace SwbPlugin
             {
                 sector.Compared = request;
                 multis.Compare(Served.Map, sector);
-                blocks.Lend(Served.Map.Tiles, sector, ref answer);
+                Blocks.Lend(sector, ref answer);
             }
 
             multis.Lend(sector, ref answer);

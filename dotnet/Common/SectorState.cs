@@ -23,8 +23,14 @@ namespace SwbPlugin
         /// <summary>The regions of the houses that reach into it, or null if none ever has.</summary>
         public List<HouseRegion> Houses;
 
-        /// <summary>Each block's hash when it was last handed over, or 0 if it has not been.</summary>
-        public readonly ulong[] BlockHashes = new ulong[4];
+        /// <summary>The hashes of its blocks' parts, as the library has them.</summary>
+        public uint[] Hashes;
+
+        /// <summary>The second until which those may be trusted, or 0 if the library may not have those blocks.</summary>
+        public long TrustedUntil;
+
+        /// <summary>A bit for each hash that the present request has trusted and not yet confirmed.</summary>
+        public ulong Unconfirmed;
 
         /// <summary>Its multis when their parts were last read.</summary>
         public Placement[] Multis;

@@ -1,6 +1,6 @@
-// The plug-ins of all servers are made of the files in this folder, and of a class Host that has what differs between
-// them. Old servers compile these files at boot, and some refer to few libraries. So they are C# 4 with no unsafe code,
-// and use only mscorlib and System of the .NET Framework 4.0: no LINQ, HashSet or extension method.
+// The plug-ins of all servers are made of this common source, and of a class Host that has what differs between them.
+// Old servers compile the source at boot, and some refer to few libraries. So it is C# 4 with no unsafe code, and
+// uses only mscorlib and System of the .NET Framework 4.0: no LINQ, HashSet or extension method.
 //
 // Router takes the server's searches, and Planner chooses a route with one or more runs of the library's Search, which
 // gets the world from SectorReader. Houses, Door and Walk know what refuses a step that the step rule allows.

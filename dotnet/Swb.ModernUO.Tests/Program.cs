@@ -8,7 +8,8 @@ using Swb.Tests;
 
 if (args is [var folder, var name, var hash])
 {
-    var server = new TestServer(folder, Convert.ToUInt64(hash, 16));
+    var server = new TestServer(folder);
+    server.Map.Tiles.MapFilesFingerprint = Convert.ToUInt64(hash, 16);
     typeof(PluginTests).GetMethod(name)!.Invoke(new PluginTests(server), null);
     return 0;
 }

@@ -32,6 +32,9 @@ internal static partial class Host
     /// <summary>See <see cref="Door.IsSealed"/>.</summary>
     public static bool HasSealedDoors => false;
 
+    /// <summary>See <see cref="LiveBlocks"/>.</summary>
+    public static bool IsSlowToHash => false;
+
     public static PathAlgorithm OwnSearch => BitmapAStarAlgorithm.Instance;
 
     /// <summary>The cell on which the step rule lets a mobile be in nobody's way.</summary>

@@ -55,6 +55,11 @@ namespace SwbPlugin
             get { return IsServUO; }
         }
 
+        public static bool IsSlowToHash
+        {
+            get { return true; }
+        }
+
         public static PathAlgorithm OwnSearch
         {
             get { return FastAStarAlgorithm.Instance; }

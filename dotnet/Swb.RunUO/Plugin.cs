@@ -1,6 +1,3 @@
-// swb's plug-in for ServUO and RunUO. `swb plugin install` writes the files of this folder, and replaces them when it is
-// run again; `swb plugin remove` takes them out. The settings are in Config/Swb.cfg.
-
 using System;
 using System.Collections.Generic;
 using System.IO;

@@ -32,10 +32,11 @@ internal static class Harness
     /// <summary>A copy of a folder, for a test to change.</summary>
     public static string CopyOf(string folder, string name)
     {
-        var copy = $"{Path.TrimEndingDirectorySeparator(folder)} é {name}";
+        folder = folder.TrimEnd('/', '\\');
+        var copy = $"{folder} é {name}";
         foreach (var file in Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories))
         {
-            var path = Path.Combine(copy, Path.GetRelativePath(folder, file));
+            var path = copy + file.Remove(0, folder.Length);
             Directory.CreateDirectory(Path.GetDirectoryName(path)!);
             File.Copy(file, path);
         }
@@ -55,7 +56,7 @@ internal static class Harness
         Expect(EqualityComparer<T>.Default.Equals(actual, expected), $"{what} to be {expected}, not {actual}");
 
     public static void Contains(string text, string part) =>
-        Expect(text.Contains(part, StringComparison.Ordinal), $"\"{part}\" in:\n{text}");
+        Expect(text.Contains(part), $"\"{part}\" in:\n{text}");
 
     public static T Throws<T>(Action action) where T : Exception
     {

@@ -17,7 +17,7 @@ public static class ServerConfiguration
     public static SortedDictionary<string, string> Settings => All.Settings;
 
     public static string? GetSetting(string key, string? defaultValue) =>
-        Settings.GetValueOrDefault(key) ?? defaultValue;
+        Settings.TryGetValue(key, out var value) ? value : defaultValue;
 }
 
 public static class EventSink
@@ -52,7 +52,7 @@ public static class CommandSystem
     public static Dictionary<string, CommandEntry> Entries { get; } = [];
 
     public static void Register(string command, AccessLevel access, CommandEventHandler handler) =>
-        Entries.TryAdd(command, new CommandEntry(access, handler));
+        Entries.Add(command, new CommandEntry(access, handler));
 }
 
 [AttributeUsage(AttributeTargets.Method)]

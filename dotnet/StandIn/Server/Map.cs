@@ -79,7 +79,13 @@ public sealed class TileMatrix(Map map)
 
     public Dictionary<(int X, int Y), StaticTile[][][]> Statics { get; } = [];
 
-    public LandTile[] GetLandBlock(int x, int y) => Land[(x, y)];
+    public List<(int X, int Y)> LandReads { get; } = [];
+
+    public LandTile[] GetLandBlock(int x, int y)
+    {
+        LandReads.Add((x, y));
+        return Land[(x, y)];
+    }
 
     public StaticTile[][][] GetStaticBlock(int x, int y) => Statics[(x, y)];
 
@@ -90,7 +96,7 @@ public sealed class TileMatrix(Map map)
         select new StaticTile(part.Id, multi.Location.Z + part.Z);
 }
 
-public sealed class Map
+public sealed partial class Map
 {
     public static Map?[] Maps { get; } = new Map[256];
 

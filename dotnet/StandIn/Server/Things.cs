@@ -9,7 +9,10 @@ namespace Server
         public static Serial Next() => new(++last);
     }
 
-    public readonly record struct Body(int BodyID);
+    public readonly record struct Body(int BodyID)
+    {
+        public bool IsGhost => BodyID == 0x192;
+    }
 
     public readonly record struct MultiTileEntry(int Id, int X, int Y, int Z);
 
@@ -34,12 +37,12 @@ namespace Server
 
         public bool Visible { get; set; } = true;
 
-        public bool Movable { get; set; }
+        public virtual bool Movable { get; set; }
 
         public ItemData ItemData => TileData.ItemTable[ItemID];
     }
 
-    public class Mobile
+    public class Mobile : IPoint3D
     {
         private Point3D m_Location;
 
@@ -52,6 +55,8 @@ namespace Server
         public int Y => Location.Y;
 
         public int Z => Location.Z;
+
+        Point3D IPoint3D.Point => Location;
 
         public Map Map => Map.Maps[0]!;
 
@@ -99,7 +104,7 @@ namespace Server.Targeting
 
 namespace Server.Movement
 {
-    public static class Movement
+    public static partial class Movement
     {
         /// <summary>Whether a mobile may step onto a cell. All ground is level here.</summary>
         public static Func<Mobile, int, int, bool> Rule { get; set; } = (_, _, _) => true;
@@ -113,8 +118,8 @@ namespace Server.Movement
 
         public static void Offset(Direction direction, ref int x, ref int y)
         {
-            var (east, north) = Math.SinCos((int)direction * Math.PI / 4);
-            (x, y) = (x + (int)Math.Round(east), y - (int)Math.Round(north));
+            var angle = (int)direction * Math.PI / 4;
+            (x, y) = (x + (int)Math.Round(Math.Sin(angle)), y - (int)Math.Round(Math.Cos(angle)));
         }
     }
 }

@@ -1,4 +1,9 @@
 using Server.PathAlgorithms;
+#if SERVUO
+using Walker = Server.IPoint3D;
+#else
+using Walker = Server.Mobile;
+#endif
 
 namespace Server
 {
@@ -16,9 +21,9 @@ namespace Server.PathAlgorithms
 {
     public abstract class PathAlgorithm
     {
-        public abstract bool CheckCondition(Mobile m, Map map, Point3D start, Point3D goal);
+        public abstract bool CheckCondition(Walker m, Map map, Point3D start, Point3D goal);
 
-        public abstract Direction[]? Find(Mobile m, Map map, Point3D start, Point3D goal);
+        public abstract Direction[]? Find(Walker m, Map map, Point3D start, Point3D goal);
     }
 
     public sealed class BitmapAStarAlgorithm : PathAlgorithm
@@ -28,9 +33,9 @@ namespace Server.PathAlgorithms
         /// <summary>The answer to every search, by which a test can tell who has answered.</summary>
         public Direction[] Answer { get; set; } = [Direction.Up];
 
-        public override bool CheckCondition(Mobile m, Map map, Point3D start, Point3D goal) => true;
+        public override bool CheckCondition(Walker m, Map map, Point3D start, Point3D goal) => true;
 
-        public override Direction[] Find(Mobile m, Map map, Point3D start, Point3D goal) => Answer;
+        public override Direction[] Find(Walker m, Map map, Point3D start, Point3D goal) => Answer;
     }
 }
 
@@ -64,7 +69,7 @@ namespace Server.Mobiles
 
 namespace Server.Movement
 {
-    public static class MovementImpl
+    public class MovementImpl
     {
         public static bool AlwaysIgnoreDoors { get; set; }
 
@@ -81,7 +86,7 @@ namespace Server.Spells
         /// <summary>The place that each target stands for, where a test has given it one.</summary>
         public static Dictionary<IPoint3D, IPoint3D> Surfaces { get; } = [];
 
-        public static void GetSurfaceTop(ref IPoint3D p) => p = Surfaces.GetValueOrDefault(p, p);
+        public static void GetSurfaceTop(ref IPoint3D p) => p = Surfaces.TryGetValue(p, out var top) ? top : p;
     }
 }
 

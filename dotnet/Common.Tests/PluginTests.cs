@@ -1,6 +1,4 @@
-using System.Diagnostics;
 using Server;
-using Server.Engines.Pathing;
 using Server.Items;
 using Server.Mobiles;
 using Server.Movement;
@@ -12,7 +10,8 @@ using static Swb.Tests.TestServer;
 
 namespace Swb.Tests;
 
-internal sealed class PluginTests(TestServer server)
+/// <summary>What every plug-in does. Each server's test program adds a part of its own to this class.</summary>
+internal sealed partial class PluginTests(TestServer server)
 {
     /// <summary>The costs of the ways from the square to the cell 10 east of it.</summary>
     private const int Straight = 100, RoundTheBuilding = 108, RoundTheRegion = 116;
@@ -24,25 +23,31 @@ internal sealed class PluginTests(TestServer server)
 
     private static BaseCreature Swimmer => new() { Location = new Point3D(3, 30, -5), CanSwim = true };
 
-    private static string LibraryPath => Directory.GetFiles(PathOf("Assemblies"), "*swb_ffi.*").Single();
-
     private bool ServerAnswers => server.Find(orc, Upstairs) == BitmapAStarAlgorithm.Instance.Answer;
 
     private bool GetsUpstairs => server.Find(orc, Upstairs)?.Length > 10;
 
-    public void BakesBeforeTheServerLooksAndThenServesRoutes()
+    public void ItServesRoutesAndCountsThem()
     {
-        LoadAssemblies();
-        Expect(File.Exists(PathOf("Data/Pathfinding/0.swb")) && ServerAnswers);
-        EventSink.InvokeServerStarted();
-        Contains(server.LogLines[^1], "serving Sample; mode on, range 38");
-        Equal(server.LogLines.Length, 2);
+        Boot();
         Expect(GetsUpstairs && server.Find(orc, new Point3D(102, 130, 0)) is [Direction.East, Direction.East]);
         Equal(server.Find(orc, new Point3D(86, 152, 0)), null);
-        Equal(PathfindRecorder.Count, 3);
         Contains(server.Command("Swb"), "Searches: 3. Found 2, no route 1, gave up 0.");
         server.Command("Swb", "reset");
         Contains(server.Command("Swb"), "Searches: 0.");
+    }
+
+    public void ARequestOfSeveralSearchesReadsEachItemAndBlockOnce()
+    {
+        Boot();
+        BuildHouse();
+        var crate = new CountingItem { ItemID = Crate, Location = new Point3D(100, 135, 0) };
+        server.Map.Items.Add(crate);
+        orc.CanOpenDoors = true;
+        Equal(CostPastTheHouse(orc), RoundTheRegion);
+        Equal(crate.Reads, 1);
+        Expect(server.Map.Tiles.LandReads.Count > 0);
+        Equal(server.Map.Tiles.LandReads.Distinct().Count(), server.Map.Tiles.LandReads.Count);
     }
 
     public void ItemsAndMobilesCountAsTheyAreAtThatMoment()
@@ -85,11 +90,11 @@ internal sealed class PluginTests(TestServer server)
         (house.Customizer, orc.NoHouseRestrictions) = (null, true);
         Equal(CostPastTheHouse(orc), Straight);
         (house.Public, orc.NoHouseRestrictions) = (true, false);
-        Equal(CostPastTheHouse(orc), Straight);
-        house.Bans.Add(orc);
-        Equal(CostPastTheHouse(orc), RoundTheBuilding);
-        orc.IsHouseSummonable = true;
-        Equal(CostPastTheHouse(orc), RoundTheRegion);
+        Equal(CostPastTheHouse(orc), WildPastAPublicHouse);
+        house.Bans.Add(pet);
+        Equal(CostPastTheHouse(pet), RoundTheBuilding);
+        pet.IsHouseSummonable = true;
+        Equal(CostPastTheHouse(pet), RoundTheRegion);
         Contains(server.Command("Swb"), "with no way round: 0.");
     }
 
@@ -163,7 +168,7 @@ internal sealed class PluginTests(TestServer server)
         Contains(server.Command("Swb"), "cannot be walked: swb's 0, the server's 2");
         server.Find(orc, new Point3D(105, 130, 0));
         Contains(server.Command("Swb"), "cannot be walked: swb's 1, the server's 3.\nOf swb's, 1 lead up to");
-        Equal((server.LogLines.Length, orc.Location, orc.Messages.Count), (2, Square, 0));
+        Equal((server.LogLines.Length, orc.Location, orc.Messages.Count), (BootLines, Square, 0));
     }
 
     public void ATrialTakesNoRouteThatMissesTheGoalForABetterOne()
@@ -182,12 +187,38 @@ internal sealed class PluginTests(TestServer server)
         cells[1][2] = [new StaticTile(Wall, 0)];
         Equal(CostPastTheHouse(orc), Straight + 8);
         cells[1][2][0] = new StaticTile(Wall, 30);
+        WaitForShortcuts();
         Equal(CostPastTheHouse(orc), Straight);
         var sea = server.Map.Tiles.Land[(0, 0)][0] with { Z = 0 };
         server.Map.Tiles.Land[(13, 16)] = [.. land.Select((tile, cell) => cell == 2 * 8 + 1 ? sea : tile)];
         Equal(CostPastTheHouse(orc), Straight + 8);
         server.Map.Tiles.Land[(13, 16)] = land;
+        WaitForShortcuts();
         Equal(CostPastTheHouse(orc), Straight);
+    }
+
+    public void AWallThatAScriptAddsIsSeenAtOnceOnAndBesideARouteAndSoIsTheOnlyWayThatItOpens()
+    {
+        Boot();
+        ref StaticTile[] Pile(int x, int y) => ref server.Map.Tiles.Statics[(x / 8, y / 8)][x % 8][y % 8];
+        var corner = new Point3D(104, 134, 0);
+        Equal(server.Find(orc, corner)?.Length, 4);
+        Pile(104, 133) = Pile(103, 134) = [new StaticTile(Wall, 0)];
+        Expect(server.Find(orc, corner)?.Length > 4);
+
+        // This raises a corner of the ground of a cell in the block to its west.
+        Equal(server.Find(orc, new Point3D(103, 130, 0))?.Length, 3);
+        var (land, raised) = (server.Map.Tiles.Land[(13, 16)], new[] { 2 * 8, 3 * 8 });
+        Array.ForEach(raised, cell => land[cell] = land[cell] with { Z = 100 });
+        Equal(server.Find(orc, new Point3D(103, 130, 0)), null);
+
+        Expect(GetsUpstairs);
+        ref var doorway = ref Pile(InnDoorway.X, InnDoorway.Y);
+        var open = doorway;
+        doorway = [.. open, new StaticTile(Wall, 0)];
+        Expect(!GetsUpstairs);
+        doorway = open;
+        Expect(GetsUpstairs);
     }
 
     public void AMisspeltSettingIsNamedAndAnotherLetterCaseIsTaken()
@@ -196,7 +227,7 @@ internal sealed class PluginTests(TestServer server)
         Contains(server.LogLines[0], "\"swb.maxDetuor\", which is not a setting");
         Contains(server.LogLines[0], "swb.maxDetour");
         Contains(server.LogLines[^1], "range 60, detours up to 19");
-        Equal(server.LogLines.Length, 3);
+        Equal(server.LogLines.Length, BootLines + 1);
     }
 
     public void AMultiIsSeenToMoveOneTileAndToBeRedesigned()
@@ -243,7 +274,7 @@ internal sealed class PluginTests(TestServer server)
     public void ByDefaultAFarGoalAndALongDetourHaveNoRoute()
     {
         Boot(("swb.range", "far"));
-        Contains(server.Log, "swb.range in Configuration/modernuo.json is \"far\"");
+        Contains(server.Log, $"swb.range in {SettingsFile} is \"far\"");
         Equal(server.Find(orc, new Point3D(138, 130, 0))?.Length, 38);
         Equal(server.Find(orc, new Point3D(139, 130, 0)), null);
         Expect(CrossesAWallOf(18) && !CrossesAWallOf(19));
@@ -251,8 +282,7 @@ internal sealed class PluginTests(TestServer server)
 
     public void SettingsWidenTheLimits()
     {
-        Boot(("swb.range", " 60 "), ("swb.maxDetour", "25"), ("swb.bakeAtBoot", "False"));
-        Contains(server.Log, "Sample (no bake)");
+        Boot(("swb.range", " 60 "), ("swb.maxDetour", "25"));
         Equal(server.Find(orc, new Point3D(160, 130, 0))?.Length, 60);
         Expect(CrossesAWallOf(24) && !CrossesAWallOf(25));
     }
@@ -320,82 +350,10 @@ internal sealed class PluginTests(TestServer server)
         Expect(ServerAnswers);
     }
 
-    public void ItFollowsTheLiveTileTableAndWritesTheDifference()
-    {
-        LoadAssemblies();
-        var (wall, vault) = (TileData.ItemTable[Wall], new Point3D(86, 152, 0));
-        TileData.ItemTable[Wall] = wall with { Flags = TileFlag.None };
-        EventSink.InvokeServerStarted();
-        Contains(server.Log, "differs from the bakes' at 0x0001.");
-        Expect(server.Find(orc, vault) is not null);
-        Contains(server.Command("Swb", "corrections"), "swb-corrections.json");
-        var written = File.ReadAllText(PathOf("Configuration/swb-corrections.json"));
-        Contains(written, """{ "id": "0x0001", "height": 20, "flags": [] }""");
-
-        TileData.ItemTable[Wall] = wall;
-        Server.Timer.RunAll();
-        Equal(server.Find(orc, vault), null);
-        Contains(server.Command("Swb"), "serving Sample;");
-    }
-
     public void WithNoNativeLibraryTheServerSearches()
     {
         File.Delete(LibraryPath);
         ExpectOneLineAndTheServersSearch("is missing");
-    }
-
-    public void WithADamagedNativeLibraryTheServerSearches()
-    {
-        File.WriteAllText(LibraryPath, "not a library");
-        ExpectOneLineAndTheServersSearch("is not made for this system");
-    }
-
-    public void WithANativeLibraryThatIsCutShortTheServerSearches()
-    {
-        File.WriteAllBytes(LibraryPath, File.ReadAllBytes(LibraryPath)[..100_000]);
-        ExpectOneLineAndTheServersSearch(OperatingSystem.IsLinux() ? "is cut short" : "the native library");
-    }
-
-    public void WithANativeLibraryOfAnotherVersionTheServerSearches()
-    {
-        File.WriteAllText(PathOf("other.c"), "unsigned swb_version(void) { return 2 << 16; }");
-        Process.Start("cc", ["-shared", "-fPIC", PathOf("other.c"), "-o", LibraryPath]).WaitForExit();
-        ExpectOneLineAndTheServersSearch("has version 2.0");
-    }
-
-    public void AFreshCloneBootsAndSaysThatThePlugInIsNotInstalled()
-    {
-        Array.ForEach([LibraryPath, .. Directory.GetFiles(PathOf("Assemblies"), "Swb.*")], File.Delete);
-        ExpectOneLineAndTheServersSearch("the plug-in is not installed");
-    }
-
-    public void WithADamagedPlugInTheServerSearches()
-    {
-        File.WriteAllText(PathOf("Assemblies/Swb.ModernUO.dll"), "not an assembly");
-        ExpectOneLineAndTheServersSearch("Run 'swb plugin install' again");
-    }
-
-    public void WithAFaultyCorrectionsFileTheServerSearches()
-    {
-        File.WriteAllText(PathOf("Configuration/swb-corrections.json"), "{\n  \"items\": 1 }");
-        ExpectOneLineAndTheServersSearch("swb-corrections.json");
-    }
-
-    public void ALoggerThatNoLongerFitsStopsNothing()
-    {
-        Server.Logging.LogFactory.IsBroken = true;
-        Boot();
-        Contains(server.Log, "serving Sample;");
-        Expect(GetsUpstairs);
-    }
-
-    public void OnAMapWithAnotherFingerprintTheServerSearches()
-    {
-        server.Map.Tiles.MapFilesFingerprint++;
-        Boot();
-        Contains(server.LogLines[1], "Sample: the fingerprint of its files is");
-        Expect(ServerAnswers);
-        Contains(server.Command("Swb"), "Map not served 1");
     }
 
     public void ASectorPastALimitCostsOnlyTheSearchesThatReadIt()
@@ -403,7 +361,7 @@ internal sealed class PluginTests(TestServer server)
         Boot();
         server.Map.Items.Add(new Item { ItemID = Crate, Location = Square with { Z = 100_000 } });
         Expect(ServerAnswers && ServerAnswers);
-        Equal(server.LogLines.Length, 3);
+        Equal(server.LogLines.Length, BootLines + 1);
         server.Map.Items.Clear();
         Expect(GetsUpstairs);
     }
@@ -415,7 +373,7 @@ internal sealed class PluginTests(TestServer server)
         Expect(ServerAnswers);
         server.Map.Items.Clear();
         Expect(ServerAnswers);
-        Equal(server.LogLines.Length, 3);
+        Equal(server.LogLines.Length, BootLines + 1);
         Contains(server.Command("Swb"), "Stopped by an error: NullReferenceException");
     }
 
@@ -446,5 +404,19 @@ internal sealed class PluginTests(TestServer server)
         var rows = Enumerable.Range(30 - reach, 2 * reach + 1);
         server.Map.Items.AddRange(rows.Select(y => new Item { ItemID = Wall, Location = new Point3D(5, y, -5) }));
         return server.Find(Swimmer, new Point3D(7, 30, -5)) is not null;
+    }
+
+    private sealed class CountingItem : Item
+    {
+        public int Reads { get; private set; }
+
+        public override bool Movable
+        {
+            get
+            {
+                Reads++;
+                return false;
+            }
+        }
     }
 }

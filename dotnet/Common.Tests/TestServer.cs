@@ -1,25 +1,21 @@
-using System.Reflection;
-using System.Runtime.InteropServices;
-using System.Runtime.Loader;
 using System.Text;
-using System.Text.Json;
 using Server;
 using Server.PathAlgorithms;
 
 namespace Swb.Tests;
 
 /// <summary>Boots the stand-in on the sample's map, in the order in which a real server calls a plug-in.</summary>
-internal sealed class TestServer
+internal sealed partial class TestServer
 {
     public const int Wall = 1, Door = 6, Crate = 7;
 
     private readonly StringBuilder log = new();
 
-    public TestServer(string folder, ulong fingerprint)
+    public TestServer(string folder)
     {
         Core.BaseDirectory = folder;
         Console.SetOut(new StringWriter(log));
-        (Map.Maps[0], Map.Tiles.MapFilesFingerprint) = (Map, fingerprint);
+        Map.Maps[0] = Map;
         CommandSystem.Register("Path", AccessLevel.GameMaster, MovementPath.Path_OnCommand);
         ReadTiles();
         ReadBlocks();
@@ -29,29 +25,15 @@ internal sealed class TestServer
 
     public string Log => log.ToString();
 
-    public string[] LogLines => Log.Split('\n', StringSplitOptions.RemoveEmptyEntries);
+    public string[] LogLines => Log.Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries);
 
     public Mobile Staff { get; } = new() { Location = new Point3D(100, 130, 0) };
 
     public static string PathOf(string name) => Path.Combine(Core.BaseDirectory, name);
 
-    public static void LoadAssemblies()
-    {
-        var names = JsonSerializer.Deserialize<string[]>(File.ReadAllText(PathOf("Data/assemblies.json")))!;
-        foreach (var name in names.Except(["UOContent.dll"]))
-        {
-            var assembly = AssemblyLoadContext.Default.LoadFromAssemblyPath(PathOf($"Assemblies/{name}"));
-            foreach (var type in assembly.GetTypes())
-            {
-                Testing.Harness.Expect(type.GetMethod("Configure") is null && type.GetMethod("Initialize") is null);
-                type.GetMethod("ConfigurePrompts", BindingFlags.Public | BindingFlags.Static)?.Invoke(null, null);
-            }
-        }
-    }
-
     public static void Boot(params (string Key, string Value)[] settings)
     {
-        Array.ForEach(settings, setting => ServerConfiguration.Settings.Add(setting.Key, setting.Value));
+        Array.ForEach(settings, setting => Set(setting.Key, setting.Value));
         LoadAssemblies();
         EventSink.InvokeServerStarted();
     }
@@ -68,7 +50,7 @@ internal sealed class TestServer
     {
         Staff.Messages.Clear();
         CommandSystem.Entries[name].Handler(new CommandEventArgs(Staff, argument));
-        return string.Join('\n', Staff.Messages);
+        return string.Join("\n", Staff.Messages);
     }
 
     private void ReadBlocks()
@@ -79,15 +61,13 @@ internal sealed class TestServer
         {
             var start = BitConverter.ToInt32(index, block * 12);
             var length = BitConverter.ToInt32(index, block * 12 + 4);
-            var records = start < 0 ? [] : statics[start..(start + length)].Chunk(7).ToArray();
-            StaticTile[] Cell(int x, int y) =>
-            [
-                .. from it in records
-                   where (it[2], it[3]) == (x, y)
-                   select new StaticTile(BitConverter.ToUInt16(it), (sbyte)it[4]),
-            ];
+            var records = Enumerable.Range(0, start < 0 ? 0 : length / 7).Select(i => start + 7 * i)
+                .ToLookup(at => statics[at + 2] + 8 * statics[at + 3]);
+            StaticTile Static(int at) => new(BitConverter.ToUInt16(statics, at), (sbyte)statics[at + 4]);
+            StaticTile[] Cell(int x, int y) => [.. records[x + 8 * y].Select(Static)];
+            LandTile Land(int at) => new(BitConverter.ToInt16(land, at), (sbyte)land[at + 2]);
             var (place, side) = ((block / rows, block % rows), Enumerable.Range(0, 8));
-            Map.Tiles.Land[place] = MemoryMarshal.Cast<byte, LandTile>(land.AsSpan(block * 196 + 4, 192)).ToArray();
+            Map.Tiles.Land[place] = [.. Enumerable.Range(0, 64).Select(cell => Land(block * 196 + 4 + 3 * cell))];
             Map.Tiles.Statics[place] = [.. side.Select(x => side.Select(y => Cell(x, y)).ToArray())];
         }
     }
