@@ -10,7 +10,7 @@ namespace SwbPlugin
     /// <summary>The staff's commands.</summary>
     internal sealed class Commands
     {
-        private const string Usage = "Swb [on|trial|off|reset|corrections]";
+        private const string Usage = "Swb [on|trial|off|reset|corrections|snapshot|stuck]";
 
         /// <summary>Null if the server booted without the plug-in's routes.</summary>
         private readonly Router router;
@@ -34,10 +34,10 @@ namespace SwbPlugin
         }
 
         [Usage(Usage)]
-        [Description("Shows how route searches have gone, or changes whose routes are used.")]
+        [Description("Shows how searches have gone, changes whose are used, takes a snapshot or lists stuck places.")]
         private void OnSwb(CommandEventArgs e)
         {
-            Reply(e.Mobile, () => Run(e.GetString(0).ToLowerInvariant()));
+            Reply(e.Mobile, () => Run(e.Mobile, e.GetString(0).ToLowerInvariant()));
         }
 
         [Usage("Path")]
@@ -78,8 +78,13 @@ namespace SwbPlugin
             }
         }
 
-        private IEnumerable<string> Run(string word)
+        private IEnumerable<string> Run(Mobile staff, string word)
         {
+            if (word == "snapshot" || word == "stuck")
+            {
+                return word == "stuck" ? LiveWorld.ListStuck(staff) : LiveWorld.TakeSnapshot(staff);
+            }
+
             if (router == null)
             {
                 return new[] { "The server's own search is in use until a restart. The log of its boot says why." };

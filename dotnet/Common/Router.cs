@@ -78,6 +78,7 @@ namespace SwbPlugin
             Answer ours;
             if (Settings.Mode == Mode.On && TryFind(mobile, map, start, goal, out ours))
             {
+                LiveWorld.Searched(mobile, start, goal, ours.Route != null);
                 return ours.Route;
             }
 
@@ -97,6 +98,7 @@ namespace SwbPlugin
                 }
             }
 
+            LiveWorld.Searched(mobile, start, goal, theirs != null);
             return theirs;
         }
 

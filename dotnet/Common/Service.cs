@@ -4,6 +4,7 @@
 //
 // Router takes the server's searches, and Planner chooses a route with one or more runs of the library's Search, which
 // gets the world from SectorReader. Houses, Door and Walk know what refuses a step that the step rule allows.
+// LiveWorld leads to the snapshots and the stuck places, for which what differs is in SnapshotHost.
 
 using System;
 
@@ -36,6 +37,7 @@ namespace SwbPlugin
             }
 
             Attempt(() => Commands.Register(router));
+            Attempt(() => LiveWorld.Start(settings.Snapshots));
         }
 
         public static void Attempt(Action step)

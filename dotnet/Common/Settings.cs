@@ -31,6 +31,7 @@ namespace SwbPlugin
             MaxExpansions = Number("swb.maxExpansions", 20000, 1, 16000000);
             PartialRoutes = Switch("swb.partialRoutes", false);
             BakeAtBoot = Host.ReadsBakes && Switch("swb.bakeAtBoot", true);
+            Snapshots = Switch("swb.snapshots", true);
             foreach (var entry in unread)
             {
                 Log.Warning(
@@ -58,6 +59,8 @@ namespace SwbPlugin
         public bool PartialRoutes { get; private set; }
 
         public bool BakeAtBoot { get; private set; }
+
+        public bool Snapshots { get; private set; }
 
         public static Mode? ParseMode(string text)
         {

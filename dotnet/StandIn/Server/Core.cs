@@ -1,6 +1,6 @@
 namespace Server;
 
-public static class Core
+public static partial class Core
 {
     public static string BaseDirectory { get; set; } = "";
 }
@@ -10,7 +10,7 @@ public sealed class ServerSettings
     public SortedDictionary<string, string> Settings { get; } = [];
 }
 
-public static class ServerConfiguration
+public static partial class ServerConfiguration
 {
     private static readonly ServerSettings All = new();
 
@@ -20,7 +20,7 @@ public static class ServerConfiguration
         Settings.TryGetValue(key, out var value) ? value : defaultValue;
 }
 
-public static class EventSink
+public static partial class EventSink
 {
     public static event Action? ServerStarted;
 

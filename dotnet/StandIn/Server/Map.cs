@@ -10,7 +10,7 @@ public interface IPoint3D
     Point3D Point { get; }
 }
 
-public readonly record struct Point3D(int X, int Y, int Z) : IPoint3D
+public readonly partial record struct Point3D(int X, int Y, int Z) : IPoint3D
 {
     public Point3D(IPoint3D other) : this(other.Point.X, other.Point.Y, other.Point.Z)
     {
@@ -50,9 +50,9 @@ public readonly record struct StaticTile(int ID, int Z);
 [StructLayout(LayoutKind.Sequential, Pack = 1)]
 public readonly record struct LandTile(short ID, sbyte Z);
 
-public readonly record struct Rectangle3D(Point3D Start, Point3D End);
+public readonly partial record struct Rectangle3D(Point3D Start, Point3D End);
 
-public class Region
+public partial class Region
 {
     public const int MinZ = -128, MaxZ = 128;
 
@@ -65,7 +65,7 @@ public class Region
 }
 
 /// <summary>A map's land and statics, which the tests fill in and can then change as a script does.</summary>
-public sealed class TileMatrix(Map map)
+public sealed partial class TileMatrix(Map map)
 {
     public ulong MapFilesFingerprint { get; set; }
 

@@ -16,12 +16,12 @@ namespace Server
 
     public readonly record struct MultiTileEntry(int Id, int X, int Y, int Z);
 
-    public sealed class MultiComponentList
+    public sealed partial class MultiComponentList
     {
         public required MultiTileEntry[] List { get; set; }
     }
 
-    public class Item
+    public partial class Item
     {
         public Serial Serial { get; } = Serial.Next();
 
@@ -42,7 +42,7 @@ namespace Server
         public ItemData ItemData => TileData.ItemTable[ItemID];
     }
 
-    public class Mobile : IPoint3D
+    public partial class Mobile : IPoint3D
     {
         private Point3D m_Location;
 

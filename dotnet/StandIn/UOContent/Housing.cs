@@ -1,6 +1,6 @@
 namespace Server.Items
 {
-    public class BaseDoor : Item
+    public partial class BaseDoor : Item
     {
         public bool Locked { get; set; }
 
@@ -15,7 +15,7 @@ namespace Server.Items
         public virtual bool UseLocks() => true;
     }
 
-    public class BaseHouseDoor : BaseDoor
+    public partial class BaseHouseDoor : BaseDoor
     {
         public List<Mobile> Allowed { get; } = [];
 
@@ -27,7 +27,7 @@ namespace Server.Items
 
 namespace Server.Multis
 {
-    public class BaseHouse : Items.BaseMulti
+    public partial class BaseHouse : Items.BaseMulti
     {
         public bool IsAosRules { get; set; } = true;
 

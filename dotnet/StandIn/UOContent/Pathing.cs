@@ -53,7 +53,7 @@ namespace Server.Mobiles
 {
     public class PlayerMobile : Mobile;
 
-    public class BaseCreature : Mobile
+    public partial class BaseCreature : Mobile
     {
         public bool Controlled { get; set; }
 

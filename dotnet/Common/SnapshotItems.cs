@@ -1,0 +1,120 @@
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using Server;
+using Server.Items;
+
+namespace SwbPlugin
+{
+    /// <summary>
+    /// The items that affect steps or sight. They are nearly all of a snapshot, so they are plain values in lists that
+    /// are used again: copying them gives the garbage collector nothing to do within a save's pause.
+    /// </summary>
+    internal sealed class SnapshotItems
+    {
+        private const uint Impassable = 0x40, Wet = 0x80, Surface = 0x200, Window = 0x1000, NoShoot = 0x2000;
+        private const uint DoorFlag = 0x20000000;
+
+        /// <summary>A larger page would count as a large object, which can start a full collection.</summary>
+        private const int PageLength = 1024;
+
+        private readonly List<Copied[]> pages = new List<Copied[]>();
+
+        public int Count { get; private set; }
+
+        public void Clear()
+        {
+            Count = 0;
+        }
+
+        /// <summary>Copies an item, if it counts.</summary>
+        /// <param name="item">An item on the ground.</param>
+        /// <param name="door">The same if it is a door, which only the game thread may copy; or else null.</param>
+        /// <param name="map">The index of its map.</param>
+        public void Add(Item item, BaseDoor door, int map)
+        {
+            var id = item.ItemID;
+            var at = item.Location;
+            if (door != null && door.Open)
+            {
+                id = SnapshotMembers.Need<int>(door, "ClosedId|ClosedID");
+                at = new Point3D(at.X - door.Offset.X, at.Y - door.Offset.Y, at.Z - door.Offset.Z);
+            }
+
+            var flags = id < 0 || id > TileData.MaxItemValue ? 0 : unchecked((uint)TileData.ItemTable[id].Flags);
+            if ((flags & (Impassable | Wet | Surface | Window | NoShoot)) == 0)
+            {
+                return;
+            }
+
+            if (Count == pages.Count * PageLength)
+            {
+                pages.Add(new Copied[PageLength]);
+            }
+
+            pages[Count / PageLength][Count % PageLength] = new Copied
+            {
+                Serial = SnapshotLine.SerialOf(item),
+                Class = item.GetType(),
+                At = at,
+                Id = (ushort)id,
+                Map = (byte)map,
+                IsMovable = item.Movable,
+                IsHidden = !item.Visible,
+                IsLocked = door != null ? IsLocked(door) : LooksLikeDoor(id, flags),
+            };
+            Count++;
+        }
+
+        public void WriteTo(TextWriter output)
+        {
+            for (var i = 0; i < Count; i++)
+            {
+                var item = pages[i / PageLength][i % PageLength];
+                output.Write("{\"kind\":\"item\",\"class\":");
+                SnapshotLine.Write(output, item.Class.Name);
+                Write(output, ",\"serial\":", item.Serial);
+                Write(output, ",\"map\":", item.Map);
+                Write(output, ",\"id\":", item.Id);
+                Write(output, ",\"at\":[", item.At.X);
+                Write(output, ",", item.At.Y);
+                Write(output, ",", item.At.Z);
+                output.Write(item.IsMovable ? "],\"movable\":true" : "]");
+                output.Write(item.IsHidden ? ",\"hidden\":true" : "");
+                output.Write(item.IsLocked ? ",\"locked\":true}\n" : "}\n");
+            }
+        }
+
+        private static void Write(TextWriter output, string before, long number)
+        {
+            output.Write(before);
+            output.Write(number.ToString(CultureInfo.InvariantCulture));
+        }
+
+        /// <summary>Under AOS rules a house's door uses no lock, but a level of access.</summary>
+        private static bool IsLocked(BaseDoor door)
+        {
+            var level = door is BaseHouseDoor ? SnapshotMembers.Get(door, "Level") : null;
+            var isRestricted = level != null && level.ToString() != "Anyone";
+            return (door.Locked || isRestricted) && (door.UseLocks() ? door.Locked : isRestricted);
+        }
+
+        /// <summary>The step rule takes these for doors, but nothing opens them.</summary>
+        private static bool LooksLikeDoor(int id, uint flags)
+        {
+            return (flags & (Impassable | Surface)) != 0
+                && ((flags & DoorFlag) != 0 || id == 0x692 || id == 0x6F5 || id == 0x6F6 || id == 0x846 || id == 0x873);
+        }
+
+        private struct Copied
+        {
+            public Type Class;
+            public uint Serial;
+            public Point3D At;
+            public ushort Id;
+            public byte Map;
+            public bool IsMovable, IsHidden, IsLocked;
+        }
+    }
+}

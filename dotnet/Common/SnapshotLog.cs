@@ -1,0 +1,38 @@
+using System;
+using System.Collections.Generic;
+
+namespace SwbPlugin
+{
+    /// <summary>A fault would come back at every save, so each is logged once.</summary>
+    internal static class SnapshotLog
+    {
+        private static readonly List<string> Logged = new List<string>();
+
+        /// <summary>Returns the text. It may be called on any thread, and never throws.</summary>
+        public static string WarnOnce(string outcome, Exception error)
+        {
+            try
+            {
+                var cause = error.GetBaseException();
+                var text = outcome + ": " + Log.Describe(cause);
+                var key = outcome + cause.GetType().Name;
+                lock (Logged)
+                {
+                    if (Logged.Contains(key))
+                    {
+                        return text;
+                    }
+
+                    Logged.Add(key);
+                }
+
+                Log.Warning(text);
+                return text;
+            }
+            catch (Exception)
+            {
+                return outcome + ".";
+            }
+        }
+    }
+}
