@@ -3,27 +3,28 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use swb_shard::server::layout::ASSEMBLY_LIST;
 
 use crate::{
     console::{Console, Status},
-    plugin::{Installation, Server},
+    plugin::{self, Installation},
 };
 
-/// Put the route plug-in into a ModernUO folder, check it, or take it out
+/// Put the route plug-in into a ModernUO, ServUO or RunUO folder, check it, or take it out
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  swb plugin install                      In a ModernUO folder; again after upgrading swb or the server
+  swb plugin install                      In the server's folder; again after upgrading swb or the server
   swb plugin install --shard C:\\ModernUO
   swb plugin status
   swb plugin remove
 
-Installing compiles the plug-in against your server, so it needs the .NET SDK that builds the server.")]
+For ModernUO, installing compiles the plug-in against your server, so it needs the .NET SDK that builds the server.
+For ServUO and RunUO it needs none: it writes Scripts/SwbPlugin.cs and the folder swb-native. A 32-bit library is
+taken from a folder 32 beside the other.")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// A ModernUO folder [default: the current folder or its Distribution]
+    /// The server's folder [default: the current folder or its Distribution]
     #[arg(long, value_name = "DIR", global = true)]
     shard: Option<PathBuf>,
 }
@@ -44,14 +45,14 @@ enum Action {
 
 impl Args {
     pub fn run(self, console: &mut Console) -> Result<Status> {
-        let server = Server::find(&self.shard.unwrap_or(".".into()))?;
-        let name = server.root().display();
+        let (root, server) = plugin::find(&self.shard.unwrap_or(".".into()))?;
+        let name = root.display();
         match self.action {
             Action::Install { library } => {
-                let to_commit = server.install(library)?;
+                let advice = server.install(library)?;
                 console.line(format_args!("installed the plug-in in {name}; it starts with the server's next boot"));
-                if let Some(file) = to_commit {
-                    console.line(format_args!("if the shard is in git, commit {file} together with {ASSEMBLY_LIST}"));
+                if let Some(advice) = advice {
+                    console.line(advice);
                 }
             }
             Action::Status => {
@@ -61,6 +62,10 @@ impl Args {
                             "the plug-in is installed in {name}, and fits this program and that server"
                         ));
                         return Ok(Status::Success);
+                    }
+                    Installation::Awaits(step) => {
+                        console.line(format_args!("the plug-in is installed in {name}, but {step}"));
+                        return Ok(Status::No);
                     }
                     Installation::Absent => format!("the plug-in is not installed in {name}"),
                     Installation::Unfit(reason) => format!("the plug-in in {name} is not up to date: {reason}"),

@@ -14,6 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use swb_shard::server::layout;
 
+use super::files::SOURCES;
 use crate::{
     console::note,
     signals::{self, TemporaryFolder},
@@ -22,61 +23,6 @@ use crate::{
 /// How the name of the temporary folder of a build begins.
 pub const FOLDER_PREFIX: &str = "swb-plugin-";
 const LOG: &str = "build.log";
-
-macro_rules! sources {
-    ($($name:literal,)*) => { [$(($name, include_str!(concat!("../../../dotnet/", $name)))),*] };
-}
-
-pub const SOURCES: &[(&str, &str)] = &sources![
-    "Common/Commands.cs",
-    "Common/Door.cs",
-    "Common/Houses.cs",
-    "Common/Library.cs",
-    "Common/LiveBlocks.cs",
-    "Common/LiveMultis.cs",
-    "Common/LiveTiles.cs",
-    "Common/Log.cs",
-    "Common/Movers.cs",
-    "Common/Native.g.cs",
-    "Common/PinnedList.cs",
-    "Common/Planner.cs",
-    "Common/Router.cs",
-    "Common/Search.cs",
-    "Common/SectorReader.cs",
-    "Common/SectorState.cs",
-    "Common/ServedMap.cs",
-    "Common/Service.cs",
-    "Common/Settings.cs",
-    "Common/Statistics.cs",
-    "Common/Trial.cs",
-    "Common/Walk.cs",
-    "Directory.Build.props",
-    "Swb.Loader/Loader.cs",
-    "Swb.Loader/Swb.Loader.csproj",
-    "Swb.ModernUO/Host.cs",
-    "Swb.ModernUO/Plugin.cs",
-    "Swb.ModernUO/ShardMaps.cs",
-    "Swb.ModernUO/Swb.ModernUO.csproj",
-    "Swb/Geometry.cs",
-    "Swb/Graph.cs",
-    "Swb/Interop/Call.cs",
-    "Swb/Interop/Handle.cs",
-    "Swb/Interop/Library.cs",
-    "Swb/Interop/Native.g.cs",
-    "Swb/Interop/Utf8Strings.cs",
-    "Swb/Mover.cs",
-    "Swb/Query.cs",
-    "Swb/Request.cs",
-    "Swb/Search.cs",
-    "Swb/SectorContents.cs",
-    "Swb/Shard.Tiles.cs",
-    "Swb/Shard.cs",
-    "Swb/Swb.csproj",
-    "Swb/SwbException.cs",
-    "Swb/Things.cs",
-    "Swb/World.cs",
-    "nuget.config",
-];
 
 /// The server's assemblies that the plug-in refers to.
 pub fn references(root: &Path) -> Result<Vec<PathBuf>> {
@@ -156,21 +102,5 @@ fn dotnet(folder: &Path, arguments: &[&str]) -> io::Result<ExitStatus> {
     match (run(Path::new("dotnet")), std::env::var_os("DOTNET_ROOT")) {
         (Err(error), Some(root)) if error.kind() == ErrorKind::NotFound => run(&Path::new(&root).join("dotnet")),
         (status, _) => status,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_source_of_the_plug_in_is_in_the_program() {
-        let dotnet = Path::new(env!("CARGO_MANIFEST_DIR")).join("../dotnet");
-        for folder in ["Common", "Swb", "Swb/Interop", "Swb.Loader", "Swb.ModernUO"] {
-            for entry in dotnet.join(folder).read_dir().unwrap().map(Result::unwrap) {
-                let name = format!("{folder}/{}", entry.file_name().display());
-                assert!(entry.path().is_dir() || SOURCES.iter().any(|(listed, _)| *listed == name), "{name}");
-            }
-        }
     }
 }

@@ -22,15 +22,27 @@ pub fn own_name() -> String {
     format!("{DLL_PREFIX}swb_ffi{DLL_SUFFIX}")
 }
 
-/// The library's name and its bytes.
+/// A library that has been checked.
+pub struct Library {
+    pub path: PathBuf,
+    pub name: &'static str,
+    /// The width of the processes that can load it: 32 or 64.
+    pub bits: u8,
+    pub bytes: Vec<u8>,
+}
+
+/// The library that is given, or else this program's own.
 ///
 /// A release archive has it beside the program, and so does `cargo build`. `cargo install` copies only the program, so
 /// then it is built in the clone that the program was built from.
-pub fn read(given: Option<PathBuf>) -> Result<(&'static str, Vec<u8>)> {
+pub fn find(given: Option<PathBuf>) -> Result<Library> {
     let own_name = own_name();
     let beside = std::env::current_exe().and_then(fs::canonicalize).map(|program| program.with_file_name(&own_name));
     let found = given.or(beside.ok().filter(|path| path.is_file()));
-    let path = found.map_or_else(|| build(&own_name), Ok)?;
+    read(found.map_or_else(|| build(&own_name), Ok)?)
+}
+
+pub fn read(path: PathBuf) -> Result<Library> {
     let (name, format) = NAMES.into_iter().zip(FORMATS).find(|(name, _)| path.ends_with(name)).with_context(|| {
         format!("{}: is not the native library; give --library one of {}", path.display(), NAMES.join(", "))
     })?;
@@ -42,14 +54,14 @@ pub fn read(given: Option<PathBuf>) -> Result<(&'static str, Vec<u8>)> {
         path.display()
     );
     let bytes = fs::read(&path).with_context(unreadable)?;
-    if let Err(fault) = check(&bytes, format) {
-        bail!("{}: {fault}; use the {name} of the same release as this program", path.display());
+    match check(&bytes, format) {
+        Ok(bits) => Ok(Library { path, name, bits, bytes }),
+        Err(fault) => bail!("{}: {fault}; use the {name} of the same release as this program", path.display()),
     }
-    Ok((name, bytes))
 }
 
-/// The library may be for another system, so it is read and not loaded.
-fn check(bytes: &[u8], format: BinaryFormat) -> Result<()> {
+/// The library may be for another system, so it is read and not loaded. Returns its width.
+fn check(bytes: &[u8], format: BinaryFormat) -> Result<u8> {
     const DAMAGED: &str = "is cut short, or is not a library";
     ensure!(!bytes.is_empty(), "is empty");
     let file = object::File::parse(bytes).ok().context(DAMAGED)?;
@@ -62,10 +74,10 @@ fn check(bytes: &[u8], format: BinaryFormat) -> Result<()> {
             |it| matches!(it.name(), NameOrOrdinal::Name(it) if it.strip_prefix(b"_").unwrap_or(it) == name.as_bytes()),
         )
     };
-    called_functions().try_for_each(|name| {
+    for name in called_functions() {
         ensure!(has(name), "lacks the function {name}");
-        Ok(())
-    })
+    }
+    Ok(if file.is_64() { 64 } else { 32 })
 }
 
 fn called_functions() -> impl Iterator<Item = &'static str> {

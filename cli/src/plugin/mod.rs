@@ -1,143 +1,44 @@
-//! Installs the plug-in in a ModernUO folder, checks it, and removes it.
+//! Installs the plug-in in a server's folder, checks it, and removes it.
 //!
-//! An installation is some files in `Assemblies`, a loader in `Data`, and the loader's entry in `Data/assemblies.json`.
-//! The server does not boot if an entry has no file. So the entry is added last and removed first, and the loader lies
-//! beside the list: a shard's repository tracks `Data` and ignores `Assemblies`.
+//! | Files | Job |
+//! |---|---|
+//! | `assemblies`, `build`, `list` | ModernUO's, which is compiled here and listed among the server's assemblies |
+//! | `script` | that of ServUO and RunUO, which the server compiles |
+//! | `files`, `library`, `receipt` | what both need: the sources, the native library, and a record of what was installed |
 
+mod assemblies;
 mod build;
+mod files;
 mod library;
 mod list;
 mod receipt;
+mod script;
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use swb_files::Target;
 use swb_shard::{
-    Shard,
-    server::layout::{ASSEMBLIES, ASSEMBLY_LIST, Loader, MAP_DEFINITIONS, PLUGIN_ASSEMBLIES, PLUGIN_RECEIPT},
+    Server,
+    server::{layout, runuo::scripts::Scripts},
 };
 
-use self::{list::AssemblyList, receipt::Receipt};
-use crate::{output::replace, signals};
+pub use self::files::{Installation, Installer};
 
-/// What a server's folder has of the plug-in.
-pub enum Installation {
-    Absent,
-    /// With the reason.
-    Unfit(String),
-    Fit,
-}
-
-/// The folder that a ModernUO server runs in.
-pub struct Server(PathBuf);
-
-impl Server {
-    pub fn find(folder: &Path) -> Result<Self> {
-        Shard::locate(folder).map(Self).with_context(|| {
-            format!(
-                "{}: not a ModernUO folder, since it has no {MAP_DEFINITIONS}; \
-                 run this in the server's folder, or name that with --shard DIR",
-                folder.display()
-            )
-        })
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.0
-    }
-
-    /// Nothing in the folder changes until everything has been built. A running server has the old files mapped, so
-    /// none is written in place.
-    ///
-    /// Returns the file that belongs in the shard's repository with the list, if there is one.
-    pub fn install(&self, library: Option<PathBuf>) -> Result<Option<&'static str>> {
-        let [loader, other] = self.loaders();
-        let edit_list = || anyhow::Ok(self.list()?.with(loader.entry)?.without(other.entry));
-        // A fault in the list is reported before the long part. The owner may edit it meanwhile, so it is read again.
-        edit_list()?;
-        let references = build::references(&self.0)?;
-        let (library_name, library) = library::read(library)?;
-        let mut receipt = Receipt::new(library_name, &references)?;
-        let names = [&PLUGIN_ASSEMBLIES[..], &[loader.file]].concat();
-        let assemblies = build::compile(&self.0, &references, &names)?;
-        let list = edit_list()?;
-        let library_path = format!("{ASSEMBLIES}/{library_name}");
-        signals::uninterrupted(|| {
-            for (name, bytes) in [(library_path.as_str(), library)].into_iter().chain(names.into_iter().zip(assemblies))
-            {
-                replace(&self.0.join(name), &bytes)?;
-                receipt.add_file(name, &bytes);
-            }
-            replace(&self.0.join(PLUGIN_RECEIPT), &serde_json::to_vec_pretty(&receipt)?)?;
-            list.save()?;
-            self.remove_file(other.file)?;
-            Ok((loader.file == Loader::IN_DATA.file).then_some(loader.file))
-        })
-    }
-
-    pub fn installation(&self) -> Result<Installation> {
-        let (list, has) = (self.list()?, |name: &str| self.0.join(name).is_file());
-        let [loader, other] = self.loaders();
-        let is_lost = |it: &&Loader| list.has(it.entry) && !has(&format!("{ASSEMBLIES}/{}", it.entry));
-        let missing = [&loader, &other].into_iter().find(is_lost).filter(|_| self.0.join(ASSEMBLIES).is_dir());
-        Ok(if let Some(Loader { file, .. }) = missing {
-            Installation::Unfit(format!("{file} is not found, so the server cannot boot"))
-        } else if list.has(other.entry) {
-            Installation::Unfit(receipt::OTHER_PROGRAM.into())
-        } else if !list.has(loader.entry) || !PLUGIN_ASSEMBLIES.into_iter().any(has) {
-            Installation::Absent
-        } else if let Ok(receipt) = swb_shard::json::read::<Receipt>(&self.0.join(PLUGIN_RECEIPT)) {
-            receipt.misfit(&self.0)?.map_or(Installation::Fit, Installation::Unfit)
-        } else {
-            Installation::Unfit(format!("{PLUGIN_RECEIPT} is missing or damaged"))
-        })
-    }
-
-    /// Where the loader belongs, and where it must not be. On Unix, `..` from a link leads to the folder above its target.
-    fn loaders(&self) -> [Loader; 2] {
-        if cfg!(unix) && self.0.join(ASSEMBLIES).is_symlink() {
-            [Loader::IN_ASSEMBLIES, Loader::IN_DATA]
-        } else {
-            [Loader::IN_DATA, Loader::IN_ASSEMBLIES]
+/// The folder that a server runs in, and the installer for that server.
+pub fn find(folder: &Path) -> Result<(PathBuf, Box<dyn Installer>)> {
+    let (root, server) = layout::locate(folder).with_context(|| {
+        format!(
+            "{}: not a ModernUO folder, since it has no {}, nor one of ServUO or RunUO; \
+             run this in the server's folder, or name that with --shard DIR",
+            folder.display(),
+            layout::MAP_DEFINITIONS
+        )
+    })?;
+    let installer: Box<dyn Installer> = match server {
+        Server::ModernUo => Box::new(assemblies::Assemblies(root.clone())),
+        Server::ServUo | Server::RunUo => {
+            Box::new(script::Script { scripts: Scripts::of(&root, server), root: root.clone() })
         }
-    }
-
-    /// False if there was nothing to remove.
-    pub fn remove(&self) -> Result<bool> {
-        let list = self.list()?;
-        let mut was_installed = list.has(Loader::IN_DATA.entry) || list.has(Loader::IN_ASSEMBLIES.entry);
-        signals::uninterrupted(|| list.without(Loader::IN_DATA.entry).without(Loader::IN_ASSEMBLIES.entry).save())?;
-        Target::new(&self.0.join(ASSEMBLY_LIST)).remove_leftovers();
-        signals::remove_abandoned(build::FOLDER_PREFIX);
-        for name in
-            PLUGIN_ASSEMBLIES.into_iter().chain([Loader::IN_DATA.file, Loader::IN_ASSEMBLIES.file, PLUGIN_RECEIPT])
-        {
-            was_installed |= self.remove_file(name)?;
-        }
-        for name in library::NAMES {
-            was_installed |= self.remove_file(&format!("{ASSEMBLIES}/{name}"))?;
-        }
-        Ok(was_installed)
-    }
-
-    /// False if there is no such file.
-    fn remove_file(&self, name: &str) -> Result<bool> {
-        let path = self.0.join(name);
-        Target::new(&path).remove_leftovers();
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-            removed => removed
-                .map(|()| true)
-                .with_context(|| format!("{}: cannot be removed; stop the server, and run this again", path.display())),
-        }
-    }
-
-    fn list(&self) -> Result<AssemblyList> {
-        AssemblyList::read(&self.0.join(ASSEMBLY_LIST))
-    }
+    };
+    Ok((root, installer))
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{build, library};
+use super::{build, files::SOURCES, library};
 
 pub const OTHER_PROGRAM: &str = "it was installed by another version of swb";
 
@@ -19,7 +19,7 @@ pub const OTHER_PROGRAM: &str = "it was installed by another version of swb";
 pub struct Receipt {
     program: Program,
     library: String,
-    /// The hashes of the server's assemblies, by name.
+    /// The hashes of the server's assemblies, by name. A script is compiled against none.
     server: BTreeMap<String, String>,
     /// The hashes of the installed files, by their paths in the server's folder.
     files: BTreeMap<String, String>,
@@ -52,6 +52,9 @@ impl Receipt {
         if !is_same_system && self.library != library::own_name() {
             return Ok(Some(format!("its native library {} is for another system", self.library)));
         }
+        if self.server.is_empty() {
+            return Ok(None);
+        }
         let Ok(references) = build::references(root) else { return Ok(Some("the server is not built".into())) };
         let changed = hash_references(&references)?.into_iter().find(|(name, now)| self.server.get(name) != Some(now));
         Ok(changed.map(|(name, _)| format!("it was compiled against another build of {name}")))
@@ -70,7 +73,7 @@ struct Program {
 
 impl Program {
     fn running() -> Result<Self> {
-        let texts = build::SOURCES.iter().flat_map(|(_, text)| text.lines());
+        let texts = SOURCES.iter().flat_map(|(_, text)| text.lines());
         let sources: Vec<&str> = texts.chain([env!("CARGO_PKG_VERSION")]).collect();
         Ok(Self {
             sources: hash(sources.join("\n").as_bytes()),

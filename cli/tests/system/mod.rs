@@ -8,6 +8,7 @@ mod plugin;
 mod prebake;
 mod real_folders;
 mod runuo_folders;
+mod runuo_plugin;
 mod safety;
 mod saving;
 mod watching;

@@ -6,5 +6,9 @@
 //! | File | Job |
 //! |---|---|
 //! | `client` | finds the client's files, and says how the server reads them |
+//! | `outline` | lists the public members of the classes in a C# file |
+//! | `scripts` | finds where the plug-in's script goes, and what it must be fitted to |
 
 pub(super) mod client;
+mod outline;
+pub mod scripts;
