@@ -25,6 +25,16 @@ cp "$target/$triple/dist/$program" crates/ffi/include/swb.h scripts/prebake.sh "
 for library in "${libraries[@]}"; do
     cp "$target/$library_triple/dist/$library" "$folder"
 done
+# Many ServUO and RunUO servers are 32-bit programs. It looks for their library in this folder.
+case $triple in x86_64-*-windows-*)
+    narrow_triple=${triple/x86_64/i686}
+    step cargo build --profile dist --locked --package swb-ffi --target "$narrow_triple"
+    mkdir "$folder/32"
+    for library in "${libraries[@]}"; do
+        cp "$target/$narrow_triple/dist/$library" "$folder/32"
+    done
+    ;;
+esac
 git archive HEAD README.md CHANGELOG.md docs formats dotnet | tar -x -C "$folder"
 
 cd "$folder"

@@ -40,3 +40,18 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: scripts/check.sh test
+
+  # The library that 32-bit ServUO and RunUO servers load.
+  windows-32-bits:
+    runs-on: windows-2022
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target i686-pc-windows-msvc --no-self-update
+      - run: cargo test --locked --target i686-pc-windows-msvc --package swb-rules --package swb-runtime --package swb-route
+      - run: cargo build --locked --target i686-pc-windows-msvc --package swb --package swb-ffi
+      - name: Run the C example
+        working-directory: target/i686-pc-windows-msvc/debug
+        run: |
+          ./swb sample sample
+          clang -m32 -I ../../../crates/ffi/include ../../../crates/ffi/examples/tour.c swb_ffi.dll.lib -o tour.exe
+          ./tour sample

@@ -22,7 +22,7 @@ jobs:
           # The library loads only where glibc is as new as the one that it was built with: in this container, 2.35.
           - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04, container: "buildpack-deps:jammy" }
           - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm, container: "buildpack-deps:jammy" }
-          - { target: x86_64-pc-windows-msvc, runner: windows-2022 }
+          - { target: x86_64-pc-windows-msvc, runner: windows-2022, also: ",i686-pc-windows-msvc" }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
           - { target: aarch64-apple-darwin, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
@@ -32,6 +32,7 @@ jobs:
       RUSTUP_TOOLCHAIN: stable
       # Windows then needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      CARGO_TARGET_I686_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
       CC_aarch64_unknown_linux_musl: musl-gcc
     steps:
       - uses: actions/checkout@v5
@@ -42,7 +43,7 @@ jobs:
       # The container has no rustup, which this installs.
       - uses: dtolnay/rust-toolchain@stable
         with:
-          targets: ${{ matrix.target }}
+          targets: ${{ matrix.target }}${{ matrix.also }}
       - name: Build
         run: scripts/package.sh "$TARGET"
       - name: Bake and verify a sample shard
