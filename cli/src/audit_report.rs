@@ -40,16 +40,19 @@ pub fn lines(audit: &Audit, listing: Listing) -> Vec<String> {
         Listing::All => true,
     };
     let findings: Vec<_> = audit.findings.iter().filter(is_listed).collect();
-    for of_kind in findings.chunk_by(|a, b| a.kind == b.kind) {
-        let most = if listing == Listing::Worst { MOST_OF_A_KIND } else { usize::MAX };
-        let (shown, rest) = of_kind.split_at(of_kind.len().min(most));
-        listed += shown.len();
-        lines.extend(shown.iter().flat_map(|finding| describe(audit, finding)));
-        if let [Finding { kind, .. }, ..] = rest {
-            lines.extend([
-                String::new(),
-                format!("... and {} more of this kind; --kind {kind} lists them.", rest.len()),
-            ]);
+    let most = if listing == Listing::Worst { MOST_OF_A_KIND } else { usize::MAX };
+    let mut met: BTreeMap<Kind, usize> = BTreeMap::new();
+    for finding @ &&Finding { kind, .. } in &findings {
+        let count = met.entry(kind).or_default();
+        *count += 1;
+        if *count <= most {
+            listed += 1;
+            lines.extend(describe(audit, finding));
+        }
+        if *count == most
+            && let rest @ 1.. = findings.iter().filter(|it| it.kind == kind).count() - most
+        {
+            lines.extend([String::new(), format!("... and {rest} more of this kind; --kind {kind} lists them.")]);
         }
     }
     if !audit.stale.is_empty() {

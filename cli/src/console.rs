@@ -89,6 +89,9 @@ pub fn describe_error(error: &(dyn Error + 'static)) -> String {
 
 /// The option that would help with an error. The libraries themselves know of no options.
 fn advice(cause: &(dyn Error + 'static)) -> Option<&'static str> {
+    if let Some(swb_audit::AuditError::TooMuchTravel { .. }) = cause.downcast_ref() {
+        return Some(" (--map NAME --alone, or --kind)");
+    }
     Some(match cause.downcast_ref::<ShardError>()? {
         ShardError::NoWorld => ": run this in one, or give --shard DIR, --client DIR or --sample",
         ShardError::Decoration(_) => " (--bare leaves the decoration out)",

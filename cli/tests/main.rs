@@ -7,6 +7,7 @@ mod baking;
 mod conformance_bake;
 mod conformance_faults;
 mod conformance_queries;
+mod conformance_travel;
 mod fixture;
 mod reference;
 mod running;

@@ -37,9 +37,12 @@ pub struct Args {
     /// Look for this kind only, and list all of it; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true, value_parser = kind_parser())]
     kind: Vec<Kind>,
-    /// The north-west cell and the size of the part to judge [default: the whole map]
+    /// The north-west cell and the size of the part to report on [default: the whole map]
     #[arg(long, value_name = "X,Y,WxH", value_parser = parse_area)]
     area: Option<Area>,
+    /// Follow players on the maps of --map only, and take the others for home; for a shard past the limits
+    #[arg(long, requires = "map")]
+    alone: bool,
     /// A place is shut in if at most so many positions can be reached from it
     #[arg(long, value_name = "N", default_value_t = Options::default().pocket_size,
         value_parser = clap::value_parser!(u32).range(1..=i64::from(Options::MAX_POCKET_SIZE)))]
@@ -100,6 +103,7 @@ impl Args {
         (options.pocket_size, options.shut_in_percent) = (self.pocket_size, self.shut_in_percent);
         (options.kinds, options.area, options.swimmers) = (self.kind, self.area, self.swimmer);
         (options.only_chosen_maps, options.audit_file) = (self.world.names_maps(), self.audit_file);
+        options.follows_other_maps = !self.alone;
 
         let mut audit = audit_aloud(&shard, &options, console)?;
         if self.accept {

@@ -3,13 +3,11 @@
 use std::{
     collections::HashSet,
     mem,
-    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use swb_shard::{
-    BakeChoice, DataChoice, DecorationChoice, MapDefinition, MapId, MapSize, Notice, NoticeKind, Shard, World,
-    WorldOptions,
+    DataChoice, MapDefinition, MapId, Shard, World,
     server::layout,
     world_data::{DataSource, MapRef, SpawnArea, Spawner, WorldData},
 };
@@ -20,14 +18,11 @@ use crate::{
     error::AuditError,
     finding::{Finding, Kind, sort_worst_first},
     options::Options,
-    other_source, pits,
-    site::{Progress, Site},
-    spawners::SpawnerCheck,
-    teleporters,
+    other_source,
+    run::{AuditEvent, Outcome, Run},
+    site::OnProgress,
+    travel::Travel,
 };
-
-/// Is called often, from any of the audit's threads. A `Break` ends the audit with [`AuditError::Cancelled`].
-type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// The audit of a shard.
 #[derive(Debug)]
@@ -55,18 +50,13 @@ pub struct Audit {
     matched: HashSet<Key>,
 }
 
-/// What a user should hear of while an audit goes on.
+/// What [`audit_worlds`] gives.
 #[derive(Debug)]
-#[non_exhaustive]
-pub enum AuditEvent<'a> {
-    /// A warning or a remark about the shard's files.
-    Notice(Notice),
-    /// One of [`Audit::errors`].
-    Error(&'a AuditError),
-    /// The world data is read, and the maps come next.
-    DataRead,
-    /// [`Options::area`] has no cell on a map of this size.
-    AreaOffMap(&'a MapDefinition, MapSize),
+pub struct Findings {
+    /// Those of all the maps, the worst first, with the accepted ones marked.
+    pub findings: Vec<Finding>,
+    /// What could not be read or audited.
+    pub errors: Vec<AuditError>,
 }
 
 /// What [`Audit::accept`] did to the file.
@@ -121,11 +111,7 @@ fn audit_source(
     progress: OnProgress<'_>,
 ) -> Result<Audit, AuditError> {
     let (audit_file, file, with_swimmers) = read_file(shard, options)?;
-    let mut maps = shard.maps().to_vec();
-    let is_added = |map: &&MapDefinition| {
-        !options.only_chosen_maps && shard.has_files(map) && shard.maps().iter().all(|chosen| chosen.index != map.index)
-    };
-    maps.extend(shard.defined_maps().iter().filter(is_added).cloned());
+    let maps = maps_to_judge(shard, options);
     let usual = Options::default();
     let mut audit = Audit {
         maps,
@@ -149,19 +135,27 @@ fn audit_source(
     shard.take_notices().into_iter().for_each(|notice| tell(AuditEvent::Notice(notice)));
     tell(AuditEvent::DataRead);
     // Without its snapshot's things, the maps would give false findings.
-    for map in audit.maps.clone().into_iter().filter(|_| !is_unread) {
-        match audit.add_map(shard, &map, tell, progress) {
-            Ok(()) => {}
-            Err(AuditError::Map { cause, .. }) if matches!(*cause, AuditError::Cancelled) => return Err(*cause),
-            Err(error) => tell(AuditEvent::Error(audit.errors.push_mut(error))),
-        }
+    let mut run = Run::new(&audit.data, &audit.options, tell, progress);
+    run.keeps_pockets = false;
+    if !is_unread {
+        run.add_maps(shard, &audit.maps, &[])?;
     }
+    let Outcome { findings, errors, damaged, ways_in } = run.finish(shard.defined_maps(), &audit.file)?;
+    audit.findings = findings;
+    audit.errors.extend(errors);
+    audit.damaged = damaged.iter().map(|&map| Some(map)).filter(|&map| audit.map_name(map).is_some()).collect();
     finish(&mut audit.findings, &audit.data, &audit.file, &audit.options);
 
     // The room of these spawners is not judged, so their entries are not either.
     let without_region = audit.data.spawners.iter().filter(|it| matches!(it.area, SpawnArea::UnknownRegion(_)));
     let place = |it: &Spawner| (if let MapRef::Known(map) = it.map { Some(map) } else { None }, it.position);
     audit.options.spared.extend(audit.data.unused_spawners.iter().chain(without_region).map(place));
+    audit.options.spared.extend(ways_in.into_iter().map(|it| (Some(it.map), it.position)));
+    // A way in or out may lie on a damaged map, so travel is judged on no other.
+    let is_in_doubt =
+        |it: &&Acceptance| Travel::KINDS.contains(&it.kind) && !damaged.is_empty() && !audit.damaged.contains(&it.map);
+    let in_doubt = audit.file.accepted.iter().filter(is_in_doubt);
+    audit.options.spared.extend(in_doubt.flat_map(|it| it.places.iter().map(|&place| (it.map, place))));
     audit.matched = keys_of(&audit.findings);
     audit.keeps_entries = audit.why_entries_stay(shard);
     if audit.keeps_entries.is_none() {
@@ -170,17 +164,31 @@ fn audit_source(
     Ok(audit)
 }
 
-/// The findings of [`audit_shard`] for one world that `data` has decorated, such as one with a scene, and their pockets.
-pub fn audit_world(
+/// The findings of [`audit_shard`] for data that the caller has read, with their pockets.
+///
+/// `open` are worlds that `data` has decorated, perhaps with a scene. The shard's other maps are opened one at a time,
+/// which takes the shard's notices. The only error that it returns, and does not list, is [`AuditError::Cancelled`].
+pub fn audit_worlds(
     shard: &Shard,
     data: &WorldData,
-    world: &World,
+    file: &AuditFile,
+    open: &[&World],
     progress: OnProgress<'_>,
-) -> Result<Vec<Finding>, AuditError> {
-    let (_, file, options) = read_file(shard, &Options::default())?;
-    let mut findings = audit_map(world, data, &options, progress)?;
-    finish(&mut findings, data, &file, &options);
-    Ok(findings)
+) -> Result<Findings, AuditError> {
+    let (options, mut tell) =
+        (Options { swimmers: file.swimmers.clone(), ..Options::default() }, |_: AuditEvent<'_>| ());
+    let mut run = Run::new(data, &options, &mut tell, progress);
+    run.add_maps(shard, &maps_to_judge(shard, &options), open)?;
+    let Outcome { mut findings, errors, .. } = run.finish(shard.defined_maps(), file)?;
+    finish(&mut findings, data, file, &options);
+    Ok(Findings { findings, errors })
+}
+
+fn maps_to_judge(shard: &Shard, options: &Options) -> Vec<MapDefinition> {
+    let is_added = |map: &&MapDefinition| {
+        !options.only_chosen_maps && shard.has_files(map) && shard.maps().iter().all(|chosen| chosen.index != map.index)
+    };
+    shard.maps().iter().chain(shard.defined_maps().iter().filter(is_added)).cloned().collect()
 }
 
 /// The audit file's path and content, and the options with its swimmers.
@@ -201,39 +209,6 @@ fn finish(findings: &mut Vec<Finding>, data: &WorldData, file: &AuditFile, optio
 }
 
 impl Audit {
-    fn add_map(
-        &mut self,
-        shard: &Shard,
-        map: &MapDefinition,
-        tell: &mut dyn FnMut(AuditEvent<'_>),
-        progress: OnProgress<'_>,
-    ) -> Result<(), AuditError> {
-        let (files, notices) = (shard.map_files(map), shard.take_notices());
-        self.damaged.extend(notices.iter().any(Notice::is_warning).then_some(Some(MapId(map.index))));
-        notices.into_iter().map(AuditEvent::Notice).for_each(&mut *tell);
-        let (files, mut options) = (files?, WorldOptions::default());
-        (options.decoration, options.skips_refused_items) = (DecorationChoice::Given(&self.data), true);
-        (options.bake, options.reads_designs) = (BakeChoice::None, false);
-        // With these hashes, the last check also finds a write that left a file's time as it was.
-        files.identity();
-        let world = shard.assemble(&files, options)?;
-        if self.options.area.is_some_and(|area| area.overlap(world.size().area()).is_none()) {
-            tell(AuditEvent::AreaOffMap(map, world.size()));
-        }
-        for notice in shard.take_notices() {
-            tell(match notice.kind() {
-                NoticeKind::DecorationLeftOut => AuditEvent::Error(self.errors.push_mut(AuditError::NotPlaced(notice))),
-                _ => AuditEvent::Notice(notice),
-            });
-        }
-        let found = audit_map(&world, &self.data, &self.options, progress);
-        let found = found.map_err(|cause| AuditError::Map { map: map.clone(), cause: cause.into() })?;
-        files.check_unchanged()?;
-        // The pockets of all the maps together could take much memory.
-        self.findings.extend(found.into_iter().map(|finding| Finding { pocket: Vec::new(), ..finding }));
-        Ok(())
-    }
-
     /// An entry holds somebody's reason, so it goes only if its place was judged on the shard's own map.
     fn why_entries_stay(&self, shard: &Shard) -> Option<&'static str> {
         let has_shard = shard.choices().folder.is_some();
@@ -249,6 +224,8 @@ impl Audit {
             Some("on bare land and statics the entries cannot be judged")
         } else if !has_shard && may_be_of_shard && !self.data.source.is_live() {
             Some("without its shard the entries cannot be judged")
+        } else if !self.options.follows_other_maps {
+            Some("with --alone the ways over other maps are not judged")
         } else if has_shard && self.maps.iter().any(|map| !shard.defined_maps().contains(map)) {
             Some("--size makes another map than the shard's")
         } else {
@@ -323,6 +300,7 @@ impl Audit {
 }
 
 /// The findings of one map, the worst first. `data` must have decorated `world`; the default one leaves only pits to find.
+/// All other maps count as home.
 ///
 /// The work is spread over rayon's current pool. Its threads call `progress` often, and a `Break` from it ends the audit
 /// with [`AuditError::Cancelled`]. Multis and items of the world's scene count, and its mobiles do not.
@@ -332,17 +310,12 @@ pub fn audit_map(
     options: &Options,
     progress: OnProgress<'_>,
 ) -> Result<Vec<Finding>, AuditError> {
-    let mut site = Site::new(world, data, options, progress);
-    let spawners = SpawnerCheck::new(&site)?;
-    site.total = spawners.cells + pits::cells(&site);
-
-    let mut findings = entries::check(&site);
-    findings.extend(teleporters::check(&site)?);
-    findings.extend(spawners.run(&site)?);
-    findings.extend(pits::check(&site)?);
-    findings.retain(|finding| options.wants(finding.kind));
+    let mut tell = |_: AuditEvent<'_>| ();
+    let mut run = Run::new(data, options, &mut tell, progress);
+    run.add_world(world, true)?;
+    let Outcome { mut findings, mut errors, .. } = run.finish(&[], &AuditFile::default())?;
     sort_worst_first(&mut findings);
-    Ok(findings)
+    errors.pop().map_or(Ok(findings), Err)
 }
 
 /// The findings that belong to no map: spawners, teleporters and regions on a map that the shard does not define.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use swb_shard::{MapDefinition, ShardError, world_data::ThingSource};
+use swb_shard::{GraphError, MapDefinition, MapId, ShardError, world_data::ThingSource};
 
 /// Why an audit has no result, or its file cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,13 @@ pub enum AuditError {
     TooManyCells { cells: u64, limit: u64, largest: ThingSource },
     #[error("the map has more than the limit of {limit} {unit}; audit a part of it")]
     TooMuchFound { limit: usize, unit: &'static str },
+    #[error(
+        "players are not followed, since there are more than the limit of {limit} {unit}; \
+         follow them on fewer maps at a time, or look only for other kinds than pit, bad-landing, no-way-in and row-gap"
+    )]
+    TooMuchTravel { limit: u64, unit: &'static str },
+    #[error("players are not followed, since on map {map} {cause}")]
+    Graph { map: MapId, cause: GraphError },
     #[error("{}: would be past the limit of 16 MiB; accept fewer findings, or give a shorter reason", path.display())]
     TooManyAccepted { path: PathBuf },
     #[error("{}: has comments, which writing it again would lose; move them into \"reason\"", path.display())]

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, fmt, sync::Arc};
 
 use swb_shard::{
-    MapId, Position,
+    Area, MapId, Position,
     world_data::{Bounds, ThingSource},
 };
 
@@ -26,7 +26,7 @@ macro_rules! kinds {
 }
 
 kinds! {
-    /// A teleporter's destination gives a player no step, or is shut in. The place is the destination.
+    /// A teleporter leads into a trap, from which players get neither home nor back. The place is the destination.
     BadLanding: "bad-landing", Error, "a teleporter leaves players stuck";
     /// No step fires a teleporter.
     DeadTeleporter: "dead-teleporter", Error, "a teleporter never fires";
@@ -38,10 +38,17 @@ kinds! {
     UnknownRegion: "unknown-region", Error, "a spawner names a region that does not exist";
     /// A spawner has no spawn position, so its creatures appear at its own position, and they cannot move from there.
     NoRoom: "no-room", Error, "a spawner's creatures cannot move";
-    /// A player can step into a place that is shut in. The places are the landings of those steps.
+    /// A player can step into a trap. The places are the landings of those steps. It is a warning if the pit is small, and
+    /// no step or teleporter leads near it.
     Pit: "pit", Error, "players can get in and not out";
     /// A spawner that is not stopped has a count of 0, or no entry that the server knows.
     SpawnsNothing: "spawns-nothing", Error, "a spawner makes nothing";
+    /// Nothing leads from home to a row of teleporters, or to the spawners of a dungeon. The places are those.
+    NoWayIn: "no-way-in", Warning, "players cannot get to a place";
+    /// A player can step between two teleporters of a row. The places are the landings of those steps.
+    RowGap: "row-gap", Warning, "a row of teleporters has a gap";
+    /// One teleporter of a line leads elsewhere than all the others.
+    OddDestination: "odd-destination", Warning, "one teleporter of a line leads elsewhere";
     /// Some of a spawner's entries name no class.
     UnknownName: "unknown-name", Warning, "a spawner names a class that does not exist";
     /// A spawner has no spawn position for swimmers, and an entry that cannot walk.
@@ -102,6 +109,26 @@ impl fmt::Display for Severity {
     }
 }
 
+/// A position on one of the shard's maps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    /// The map's index.
+    pub map: MapId,
+    /// The position on it.
+    pub position: Position,
+}
+
+/// One teleport of a way.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hop {
+    /// Where the teleporter is. That map may have no client files.
+    pub from: Place,
+    /// Where it puts the player.
+    pub to: Place,
+    /// The teleporter.
+    pub source: ThingSource,
+}
+
 /// One fault, or several with one cause.
 ///
 /// Its texts quote names from the shard's files as they are, so escape them for a page or a terminal.
@@ -125,14 +152,26 @@ pub struct Finding {
     pub remedy: Option<String>,
     /// For a snapshot, the commands in the game that mend it or open the thing at fault. The remedy ends with them.
     pub commands: Vec<String>,
-    /// Positions that are shut in: all those of a pit, and those that can be reached from a bad landing or from the
-    /// `look_at` of a spawner.
+    /// For a spawner that is shut in, the positions that can be reached from `look_at`.
     pub pocket: Vec<Position>,
+    /// For a trap, the teleports by which players get to it, from `start` on; of more than 16, the last. A bad landing's
+    /// own comes after those.
+    pub way_in: Vec<Hop>,
+    /// The home from which that way is counted. `None` if there is no such way, or it begins on a map with no client files.
+    pub start: Option<Place>,
+    /// The cells of a trap, or of what has no way in, map by map. A very ragged one is given by whole sectors.
+    pub extent: Vec<(MapId, Area)>,
+    /// How many positions a trap has.
+    pub size: u64,
+    /// How often players have really been stuck in a trap, by a snapshot's count.
+    pub times_stuck: u64,
     /// The bounds of its spawner, if it is about where one spawns.
     pub bounds: Arc<[Bounds]>,
     /// The shard's reason, which may be empty, once [`AuditFile::mark_accepted`](crate::AuditFile::mark_accepted) has
     /// found it accepted.
     pub accepted: Option<Arc<str>>,
+    /// Whether it is a trap to which steps and teleporters lead from home.
+    pub(crate) traps_from_home: bool,
     /// Among findings of one kind, the heaviest comes first.
     pub(crate) weight: u64,
     /// What commands begin with, unless it is `[`.
@@ -158,6 +197,7 @@ impl Finding {
         places.dedup();
         let (look_at, weight) = (map.and(places.first().copied()), places.len() as u64);
         let (sources, remedy, commands, pocket, bounds, accepted, command_prefix) = Default::default();
+        let (way_in, start, extent, size, times_stuck, traps_from_home) = Default::default();
         let severity = kind.facts().1;
         Self {
             kind,
@@ -172,6 +212,12 @@ impl Finding {
             pocket,
             bounds,
             accepted,
+            way_in,
+            start,
+            extent,
+            size,
+            times_stuck,
+            traps_from_home,
             weight,
             command_prefix,
         }
@@ -197,8 +243,13 @@ impl Finding {
     }
 }
 
-/// Puts findings, such as those of several maps, in the order of a report. The same findings always get the same order.
+/// Puts findings, such as those of several maps, in the order of a report: by severity, then the traps in which
+/// players have been stuck, then those that they can get to from home, then by kind.
+///
+/// The same findings always get the same order.
 pub fn sort_worst_first(findings: &mut [Finding]) {
-    let rank = |it: &Finding| (it.severity, it.kind, Reverse(it.weight), it.map);
+    let rank = |it: &Finding| {
+        (it.severity, Reverse((it.times_stuck, it.traps_from_home)), it.kind, Reverse(it.weight), it.map)
+    };
     findings.sort_by(|a, b| (rank(a), &a.places, &a.sources).cmp(&(rank(b), &b.places, &b.sources)));
 }

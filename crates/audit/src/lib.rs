@@ -19,10 +19,12 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `audit` | runs the checks over a map or a whole shard, and accepts findings |
+//! | `audit` | audits a map or a whole shard, and accepts findings |
+//! | `run` | opens the maps one by one, and runs the checks |
 //! | `options`, `finding`, `error` | what goes in, and what comes out |
-//! | `site`, `open_ground` | one map under audit, and whether a position on it is shut in |
-//! | `spawners`, `teleporters`, `pits`, `entries` | the checks, each with its wording |
+//! | `site` | one map under audit, and whether a position on it is shut in |
+//! | `spawners`, `teleporters`, `rows`, `entries` | the checks of one map, each with its wording |
+//! | `travel/`, `dungeons` | the checks that follow a player over all the maps |
 //! | `groups`, `words` | make one finding of faults with one cause, and phrases that the checks share |
 //! | `commands` | what to type in the game to mend a thing of a snapshot |
 //! | `audit_file`, `other_source` | the findings that a shard has accepted, and which of those still count |
@@ -30,22 +32,25 @@
 mod audit;
 mod audit_file;
 mod commands;
+mod dungeons;
 mod entries;
 mod error;
 mod finding;
 mod groups;
-mod open_ground;
 mod options;
 mod other_source;
-mod pits;
+mod rows;
+mod run;
 mod site;
 mod spawners;
 mod teleporters;
+mod travel;
 mod words;
 
-pub use audit::{Accepted, Audit, AuditEvent, audit_map, audit_shard, audit_unknown_maps, audit_world};
+pub use audit::{Accepted, Audit, Findings, audit_map, audit_shard, audit_unknown_maps, audit_worlds};
 pub use audit_file::{Acceptance, AuditFile, FoundIn};
 pub use error::AuditError;
-pub use finding::{Finding, Kind, Severity, sort_worst_first};
+pub use finding::{Finding, Hop, Kind, Place, Severity, sort_worst_first};
 pub use options::Options;
+pub use run::AuditEvent;
 pub use site::Progress;

@@ -23,6 +23,9 @@ pub struct Options {
     /// Whether [`audit_shard`](crate::audit_shard) keeps to [`Shard::maps`](swb_shard::Shard::maps). Otherwise it takes
     /// every map that has files, and the entries on maps that do not exist.
     pub only_chosen_maps: bool,
+    /// Whether players are followed onto the maps that are not chosen, as they are by default. Otherwise those count as
+    /// home, like maps with no client files.
+    pub follows_other_maps: bool,
     /// The file of accepted findings and swimmers, in place of the shard's own.
     pub audit_file: Option<PathBuf>,
     /// Places that stay accepted though nothing is found at them, such as those of spawners that were left out. The map
@@ -33,7 +36,17 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (swimmers, kinds, area, only_chosen_maps, audit_file, spared) = Default::default();
-        Self { pocket_size: 250, shut_in_percent: 10.0, swimmers, kinds, area, only_chosen_maps, audit_file, spared }
+        Self {
+            pocket_size: 250,
+            shut_in_percent: 10.0,
+            follows_other_maps: true,
+            swimmers,
+            kinds,
+            area,
+            only_chosen_maps,
+            audit_file,
+            spared,
+        }
     }
 }
 

@@ -3,17 +3,21 @@
 use std::{
     collections::HashSet,
     ops::ControlFlow,
-    sync::atomic::{AtomicU64, AtomicUsize, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, AtomicUsize, Ordering},
+    },
 };
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swb_rules::spawn;
+use swb_route::{Atlas, GraphError, GraphOptions};
+use swb_rules::{spawn, step::obstruction};
 use swb_shard::{
     Abilities, Area, Cell, Column, Direction, MapId, Mover, Position, Query, World, is_closed_to_spawns,
-    world_data::{MapRef, SpawnArea, Spawner, Teleporter, WorldData},
+    world_data::{MapRef, SpawnArea, Spawner, Teleporter, Trigger, WorldData},
 };
 
-use crate::{error::AuditError, finding::Finding, open_ground::OpenGround, options::Options};
+use crate::{error::AuditError, options::Options};
 
 /// How far the audit of a map has come, in cells to be looked at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,14 +30,27 @@ pub struct Progress {
     pub total: u64,
 }
 
+/// Is called often, from any of the audit's threads. A `Break` ends the audit with [`AuditError::Cancelled`].
+pub(crate) type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+
+pub(crate) fn cell_count(area: Area) -> u64 {
+    u64::from(area.first.x.abs_diff(area.last.x) + 1) * u64::from(area.first.y.abs_diff(area.last.y) + 1)
+}
+
+/// The cells of one square of [`Site::near_fields`] are alike but for so many bits.
+const SQUARE_BITS: u32 = 8;
+
 pub(crate) struct Site<'a> {
     pub world: &'a World,
     pub data: &'a WorldData,
     pub options: &'a Options,
-    pub ground: OpenGround,
+    /// A player's regions, if they have been worked out.
+    pub atlas: Option<Arc<Atlas>>,
+    /// The squares in which a spell field, which players pass and creatures do not, could shut a creature in.
+    near_fields: FxHashSet<Cell>,
     swimmers: HashSet<String>,
     teleporters: FxHashMap<Cell, Vec<&'a Teleporter>>,
-    progress: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    progress: OnProgress<'a>,
     done: AtomicU64,
     /// How many cells are to be looked at.
     pub total: u64,
@@ -41,23 +58,18 @@ pub(crate) struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(
-        world: &'a World,
-        data: &'a WorldData,
-        options: &'a Options,
-        progress: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
-    ) -> Self {
+    pub fn new(world: &'a World, data: &'a WorldData, options: &'a Options, progress: OnProgress<'a>) -> Self {
         let mut teleporters: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for teleporter in data.teleporters.iter().filter(|it| it.map.is(world.map()) && it.replaced_by.is_none()) {
             teleporters.entry(teleporter.position.cell()).or_default().push(teleporter);
         }
-        let ground = OpenGround::new(world.size(), options.pocket_limit());
-        let (done, total, pocket_positions) = Default::default();
+        let (atlas, near_fields, done, total, pocket_positions) = Default::default();
         Self {
             world,
             data,
             options,
-            ground,
+            atlas,
+            near_fields,
             swimmers: options.all_swimmers(),
             teleporters,
             progress,
@@ -65,6 +77,49 @@ impl<'a> Site<'a> {
             total,
             pocket_positions,
         }
+    }
+
+    /// Works out a player's regions in so much memory. A step that a teleporter always takes over is no step in them.
+    pub fn survey(&self, memory_limit: usize) -> Result<Arc<Atlas>, GraphError> {
+        let (mut query, mut stops) = (Query::with_cache_limit(CACHE_BYTES), Vec::new());
+        let mut cells: Vec<Cell> = self.teleporters.keys().copied().collect();
+        cells.sort_unstable();
+        for cell in cells {
+            let standing = query.standing_heights(self.world, cell, PLAYER).into_iter().map(|z| cell.at(z));
+            stops.extend(standing.filter(|&at| self.always_fires(at)));
+        }
+        let options = GraphOptions { threads: rayon::current_num_threads(), memory_limit };
+        let progress = |area| self.advance(cell_count(area)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+        Atlas::new(self.world, PLAYER, &stops, options, &progress).map(Arc::new)
+    }
+
+    pub fn set_atlas(&mut self, atlas: Option<Arc<Atlas>>) {
+        let Some(atlas) = atlas else { return };
+        let (world, mut query) = (self.world, Query::with_cache_limit(0));
+        let (ground, whole) = (query.column(world, Cell::new(-1, -1)).ground, world.size().area());
+        let is_stopped = |tile, mover: Mover| {
+            obstruction(Column { ground, tiles: &[tile] }, mover.abilities_on(world.map()), i32::MIN, i32::MAX)
+                .is_some()
+        };
+        let fields = world.scene().items().filter(|(_, item)| {
+            let tile = item.tile(world.tiles());
+            whole.contains(item.position.cell()) && is_stopped(tile, CREATURE) && !is_stopped(tile, PLAYER)
+        });
+        let squares: FxHashSet<_> = fields.map(|(_, item)| square_of(item.position.cell())).collect();
+        let range = (self.options.pocket_limit() as u32 + 1).div_ceil(1 << SQUARE_BITS);
+        let all = Area { first: whole.first, last: square_of(whole.last) };
+        self.near_fields =
+            squares.into_iter().filter_map(|it| Area::around(it, range).overlap(all)).flat_map(Area::cells).collect();
+        self.atlas = Some(atlas);
+    }
+
+    /// Whether the atlas proves that a position is not shut in. Spell fields aside, a creature can take every step that a
+    /// player can.
+    #[inline]
+    fn is_roomy(&self, at: Position) -> bool {
+        let size = self.atlas.as_ref().and_then(|atlas| Some(atlas.regions()[atlas.region_at(at)?.0 as usize].size));
+        size.is_some_and(|size| size > self.options.pocket_limit() as u64)
+            && !self.near_fields.contains(&square_of(at.cell()))
     }
 
     /// The map of its findings.
@@ -97,29 +152,50 @@ impl<'a> Site<'a> {
 
     /// Whether a step that lands here fires a teleporter.
     pub fn fires(&self, landing: Position) -> bool {
-        let on_cell = self.teleporters.get(&landing.cell());
-        on_cell.is_some_and(|on_cell| on_cell.iter().any(|it| it.fires_at(landing.z, self.world.tiles())))
+        self.teleporters_on(landing.cell()).iter().any(|it| it.fires_at(landing.z, self.world.tiles()))
     }
 
-    /// Counts a finding's pocket against the limit. Many spawners can share one pocket, and each finding has a copy.
-    pub fn admit(&self, finding: Finding) -> Result<Finding, AuditError> {
+    /// Whether nobody stays where such a step lands.
+    pub fn always_fires(&self, landing: Position) -> bool {
+        let mut sure =
+            self.teleporters_on(landing.cell()).iter().filter(|it| it.trigger == Trigger::Step && !it.may_refuse);
+        sure.any(|it| it.fires_at(landing.z, self.world.tiles()))
+    }
+
+    /// Those that the server keeps.
+    pub fn teleporters_on(&self, cell: Cell) -> &[&'a Teleporter] {
+        self.teleporters.get(&cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// The places of this map to which teleporters lead, once and in order.
+    pub fn destinations(&self) -> Vec<Position> {
+        let all = self.data.teleporters.iter().filter(|it| it.replaced_by.is_none()).flat_map(|it| &it.destinations);
+        let here = all.filter(|to| to.map.is(self.world.map()) && self.world.size().contains(to.position.cell()));
+        let mut places: Vec<_> = here.map(|to| to.position).collect();
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
+    /// Counts a spawner's pocket or regions against the limit. Many spawners can share them, and each has a copy.
+    pub fn admit(&self, count: usize) -> Result<(), AuditError> {
         const LIMIT: usize = 20_000_000;
-        let count = finding.pocket.len();
         if self.pocket_positions.fetch_add(count, Ordering::Relaxed) + count > LIMIT {
-            return Err(AuditError::TooMuchFound {
-                limit: LIMIT,
-                unit: "positions in the pockets of spawners and teleporters",
-            });
+            return Err(AuditError::TooMuchFound { limit: LIMIT, unit: "positions in the pockets of spawners" });
         }
-        Ok(finding)
+        Ok(())
     }
 
     /// Tells the caller that so many more cells are done, and lets it cancel.
     pub fn advance(&self, cells: u64) -> Result<(), AuditError> {
         let done = self.done.fetch_add(cells, Ordering::Relaxed) + cells;
-        let flow = (self.progress)(Progress { map: self.world.map(), done, total: self.total });
+        let flow = (self.progress)(Progress { map: self.world.map(), done: done.min(self.total), total: self.total });
         flow.continue_value().ok_or(AuditError::Cancelled)
     }
+}
+
+fn square_of(cell: Cell) -> Cell {
+    Cell::new(cell.x >> SQUARE_BITS, cell.y >> SQUARE_BITS)
 }
 
 /// The mover that stands for a creature. It is a pet so that mobiles are ignored: a pet steps exactly as a creature
@@ -154,10 +230,6 @@ impl<'a> Walker<'a> {
         self.query.column(self.site.world, cell)
     }
 
-    pub fn unproven_cells(&mut self, corner: Cell) -> impl Iterator<Item = Cell> + use<> {
-        self.site.ground.unproven_cells(self.site.world, &mut self.query, corner)
-    }
-
     /// The standing positions of a cell. One that is off the map has none.
     pub fn standing(&mut self, cell: Cell) -> Vec<Position> {
         if !self.site.world.size().contains(cell) {
@@ -176,15 +248,22 @@ impl<'a> Walker<'a> {
         self.landings(from, mover).next().is_some()
     }
 
-    /// Every step of a player onto a cell from a standing position beside it: where it starts, and the height of its landing.
-    pub fn steps_onto(&mut self, cell: Cell) -> Vec<(Position, i16)> {
-        let mut steps = Vec::new();
+    /// The height at which a player's step lands.
+    pub fn step(&mut self, from: Position, way: Direction) -> Option<i16> {
+        self.query.step(self.site.world, from, way, PLAYER)
+    }
+
+    /// The heights at which a player's steps onto a cell land, from a standing position or a doorway beside it.
+    pub fn landings_on(&mut self, cell: Cell) -> Vec<i16> {
+        let mut landings = Vec::new();
         for way in Direction::ALL {
-            for from in self.standing(cell.neighbour(way.opposite())) {
-                steps.extend(self.query.step(self.site.world, from, way, PLAYER).map(|z| (from, z)));
-            }
+            let beside = cell.neighbour(way.opposite());
+            let mut starts = self.standing(beside);
+            starts
+                .extend(self.query.standing_heights(self.site.world, beside, PLAYER).into_iter().map(|z| beside.at(z)));
+            landings.extend(starts.into_iter().filter_map(|from| self.step(from, way)));
         }
-        steps
+        landings
     }
 
     /// Whether a standing position, or the landing of a step, is shut in.
@@ -194,9 +273,8 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn verdict(&mut self, at: Position) -> Option<bool> {
-        let is_open = self.site.ground.is_open(self.site.world, &mut self.query, at.cell());
-        if is_open { Some(false) } else { self.verdicts.get(&at).copied() }
+    fn verdict(&self, at: Position) -> Option<bool> {
+        if self.site.is_roomy(at) { Some(false) } else { self.verdicts.get(&at).copied() }
     }
 
     /// Whether `start` is shut in. It may be any position of the map, even one in the air or under the ground.

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use swb_route::RegionId;
 use swb_rules::{BODY_HEIGHT, spawn};
 use swb_shard::{
     Abilities, Area, Cell, Position, is_closed_to_spawns,
@@ -11,16 +13,16 @@ use swb_shard::{
 
 use crate::{
     commands,
+    dungeons::Dungeons,
     error::AuditError,
     finding::{Finding, Kind},
     groups,
-    pits::cell_count,
-    site::{CREATURE, Site, Walker},
+    site::{CREATURE, Site, Walker, cell_count},
     words::{self, counted, listed, short, the_spawner},
 };
 
-const KINDS: [Kind; 6] =
-    [Kind::NoRoom, Kind::Misplaced, Kind::WaterOnly, Kind::LandOnly, Kind::WrongFloor, Kind::ShutIn];
+const KINDS: [Kind; 7] =
+    [Kind::NoRoom, Kind::Misplaced, Kind::WaterOnly, Kind::LandOnly, Kind::WrongFloor, Kind::ShutIn, Kind::NoWayIn];
 
 /// The most cells that the bounds of one map's spawners may hold in all.
 const MAX_CELLS: u64 = 2_000_000_000;
@@ -35,6 +37,14 @@ pub(crate) struct SpawnerCheck<'a> {
     pub cells: u64,
 }
 
+/// Where some spawners of a dungeon, which share their bounds, put walkers.
+pub(crate) struct Room {
+    /// Their places in `WorldData::spawners`.
+    pub spawners: Vec<usize>,
+    /// The regions of their spawn positions. One where no step lands has none.
+    pub regions: Vec<RegionId>,
+}
+
 /// A count of the spawn positions within a spawner's bounds.
 #[derive(Default)]
 struct Census {
@@ -44,6 +54,8 @@ struct Census {
     example: Option<Position>,
     /// Whether a swimmer has a spawn position. It is reliable only if `for_walkers` is 0, or an entry cannot walk.
     has_water: bool,
+    /// The regions of those for walkers, if they were asked for.
+    regions: FxHashSet<RegionId>,
 }
 
 /// The parts of a spawner's boxes that are on the map.
@@ -84,24 +96,44 @@ impl<'a> SpawnerCheck<'a> {
         }
     }
 
-    pub fn run(&self, site: &Site<'_>) -> Result<Vec<Finding>, AuditError> {
+    /// The findings, and the rooms of the spawners that are in `dungeons`.
+    pub fn run(
+        &self,
+        site: &Site<'_>,
+        dungeons: Option<&Dungeons<'_>>,
+    ) -> Result<(Vec<Finding>, Vec<Room>), AuditError> {
+        let is_in_dungeon = |it: &&&Spawner| dungeons.is_some_and(|all| all.at(&it.map, it.position).is_some());
         let judge_group = |walker: &mut Walker<'_>, group: &Vec<&Spawner>| {
             let needs_water = group.iter().any(|spawner| sea_creatures(spawner).next().is_some());
-            let census = census(walker, group[0], needs_water)?;
-            group.iter().flat_map(|spawner| judge(walker, spawner, &census)).map(|it| site.admit(it)).collect()
+            let spawners: Vec<_> =
+                group.iter().filter(is_in_dungeon).filter_map(|it| site.data.spawners.element_offset(it)).collect();
+            let (census, mut findings) = (census(walker, group[0], needs_water, !spawners.is_empty())?, Vec::new());
+            for finding in group.iter().flat_map(|spawner| judge(walker, spawner, &census)) {
+                site.admit(findings.push_mut(finding).pocket.len())?;
+            }
+            site.admit(census.regions.len())?;
+            let room = Room { spawners, regions: census.regions.into_iter().collect() };
+            Ok((findings, (census.for_walkers > 0 && !room.spawners.is_empty()).then_some(room)))
         };
-        let findings: Result<Vec<Vec<_>>, _> =
+        let all: Result<Vec<_>, AuditError> =
             self.groups.par_iter().map_init(|| Walker::new(site), judge_group).collect();
-        findings.map(|findings| findings.into_iter().flatten().collect())
+        let (findings, rooms): (Vec<_>, Vec<_>) = all?.into_iter().unzip();
+        Ok((findings.into_iter().flatten().collect(), rooms.into_iter().flatten().collect()))
     }
 }
 
 /// Goes through the bounds a row at a time, so that a cell in two boxes counts once, with the lower of its positions.
-fn census(walker: &mut Walker<'_>, spawner: &Spawner, needs_water: bool) -> Result<Census, AuditError> {
+fn census(
+    walker: &mut Walker<'_>,
+    spawner: &Spawner,
+    needs_water: bool,
+    needs_regions: bool,
+) -> Result<Census, AuditError> {
     let (mut census, boxes) = (Census::default(), boxes_on_map(walker.site, spawner));
     let Some(whole) = boxes.iter().map(|&(area, _)| area).reduce(Area::joined) else { return Ok(census) };
     let mut lowest: Vec<Option<i16>> = vec![None; whole.first.x.abs_diff(whole.last.x) as usize + 1];
     let (world, mut unreported) = (walker.site.world, 0);
+    let atlas = walker.site.atlas.as_deref().filter(|_| needs_regions);
     for y in whole.first.y..=whole.last.y {
         for (area, heights) in boxes.iter().filter(|(area, _)| (area.first.y..=area.last.y).contains(&y)) {
             for x in area.first.x..=area.last.x {
@@ -123,6 +155,7 @@ fn census(walker: &mut Walker<'_>, spawner: &Spawner, needs_water: bool) -> Resu
         for position in lowest.iter_mut().zip(whole.first.x..).filter_map(|(z, x)| Some(Position::new(x, y, z.take()?)))
         {
             census.for_walkers += 1;
+            census.regions.extend(atlas.and_then(|atlas| atlas.region_at(position)));
             if walker.is_shut_in(position) {
                 census.shut_in += 1;
                 census.example.get_or_insert(position);

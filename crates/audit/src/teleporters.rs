@@ -1,4 +1,4 @@
-//! Teleporters that never fire, and those that leave a player stuck.
+//! Teleporters that never fire.
 
 use swb_shard::{
     Position,
@@ -10,8 +10,8 @@ use crate::{
     error::AuditError,
     finding::{Finding, Kind},
     groups,
-    site::{PLAYER, Site, Walker},
-    words::{self, counted, listed},
+    site::{Site, Walker},
+    words::{self, listed},
 };
 
 /// A teleporter that no step fires.
@@ -21,41 +21,20 @@ struct Dead<'a> {
     nearest_landing: Option<i16>,
 }
 
-/// A teleporter with a bad destination.
-struct Stranding<'a> {
-    teleporter: &'a Teleporter,
-    destination: Position,
-    has_step: bool,
-}
-
 pub(crate) fn check(site: &Site<'_>) -> Result<Vec<Finding>, AuditError> {
-    let (mut walker, mut dead, mut stranding) = (Walker::new(site), Vec::new(), Vec::new());
-    let [wants_dead, wants_landings] = [Kind::DeadTeleporter, Kind::BadLanding].map(|kind| site.options.wants(kind));
-    for teleporter in site.data.teleporters.iter().filter(|it| it.replaced_by.is_none()) {
-        let position = teleporter.position;
-        if wants_dead && teleporter.trigger == Trigger::Step && site.holds(&teleporter.map, position) {
-            site.advance(0)?;
-            let landings = walker.steps_onto(position.cell()).into_iter().map(|(_, z)| z);
-            if !landings.clone().any(|z| teleporter.fires_at(z, site.world.tiles())) {
-                dead.push(Dead { teleporter, nearest_landing: landings.min_by_key(|z| (z.abs_diff(position.z), *z)) });
-            }
-        }
-        for to in teleporter.destinations.iter().filter(|to| wants_landings && site.holds(&to.map, to.position)) {
-            let destination = to.position;
-            site.advance(0)?;
-            let has_step = walker.can_move(destination, PLAYER);
-            if !has_step || walker.flood(destination) {
-                stranding.push(Stranding { teleporter, destination, has_step });
-            }
+    let (mut walker, mut dead) = (Walker::new(site), Vec::new());
+    let kept =
+        site.data.teleporters.iter().filter(|it| site.options.wants(Kind::DeadTeleporter) && it.replaced_by.is_none());
+    for teleporter in kept.filter(|it| it.trigger == Trigger::Step && site.holds(&it.map, it.position)) {
+        site.advance(0)?;
+        let (position, landings) = (teleporter.position, walker.landings_on(teleporter.position.cell()));
+        if !landings.iter().any(|&z| teleporter.fires_at(z, site.world.tiles())) {
+            let nearest_landing = landings.into_iter().min_by_key(|z| (z.abs_diff(position.z), *z));
+            dead.push(Dead { teleporter, nearest_landing });
         }
     }
     let rows = groups::by_nearness(dead, |it| (it.nearest_landing.is_some(), it.teleporter.position.cell()));
-    let mut findings: Vec<_> = rows.iter().map(|row| dead_row(&mut walker, row)).collect();
-    let landings = groups::by_nearness(stranding, |it| (it.has_step, it.destination.cell()));
-    for group in landings {
-        findings.push(site.admit(bad_landing(&mut walker, &group))?);
-    }
-    Ok(findings)
+    Ok(rows.iter().map(|row| dead_row(&mut walker, row)).collect())
 }
 
 fn dead_row(walker: &mut Walker<'_>, row: &[Dead<'_>]) -> Finding {
@@ -88,33 +67,4 @@ fn dead_row(walker: &mut Walker<'_>, row: &[Dead<'_>]) -> Finding {
     Finding::about(Kind::DeadTeleporter, site.map(), entries, format!("{subject}: {cause}."))
         .with_remedy(remedy)
         .with_commands(commands)
-}
-
-fn bad_landing(walker: &mut Walker<'_>, group: &[Stranding<'_>]) -> Finding {
-    let (site, Stranding { teleporter, destination, has_step }) = (walker.site, &group[0]);
-    let at = *destination;
-    let subject = match group.len() {
-        1 => format!("The teleporter at {} puts players at {at}", teleporter.position),
-        count => format!("{count} teleporters put players at or near {at}"),
-    };
-    let pocket = walker.pocket(at).unwrap_or_default();
-    let fault = words::fault_of_place(site, at);
-    let text = match (has_step, &fault) {
-        (true, _) => format!("{subject}, in a pocket of {} with no way out.", counted(pocket.len(), "position")),
-        (false, Some(fault)) => format!("{subject}, {fault}. They cannot take a step."),
-        (false, None) => format!("{subject}, where they cannot take a step."),
-    };
-    let free_place = walker.nearest_free_place(at);
-    let commands = group.iter().filter_map(|it| commands::lead_to(it.teleporter, free_place?));
-    let remedy = if *has_step && fault.is_none() {
-        Some("Add a way out, or correct the destination.".to_owned())
-    } else {
-        free_place.map(|to| words::move_to("the destination", at, to))
-    };
-    let entries = group.iter().map(|it| (it.destination, &it.teleporter.source));
-    Finding {
-        pocket,
-        look_at: Some(at),
-        ..Finding::about(Kind::BadLanding, site.map(), entries, text).with_remedy(remedy).with_commands(commands)
-    }
 }

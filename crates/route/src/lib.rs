@@ -48,7 +48,10 @@ mod search;
 mod source;
 mod table;
 
-pub use graph::{Enclosure, Graph, GraphError, GraphOptions, Region, RegionChange, RegionChangeKind, RouteEnd};
+pub use graph::{
+    Atlas, Crossing, Enclosure, Graph, GraphError, GraphOptions, Region, RegionChange, RegionChangeKind, RegionId,
+    RouteEnd, SectorCells,
+};
 pub use planner::{NoRoute, Plan, Planner};
 pub use record::Recorder;
 pub use request::{DEFAULT_BUDGET, Goal, Request};

@@ -20,7 +20,7 @@
 use std::{
     borrow::Borrow,
     fmt,
-    ops::Range,
+    ops::{Range, RangeInclusive},
     path::PathBuf,
     sync::Arc,
     time::{Duration, SystemTime},
@@ -198,6 +198,13 @@ pub struct Bounds {
     pub area: Area,
     /// The heights. An empty range stands for its start alone, as in [`swb_rules::spawn::height`].
     pub heights: Range<i16>,
+}
+
+impl Bounds {
+    /// The heights that it holds.
+    pub fn all_heights(&self) -> RangeInclusive<i16> {
+        self.heights.start..=self.heights.end.saturating_sub(1).max(self.heights.start)
+    }
 }
 
 /// An item that the shard puts on a map.

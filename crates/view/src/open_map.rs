@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use swb_audit::{AuditFile, Finding, audit_world};
+use swb_audit::{AuditFile, Finding, audit_worlds};
 use swb_shard::{
     BakeChoice, DecorationChoice, Graph, GraphOptions, Identity, Input, MapDefinition, Mover, Notice, NoticeKind,
     RegionChange, ReloadError, Reloader, Shard, World, WorldOptions, world_data::WorldData,
@@ -204,7 +204,10 @@ impl OpenMap {
                 |_| if Arc::strong_count(world) > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
             // On the threads that draw tiles, the audit would keep them waiting.
             let threads = rayon::ThreadPoolBuilder::new().build()?;
-            Ok(threads.install(|| audit_world(&state.shard, &state.data, world, &go_on))?)
+            let file = AuditFile::read(&AuditFile::path_for(&state.shard))?;
+            let mut all = threads.install(|| audit_worlds(&state.shard, &state.data, &file, &[world], &go_on))?;
+            all.findings.retain(|finding| finding.map.is_none_or(|map| map == world.map()));
+            all.errors.pop().map_or(Ok(all.findings), |error| Err(error.into()))
         };
         self.findings.get_or_init(|| self.start(audit)).get()
     }

@@ -2,7 +2,7 @@
 //! somewhere or get there.
 
 use serde::Serialize;
-use swb_audit::Finding;
+use swb_audit::{Finding, Hop, Place};
 use swb_shard::{
     Abilities, Enclosure, Goal, Mover, Outcome, PlaceFault, Position, Query, Request, Route, RouteEnd, Step, World,
     check_place, world_data::ThingSource,
@@ -143,6 +143,9 @@ pub struct FindingReport<'a> {
     pub(crate) remedy: Option<&'a str>,
     commands: &'a [String],
     go: Option<String>,
+    way_in: Vec<HopReport>,
+    size: u64,
+    times_stuck: u64,
     accepted: bool,
     pub(crate) reason: Option<&'a str>,
 }
@@ -178,8 +181,26 @@ impl<'a> FindingReport<'a> {
             remedy: finding.remedy.as_deref(),
             commands: &finding.commands,
             go: finding.go_command(),
+            way_in: finding.way_in.iter().map(HopReport::new).collect(),
+            size: finding.size,
+            times_stuck: finding.times_stuck,
             accepted: finding.accepted.is_some(),
             reason: finding.accepted.as_deref(),
         }
+    }
+}
+
+/// Both are a map's index, x, y and z.
+#[derive(Serialize)]
+struct HopReport {
+    from: [i64; 4],
+    to: [i64; 4],
+}
+
+impl HopReport {
+    fn new(hop: &Hop) -> Self {
+        let [from, to] =
+            [hop.from, hop.to].map(|Place { map, position: at }| [map.0.into(), at.x.into(), at.y.into(), at.z.into()]);
+        Self { from, to }
     }
 }

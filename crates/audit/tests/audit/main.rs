@@ -2,7 +2,9 @@
 
 mod accepting;
 mod equality;
+mod plain;
 mod planted;
+mod travel;
 
 use std::{fs, ops::ControlFlow};
 
@@ -59,9 +61,8 @@ impl Meadow {
     }
 
     /// Each list has its first entry on line 2.
-    fn open(&self) -> (World, WorldData) {
-        let folder = TempDir::new().unwrap();
-        self.terrain.write_shard(folder.path()).unwrap();
+    fn write(&self, folder: &std::path::Path) {
+        self.terrain.write_shard(folder).unwrap();
         let list = |entries: &[String]| format!("[\n{}]", entries.join(",\n"));
         for (name, text) in [
             ("Data/Decoration/Sample/a.cfg", self.decoration.clone()),
@@ -69,10 +70,15 @@ impl Meadow {
             ("Data/Spawns/a.json", list(&self.spawners)),
             ("Data/regions.json", list(&self.regions)),
         ] {
-            let path = folder.path().join(name);
+            let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
+    }
+
+    fn open(&self) -> (World, WorldData) {
+        let folder = TempDir::new().unwrap();
+        self.write(folder.path());
         let shard = Shard::open(&folder).unwrap();
         let (mut world, data) = (shard.world("Sample").unwrap(), shard.world_data());
         assert!(data.errors.is_empty(), "{:?}", data.errors);

@@ -85,6 +85,7 @@ fn a_pocket_has_at_most_250_positions_and_no_door_or_teleporter() {
     meadow.terrain.add_static(Cell::new(50, 2), tiles::TREE, 0);
     meadow.pen(2, 30, 3, 3);
     meadow.teleporter([4, 32, 0], [40, 40, 0]);
+    meadow.teleporter([42, 42, 0], [2, 32, 0]);
     let wall: String =
         ring(20, 30, 3, 3).skip(1).map(|cell| format!("{} {} 0\n", cell.x, cell.y)).collect::<Vec<_>>().concat();
     meadow.decoration = format!("Static 1\n{}\nMetalDoor 6\n20 29 0\n", wall.replace("20 29 0\n", ""));
@@ -135,7 +136,7 @@ fn a_landing_is_bad_with_no_step_or_no_way_out() {
     meadow.teleporter([1, 13, 0], [60, 50, -2]);
     let findings = meadow.audit();
     assert_eq!(brief(&findings), ["bad-landing (11, 11, 0)", "bad-landing (50, 50, -3)"]);
-    assert_eq!(findings[0].pocket.len(), 9);
+    assert_eq!(findings[0].size, 9);
     assert_eq!(findings[1].remedy.as_deref(), Some("Change the height of the destination from -3 to 0."));
 }
 

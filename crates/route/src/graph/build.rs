@@ -102,10 +102,19 @@ impl Graph {
 
     /// [`Graph::new`], with a choice of threads and memory.
     pub fn with_options(world: &World, mover: Mover, options: GraphOptions) -> Result<Self, GraphError> {
+        let graph = Self::surveyed(world, mover, options, || WorldSurveyor::new(world, mover))?;
+        Ok(Self { revision: Some(world.scene().revision()), ..graph })
+    }
+
+    pub(super) fn surveyed<S: Surveyor>(
+        world: &World,
+        mover: Mover,
+        options: GraphOptions,
+        surveyor: impl Fn() -> S + Sync + Copy,
+    ) -> Result<Self, GraphError> {
         let mut graph = Self::empty(world.map(), world.size(), mover, options);
-        graph.check_sample(|| WorldSurveyor::new(world, mover))?;
-        graph.rebuild(ChunkPos::all(world.size()).collect(), || WorldSurveyor::new(world, mover))?;
-        graph.revision = Some(world.scene().revision());
+        graph.check_sample(surveyor)?;
+        graph.rebuild(ChunkPos::all(world.size()).collect(), surveyor)?;
         Ok(graph)
     }
 

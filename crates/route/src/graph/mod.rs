@@ -16,16 +16,20 @@
 //! | `nodes.rs` | splits a sector into patches, merges nodes for the levels above, and finds the edges |
 //! | `build.rs` | the [`Graph`], which runs all that on several threads for the sectors that have changed |
 //! | `reach.rs`, `regions.rs` | the questions |
+//! | `atlas.rs`, `stops.rs` | all the regions and the steps between them, where some positions take no step |
 
+mod atlas;
 mod build;
 mod layout;
 mod level;
 mod nodes;
 mod reach;
 mod regions;
+mod stops;
 mod survey;
 
 pub use self::{
+    atlas::{Atlas, Crossing, RegionId, SectorCells},
     build::{Graph, GraphOptions},
     reach::{Enclosure, RouteEnd},
     regions::{Region, RegionChange, RegionChangeKind},

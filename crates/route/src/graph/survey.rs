@@ -41,6 +41,9 @@ pub enum GraphError {
     /// The request is for a mover that the graph does not [serve](crate::Graph::serves).
     #[error("the graph is for another sort of mover; build one for this mover")]
     OtherMover,
+    /// The caller has ended the making of an [`Atlas`](crate::Atlas).
+    #[error("the work was cancelled")]
+    Cancelled,
 }
 
 /// The most positions that a sector may have.
@@ -102,6 +105,16 @@ impl Survey {
     pub fn neighbour(cell: usize, direction: Direction) -> usize {
         let (dx, dy) = direction.offset();
         cell.wrapping_add_signed((dy * SPAN as i32 + dx) as isize)
+    }
+
+    /// The number of a cell of a sector or its ring.
+    pub fn number_of(sector: ChunkPos, cell: Cell) -> usize {
+        let corner = sector.origin().offset(-1, -1);
+        (cell.y - corner.y) as usize * SPAN + (cell.x - corner.x) as usize
+    }
+
+    pub fn cell_of(sector: ChunkPos, number: usize) -> Cell {
+        sector.origin().offset((number % SPAN) as i32 - 1, (number / SPAN) as i32 - 1)
     }
 
     /// Follows the listing of the heights: checks their number, and makes room for their steps.

@@ -127,6 +127,11 @@ impl Scene {
         self.fixtures.used(cell).is_some()
     }
 
+    /// The items that were added by serial, in no order.
+    pub fn items(&self) -> impl Iterator<Item = (Serial, Item)> {
+        self.items.values().map(|placed| (placed.serial, placed.item))
+    }
+
     /// The items on a cell of the map, in order of placement.
     #[inline]
     pub fn items_at(&self, cell: Cell) -> impl Iterator<Item = (Serial, Item)> {
