@@ -53,10 +53,11 @@ impl Args {
         let (scene, bake) = (self.scene.clone(), self.bake.clone());
         let options = ViewOptions { scene, bake, describe_error, describe_notice };
         let session = Arc::new(Session::open(self.world.options(None)?, options)?);
-        let mut warnings = session.shard().warnings.clone();
-        let mut has_failed = !session.shard().data.errors.is_empty();
+        let mut warnings = session.shard(None).warnings.clone();
+        warnings.extend(session.shard(None).data.errors.iter().map(ToString::to_string));
+        let mut has_failed = !session.shard(None).data.errors.is_empty();
         let maps = session.definitions();
-        match session.load(maps.first().context("there is no map to show")?.clone()) {
+        match session.load(maps.first().context("there is no map to show")?.clone(), None) {
             Ok(first) => warnings.extend(first.warnings.iter().cloned()),
             Err(error) if maps.len() == 1 => return Err(error.into()),
             Err(error) => has_failed = console.error(&error.into()) == Status::Error,
@@ -71,7 +72,7 @@ impl Args {
         swb_view::serve(listener, key, Arc::clone(&session)).context("cannot start the server")?;
         console.line(&address);
         console.flush();
-        console.notices(session.shard().data.notice());
+        console.notices(session.shard(None).data.notice());
         for warning in warnings {
             console.warn(warning);
         }
@@ -98,7 +99,8 @@ fn follow_saves(session: &Session, mut has_failed: bool) -> ! {
     loop {
         let reloaded = session.follow_save(has_failed);
         for (map, cells) in &reloaded.changed {
-            note(format_args!("{map}: read again; {cells} cell(s) changed"));
+            let changes = if *cells == 0 { String::new() } else { format!("; {cells} cell(s) changed") };
+            note(format_args!("{map}: read again{changes}"));
         }
         for problem in &reloaded.problems {
             note(format_args!("warning: {problem} (the last good state is still shown)"));

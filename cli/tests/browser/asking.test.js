@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { addressed, clickCell, colourOf, says, swb, view } from "./support.js";
+import { addressed, answered, clickCell, colourOf, says, swb, view } from "./support.js";
 
 const TOWN = "#at=108,135&zoom=14";
 
@@ -30,9 +30,9 @@ test("two clicks give the route that the command line gives, or the reason for n
   await clickCell(page, 100, 133);
   await says(page, "#route", "Click the goal");
   await clickCell(page, 92, 120);
-  await says(page, "#route", /There is no route.*The goal is enclosed/);
+  await says(page, "#route", /There is no route.*A closed door at .?90, 125, 0.*town\.cfg:3.*The goal is enclosed/);
 
-  await page.selectOption("#mover", "creature,doors");
+  await page.click("#route >> text=Try as: Monster, opens doors");
   const asked = ["--shard", folder, "100", "133", "0", "92", "120", "20"];
   const [cost, steps] = swb("route", ...asked).split(/\s/);
   await says(page, "#route .figures", `${cost}cost${steps.length}steps1change of floor`);
@@ -61,10 +61,47 @@ test("the findings can be filtered, and choosing one shows its pocket", async (t
   assert.equal(await entries.count(), 1);
   await entries.first().click();
   await addressed(page, ({ finding, zoom }) => finding === "shut-in@100,152,0" && zoom >= 14);
-  await page.waitForFunction(async () => (await import("./state.js")).state.findingShape.value);
+  await answered(page, "findingShape");
   const [inside, outside] = [await colourOf(page, 101, 153), await colourOf(page, 104, 153)];
   assert.ok(inside[0] > outside[0] + 50, `the pen is tinted: ${inside} against ${outside}`);
 
   await page.reload();
   await says(page, "#finding-list .chosen", "[go ");
+});
+
+test("where there is no route, it names the one thing in the way, and who would pass", async (t) => {
+  const { page, server } = await view(t);
+  const ask = (from, to, mover = "creature,doors") =>
+    page.goto(`${server.address}#from=${from}&to=${to}&mover=${mover}`);
+  await ask("100,133,0", "86,152,0");
+  await says(page, "#route", /The goal is enclosed: it is reached from only 16 positions.*No single door/);
+  await ask("97,139,0", "100,133,0");
+  await says(page, "#route", /A ledge is one way: there is a step from .?9\d, 1\d\d, 3.? to .?9\d, 1\d\d, 0/);
+  // Out of one house and into another: the door to blame is the one that the mover gets to.
+  await ask("88,122,0", "123,122,0", "creature");
+  await says(page, "#route", /A closed door at .?90, 125, 0/);
+  await ask("100,133,0", "30,196");
+  await says(page, "#route", "Water is in the way");
+  await page.click("#route >> text=Try as: Swimmer");
+  await says(page, "#route .figures", "steps");
+});
+
+test("a finished route outlives R and Esc, and Back brings back one that was closed", async (t) => {
+  const { page } = await view(t, `${TOWN}&from=100,133,0&to=104,133,0`);
+  const stands = () => says(page, "#route .figures", "4steps");
+  for (const begin of [
+    () => page.keyboard.press("r"),
+    () => page.click("#pick-route"),
+    () => page.click(".ends button"),
+  ]) {
+    await stands();
+    await begin();
+    await says(page, "#route", "the start");
+    await page.keyboard.press("Escape");
+  }
+  await stands();
+  await page.keyboard.press("Escape");
+  await page.waitForSelector("#route", { state: "hidden" });
+  await page.goBack();
+  await stands();
 });

@@ -1,11 +1,23 @@
 // Moving about the map, and choosing what it shows.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { addressed, clickCell, colourOf, drawn, edit, pixelOf, says, view } from "./support.js";
+import {
+  addMap,
+  addressed,
+  clickCell,
+  colourOf,
+  drawn,
+  edit,
+  pixelOf,
+  says,
+  search,
+  setTeleporters,
+  view,
+} from "./support.js";
 
 const [WATER, BLOCKED, GRASS] = [
   [86, 140, 196],
@@ -14,14 +26,8 @@ const [WATER, BLOCKED, GRASS] = [
 ];
 const TOWN = "#at=100,130&zoom=16";
 
-async function search(page, text) {
-  await page.keyboard.press("/");
-  await page.fill("#query", text);
-  await page.keyboard.press("Enter");
-}
-
 test("the whole map is drawn, and the mouse and the keys move it", async (t) => {
-  const { page } = await view(t);
+  const { page } = await view(t, "#colours=heights");
   assert.deepEqual(await colourOf(page, 3, 3), WATER);
   const whole = await addressed(page, ({ at }) => at === "128,112");
 
@@ -75,6 +81,9 @@ test("coordinates are read in the forms that people paste", async (t) => {
     '<go name="Britain 2" x="1496" y="1628" z="-10" />',
     "X: 1496 Y: 1628 Z: -10",
     "0x5D8 0x65C -10",
+    "x1496 y1628 z-10",
+    "12/29 20:15 stuck at (1496, 1628, -10) Tokuno",
+    "Page 3 of 2026-12-29, 8:15 pm: I am at 1496 1628 -10.",
   ]) {
     assert.deepEqual(await parse(text), [1496, 1628, -10], text);
   }
@@ -103,9 +112,6 @@ test("going to places fills the history, and the address brings a view back", as
   assert.ok(await page.isChecked("#layer-regions"));
   await page.goBack();
   await says(page, "#inspector", "[go 90 122 0");
-
-  await search(page, "TOWN");
-  await addressed(page, ({ at }) => at === "105,136");
 });
 
 test("an address that makes no sense shows the whole map, or says what is wrong", async (t) => {
@@ -116,7 +122,7 @@ test("an address that makes no sense shows the whole map, or says what is wrong"
 });
 
 test("the floor, the mover and the layers change the picture", async (t) => {
-  const { page } = await view(t, `${TOWN}&layers=terrain&mover=creature`);
+  const { page } = await view(t, `${TOWN}&layers=terrain&colours=heights&mover=creature`);
   const upstairs = await colourOf(page, 90, 122);
   assert.notDeepEqual(upstairs, GRASS);
   await page.click("#floor-lowest");
@@ -138,10 +144,8 @@ test("the floor, the mover and the layers change the picture", async (t) => {
 test("a teleporter leads to another map, and names stay text", async (t) => {
   const name = "<img src=x onerror=alert(1)>";
   const prepare = (folder) => {
-    const second = { index: 32, id: 32, fileIndex: 0, name, width: 256, height: 224 };
-    edit(join(folder, "Data/map-definitions.json"), (text) => JSON.stringify([...JSON.parse(text), second]));
-    const ends = { src: { map: "Sample", loc: [101, 133, 0] }, dst: { map: name, loc: [170, 130, 0] }, back: false };
-    writeFileSync(join(folder, "Data/teleporters.json"), JSON.stringify([ends]));
+    addMap(folder, 32, name);
+    setTeleporters(folder, ["Sample", [101, 133, 0], name, [170, 130, 0]]);
     edit(join(folder, "Data/Locations/sample.json"), (text) => text.replace("Warehouse", name));
   };
   const { page } = await view(t, TOWN, { prepare });
@@ -157,4 +161,36 @@ test("a teleporter leads to another map, and names stay text", async (t) => {
   await page.selectOption("#maps", "0");
   await addressed(page, ({ map, at }) => map === "0" && at === "128,112");
   await drawn(page);
+});
+
+test("the map is in the game's colours, cut at the floor in view, until their file is spoilt", async (t) => {
+  const [GAME_GRASS, FLOORBOARDS, STAIRS] = [
+    [82, 131, 57],
+    [156, 115, 65],
+    [197, 164, 106],
+  ];
+  const { page, folder } = await view(t, "#at=100,130&zoom=12&layers=terrain");
+  assert.deepEqual(await colourOf(page, 100, 134), GAME_GRASS);
+  assert.deepEqual(await colourOf(page, 84, 122), [69, 69, 74], "a wall is blocked, and so is darker");
+  assert.deepEqual(await colourOf(page, 107, 119), STAIRS, "the tower's second flight");
+  await page.fill("#height-number", "0");
+  assert.deepEqual(await colourOf(page, 107, 119), FLOORBOARDS);
+  await page.click("#legend >> text=Heights");
+  assert.deepEqual(await colourOf(page, 100, 134), GRASS);
+  await page.click("#legend >> text=Game's colours");
+
+  const path = join(folder, "Client/radarcol.mul");
+  truncateSync(path, 2 * 0x4002);
+  await says(page, "#warnings", /radarcol\.mul: is cut short: items from 0x0002/);
+  assert.deepEqual(await colourOf(page, 107, 119), GAME_GRASS);
+  for (const [bytes, warning] of [
+    [100, "is cut short at 100 bytes"],
+    [100_000, "the same colour"],
+    [2_000_000, "limit"],
+  ]) {
+    writeFileSync(path, Buffer.alloc(bytes));
+    await says(page, "#warnings", warning);
+    assert.deepEqual(await colourOf(page, 100, 134), GRASS);
+  }
+  await says(page, "#live", "Watching");
 });

@@ -54,3 +54,13 @@ test("a name stays text", async (t) => {
   await says(page, "#mobiles", name);
   assert.equal(await page.locator("img").count(), 0);
 });
+
+test("the address follows the time and the time the address, and a phone has room for the slider", async (t) => {
+  const page = await play(t, "#t=1");
+  await page.evaluate(() => location.assign("#t=12.5"));
+  await says(page, "#clock", /^12\.5 /);
+  await page.fill("#time", "20000");
+  await page.waitForURL(/#t=20$/);
+  await page.setViewportSize({ width: 390, height: 720 });
+  assert.ok((await page.locator("#time").boundingBox()).width > 300);
+});

@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { gzipSync } from "node:zlib";
 
 const { chromium } = createRequire(import.meta.url)("playwright-core");
 
@@ -98,6 +99,51 @@ export async function colourOf(page, x, y) {
     ];
   };
   return page.evaluate(read, [x, y]);
+}
+
+export async function search(page, text) {
+  await page.fill("#query", text);
+  await page.keyboard.press("Enter");
+}
+
+/** Waits until the page has an answer, by its name in `state.js`. */
+export const answered = (page, name) =>
+  page.evaluate(async (name) => {
+    const { state, watch } = await import("./state.js");
+    await new Promise((wake) =>
+      watch(
+        () => [state[name]],
+        () => state[name].value && !state[name].isOld && wake(),
+      ),
+    );
+  }, name);
+
+/** Defines one more map, which has the sample's land unless `fileIndex` says otherwise. */
+export function addMap(folder, index, name, fileIndex = 0) {
+  const map = { index, id: index, fileIndex, name, width: 256, height: 224 };
+  edit(join(folder, "Data/map-definitions.json"), (text) => JSON.stringify([...JSON.parse(text), map]));
+}
+
+/** Replaces the teleporters' file. Each way is a map and a place, and then another. */
+export function setTeleporters(folder, ...ways) {
+  const entry = ([map, loc, toMap, to]) => ({ src: { map, loc }, dst: { map: toMap, loc: to }, back: false });
+  writeFileSync(join(folder, "Data/teleporters.json"), JSON.stringify(ways.map(entry)));
+}
+
+/** Replaces the shard's snapshot in one step, as the plug-in does. The things are on map 0. */
+export function saveWorld(folder, things, taken = new Date()) {
+  const maps = [{ index: 0, name: "Sample", fileIndex: 0, width: 256, height: 224 }];
+  const first = {
+    kind: "snapshot",
+    version: 1,
+    rules: "modernuo",
+    taken: `${taken.toISOString().slice(0, 19)}Z`,
+    maps,
+  };
+  const lines = [first, ...things.map((thing) => ({ map: 0, ...thing })), { kind: "end" }];
+  mkdirSync(join(folder, "swb-live"), { recursive: true });
+  writeFileSync(join(folder, "draft"), gzipSync(lines.map((line) => `${JSON.stringify(line)}\n`).join("")));
+  renameSync(join(folder, "draft"), join(folder, "swb-live/snapshot.jsonl.gz"));
 }
 
 export function edit(path, change) {

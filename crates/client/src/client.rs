@@ -10,6 +10,7 @@ use swb_files::{Access, FileBytes, FileError, FileProblem, Folders, Notice, Noti
 use swb_rules::{Design, MapId, MapSize, MultiId, ServerRules};
 
 use crate::{
+    colours::{self, MapColours},
     corrections::Corrections,
     definition::MapDefinition,
     index::{self, MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES},
@@ -155,6 +156,14 @@ impl Client {
         let index = open(self.folders.require("multi.idx", notices)?)?;
         let data = open(self.folders.require("multi.mul", notices)?)?;
         multis::from_mul(&index, &data, self.options.long_multi_parts, self.options.setting_names, notices)
+    }
+
+    /// The colours of the game's own map. A client may lack them, and a file that cannot be used only brings a warning.
+    pub fn colours(&self, notices: &mut Vec<Notice>) -> Option<MapColours> {
+        let file = FileBytes::open_within(&self.find("radarcol.mul", notices)?, Access::COPY, colours::MAX_BYTES);
+        let warn =
+            |error| notices.push(Notice::warning(format_args!("{error} (the map is not in the game's colours)")));
+        MapColours::parse(&file.map_err(warn).ok()?, self.tiles(), notices)
     }
 
     fn find(&self, name: &str, notices: &mut Vec<Notice>) -> Option<PathBuf> {

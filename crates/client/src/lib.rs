@@ -6,11 +6,12 @@
 //! |---|---|
 //! | `client`, `definition` | choose each map's files and its size |
 //! | `archive`, `lookup3`, `index`, `fields` | get at the bytes of an archive's entry or of a record |
-//! | `tiledata`, `corrections`, `land`, `statics`, `multis` | read one kind of file each |
+//! | `tiledata`, `corrections`, `land`, `statics`, `multis`, `colours` | read one kind of file each |
 //! | `map` | join them as a terrain, and hash them |
 
 mod archive;
 mod client;
+mod colours;
 mod corrections;
 mod definition;
 mod fields;
@@ -23,6 +24,7 @@ mod statics;
 mod tiledata;
 
 pub use client::{Client, ClientOptions, Habits, Patches};
+pub use colours::MapColours;
 pub use corrections::Corrections;
 pub use definition::MapDefinition;
 pub use lookup3::archive_name_hash;

@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 use swb_rules::{ItemId, LandId, MultiId, Terrain};
 
-use crate::Sample;
+use crate::{Sample, tiles};
 
 /// The three layouts of `tiledata.mul`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +29,7 @@ impl Sample {
             (format!("statics{file_index}.mul"), statics),
             ("multi.idx".into(), multi_index),
             ("multi.mul".into(), multis),
+            ("radarcol.mul".into(), tiles::colour_file()),
         ]
         .into_iter()
         .try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))

@@ -54,3 +54,33 @@ pub(crate) fn table() -> TileTable {
     }
     table
 }
+
+/// `radarcol.mul`, with colours of the sample's own.
+pub(crate) fn colour_file() -> Vec<u8> {
+    const FIRST_ITEM: usize = 0x4000;
+    let land = [
+        (GRASS, [10, 16, 7]),
+        (SAND, [25, 22, 15]),
+        (ROCK, [18, 17, 17]),
+        (SEA, [4, 10, 16]),
+        (RIVERBED, [11, 9, 6]),
+        (COBBLES, [18, 17, 15]),
+    ];
+    let items = [
+        (WALL, [17, 17, 18]),
+        (FLOOR, [19, 14, 8]),
+        (STAIR, [24, 20, 13]),
+        (TREE, [7, 16, 5]),
+        (WATER, [5, 13, 19]),
+        (DOOR, [16, 9, 4]),
+        (CRATE, [21, 16, 9]),
+        (FENCE, [18, 14, 10]),
+        (DECK, [21, 19, 16]),
+    ];
+    let mut entries = vec![0_u16; 2 * FIRST_ITEM];
+    let land = land.into_iter().map(|(id, colour)| (usize::from(id.0), colour));
+    for (entry, [red, green, blue]) in land.chain(items.map(|(id, colour)| (FIRST_ITEM + usize::from(id.0), colour))) {
+        entries[entry] = red << 10 | green << 5 | blue;
+    }
+    entries.into_iter().flat_map(u16::to_le_bytes).collect()
+}

@@ -90,7 +90,7 @@ pub use server::{
 };
 pub use shard::Shard;
 pub use swb_bake::{BakeOptions, BakeReport};
-pub use swb_client::MapDefinition;
+pub use swb_client::{MapColours, MapDefinition};
 pub use swb_files::{FileError, FileProblem, Notice, NoticeKind, WriteError};
 pub use swb_format::{BakeState, BakeTime, ChunkPos, CompressionLevel, FormatError};
 pub use swb_route::{

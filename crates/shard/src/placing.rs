@@ -9,7 +9,7 @@ use swb_runtime::{Barrier, BarrierKind, SceneError, Serial, World};
 
 use crate::{
     data_source::path_of,
-    world_data::{ChangedBlock, Decoration, FileLine, ThingSource, WorldData},
+    world_data::{ChangedBlock, Decoration, FileLine, PlacedMulti, ThingSource, WorldData},
 };
 
 /// Items and multis have the serials from here up: above all of a server's own, and far below those of a scene file.
@@ -137,6 +137,12 @@ impl WorldData {
             }
             ThingSource::Live { .. } => FileProblem::Content(format!("{source}: {fault}")).in_file(path_of(self)),
         }
+    }
+
+    /// The houses and boats of a world that this data has decorated, each with the rectangle that holds it.
+    pub fn multis_on<'a>(&'a self, world: &World) -> impl Iterator<Item = (&'a PlacedMulti, Area)> {
+        let own = self.multis.iter().zip(FIRST_SERIAL..).filter(|(multi, _)| multi.map == world.map());
+        own.filter_map(|(multi, serial)| Some((multi, world.scene().multi_footprint(Serial(serial))?)))
     }
 
     /// The decoration on a cell of a world that this data has decorated.

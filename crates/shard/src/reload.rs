@@ -3,7 +3,6 @@
 use std::{
     collections::HashMap,
     ffi::OsString,
-    mem,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
 };
@@ -61,8 +60,6 @@ pub enum ReloadError {
     Data(FileError),
     #[error("{0}, as if a save were not finished; save again, or restart swb if this is meant")]
     Unfinished(String),
-    #[error("{} is missing; if that is meant, it counts from the next save", .0.display())]
-    DataMissing(PathBuf),
 }
 
 struct LastGood {
@@ -76,8 +73,8 @@ struct LastGood {
 #[derive(Default)]
 struct DataState {
     data: Option<Arc<WorldData>>,
-    /// The data's files and folders that were there at the last try, even if `data` is an earlier state.
-    paths: Vec<PathBuf>,
+    /// Those of its files that were not empty.
+    filled: Vec<PathBuf>,
     /// The snapshot's file, as it was before `data` was read.
     snapshot: Option<Mark>,
 }
@@ -185,8 +182,7 @@ impl Reloader {
 
     /// Reads the world data, and follows its files. If nothing in it has changed, it is the same `Arc` as before.
     ///
-    /// It is that too, with the reason, if a file has become unreadable or has gone. One that has gone counts as deleted
-    /// at the next call.
+    /// It is that too, with the reason, if a file has become unreadable or empty.
     pub fn world_data(&self) -> (Arc<WorldData>, Option<ReloadError>) {
         self.world_data_from(&self.options.data)
     }
@@ -203,17 +199,18 @@ impl Reloader {
         let mut new = shard.world_data_from(choice);
         self.follow(&new.paths);
         let states = &mut lock(&self.last_good).data;
-        let DataState { data, paths, snapshot } = states.entry(choice.clone()).or_default();
-        let present = new.paths.iter().filter(|path| path.exists()).cloned().collect();
-        let gone = mem::replace(paths, present).into_iter().find(|path| !path.exists());
+        let DataState { data, filled, snapshot } = states.entry(choice.clone()).or_default();
+        // An editor empties a file before it writes it, and an empty file of decoration has no error to show for that.
+        let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+        let emptied =
+            filled.iter().find(is_empty).map(|it| ReloadError::Unfinished(format!("{} is empty", it.display())));
         if let Some(old) = data {
             let texts = |data: &WorldData| data.errors.iter().map(ToString::to_string).collect::<Vec<_>>();
             // An edit moves the line of an old error, so only a rise in a file's number of them counts.
             let count = |data: &WorldData, path: &Path| data.errors.iter().filter(|error| error.path == path).count();
             let (known, has_more) = (texts(old), |path: &Path| count(&new, path) > count(old, path));
             let broken = new.errors.iter().position(|it| !known.contains(&it.to_string()) && has_more(&it.path));
-            let problem =
-                broken.map(|it| ReloadError::Data(new.errors.remove(it))).or(gone.map(ReloadError::DataMissing));
+            let problem = broken.map(|it| ReloadError::Data(new.errors.remove(it))).or(emptied);
             let is_same = (&new.source, &new.places, texts(&new), &mark) == (&old.source, &old.places, known, snapshot)
                 && (&new.decoration, &new.teleporters, &new.spawners, &new.regions)
                     == (&old.decoration, &old.teleporters, &old.spawners, &old.regions);
@@ -221,7 +218,7 @@ impl Reloader {
                 return (Arc::clone(old), problem);
             }
         }
-        *snapshot = mark;
+        (*snapshot, *filled) = (mark, new.paths.iter().filter(|path| !is_empty(path)).cloned().collect());
         (Arc::clone(data.insert(Arc::new(new))), None)
     }
 }

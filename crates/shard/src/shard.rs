@@ -8,7 +8,7 @@ use std::{
 };
 
 use swb_bake::BakeOptions;
-use swb_client::{Client, MapDefinition};
+use swb_client::{Client, MapColours, MapDefinition};
 use swb_files::{Access, Notice, Target};
 use swb_format::BakeTime;
 use swb_rules::{Design, Fingerprint, MapId, MapSize, MultiId, TileTable};
@@ -179,6 +179,11 @@ impl Shard {
     /// Reads the design of every house and boat.
     pub fn designs(&self) -> Result<BTreeMap<MultiId, Arc<Design>>, ShardError> {
         Ok(self.noting(|notices| self.client.multis(notices))?)
+    }
+
+    /// Reads the colours of the game's own map. It is `None` if the client has none, or with a warning if they are damaged.
+    pub fn map_colours(&self) -> Option<MapColours> {
+        self.noting(|notices| self.client.colours(notices))
     }
 
     /// Where a map's bake belongs.

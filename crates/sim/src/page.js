@@ -45,6 +45,9 @@ const COLOURS = {
 const GLIDE_MS = 100;
 const TRAIL_MS = 4000;
 const HEADROOM = 15;
+/** Browsers limit how often a page may change its address. */
+const SETTLE_MS = 200;
+let timer = 0;
 
 const view = {
   time: 0,
@@ -265,6 +268,18 @@ function change(changes) {
   view.time = Math.min(run.length, Math.max(0, view.time));
   if (view.isFitted) fit();
   draw();
+  clearTimeout(timer);
+  timer = setTimeout(writeTime, SETTLE_MS);
+}
+
+/** An address that ends in #t=12.5 is of the run when paused at that second. */
+function writeTime() {
+  history.replaceState(null, "", view.isPlaying ? "#" : `#t=${Math.round(view.time) / 1000}`);
+}
+
+function readTime() {
+  const linked = /^#t=([\d.]+)$/.exec(location.hash);
+  change(linked ? { time: Number(linked[1]) * 1000 || 0, isPlaying: false } : {});
 }
 
 /** @param {HTMLElement} parent @param {string} tag */
@@ -329,7 +344,6 @@ function animate(now) {
   requestAnimationFrame(animate);
 }
 
-// A link that ends in #t=12.5 opens paused at that second.
-const linked = /^#t=([\d.]+)$/.exec(location.hash);
-change(linked ? { time: Number(linked[1]) * 1000 || 0, isPlaying: false } : {});
+window.onhashchange = readTime;
+readTime();
 requestAnimationFrame(animate);

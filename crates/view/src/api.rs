@@ -4,50 +4,70 @@ use std::{cell::RefCell, io, net::TcpListener, str::FromStr, sync::Arc, thread};
 
 use serde::Serialize;
 use serde_json::json;
-use swb_audit::Finding;
-use swb_shard::{Cell, Mover, Position, Query};
+use swb_audit::Findings;
+use swb_shard::{Cell, Mover, PlaceFault, Position, Query, check_place};
 
 use crate::{
-    features,
+    features, finder, findings,
     guard::{self, Key},
     http::{self, Code, HttpError, HttpRequest, Params, Reply},
-    inspection::Inspection,
+    inspection::{Inspection, describe_tile},
     journey::journey,
     open_map::OpenMap,
     report::{NEARBY, USUAL_MOVER, coordinates, off_map},
     session::Session,
+    shard_state::ShardState,
     tiles::{MAX_LEVEL, MapTile, Square, Viewpoint},
 };
 
 /// Answers requests in the background, until the program ends.
 pub fn serve(listener: TcpListener, key: Key, session: Arc<Session>) -> io::Result<()> {
-    let port = listener.local_addr()?.port();
-    let guarded = move |request: &HttpRequest<'_>| match guard::check(request, port, &key) {
-        Ok(path) => answer(&session, path, request.query),
+    let guarded = move |request: &HttpRequest<'_>| match guard::check(request, &key) {
+        Ok(path) => answer(&session, path, &Params::parse(request.query)).unwrap_or_else(Reply::from),
         Err(error) => error.into(),
     };
     thread::Builder::new().spawn(move || http::serve(&listener, &guarded)).map(drop)
 }
 
-fn answer(session: &Session, path: &str, query: &str) -> Reply {
-    let params = &Params::parse(query);
-    let map = || session.map(params.required("map")?);
-    let reply = match path {
-        "/api/news" => params.optional("known").and_then(|known| json(&session.news(known))),
-        "/api/shard" => json(&features::shard(&session.shard(), &session.definitions())),
-        "/api/map" => map().and_then(|map| json(&features::map(&map))),
-        "/api/tile" => map().and_then(|map| tile(&map, params)),
-        "/api/cells" => map().and_then(|map| cells(&map, params)),
-        "/api/inspect" => map().and_then(|map| inspect(&map, params)),
-        "/api/route" => map().and_then(|map| route(&map, params)),
-        "/api/regions" => map().and_then(|map| json(&features::region_changes(&*map.regions(mover(params)?)?))),
-        "/api/findings" => {
-            map().and_then(|map| json(&map.findings()?.iter().map(features::finding_summary).collect::<Vec<_>>()))
+fn answer(session: &Session, path: &str, params: &Params<'_>) -> Result<Reply, HttpError> {
+    let source = params.optional("source")?;
+    let (shard, map) = (session.shard(source), || session.map(params.required("map")?, source));
+    match path {
+        "/api/news" => {
+            // While it waits, it must not keep an audit going that a save has outdated.
+            drop(shard);
+            json(&session.news(params.optional("known")?))
         }
-        "/api/finding" => map().and_then(|map| finding(&map.findings()?, params)),
+        "/api/shard" => json(&features::shard(&shard, &session.sources(), &session.definitions())),
+        "/api/find" => {
+            let text: String = params.required("text")?;
+            json(&finder::find(&shard.data, shard.shard.tiles(), &session.definitions(), &text))
+        }
+        "/api/map" => json(&features::map(&*map()?)),
+        "/api/tile" => tile(&shard, &*map()?, params),
+        "/api/cells" => cells(&*map()?, params),
+        "/api/inspect" => inspect(&*map()?, params),
+        "/api/route" | "/api/hindrance" => {
+            let map = map()?;
+            let view = viewpoint(&map, params)?;
+            let (start, end) = (position(view, params.required("from")?)?, position(view, params.required("to")?)?);
+            match path {
+                "/api/route" => json(&journey(&map, start, end, view.mover)?),
+                _ => json(&*map.hindrance(start, end, view.mover)?),
+            }
+        }
+        "/api/regions" => json(&features::region_changes(&*map()?.regions(mover(params)?)?)),
+        "/api/findings" => json(&findings::list(&*audit(&shard, &*map()?)?)),
+        "/api/finding" => {
+            json(&findings::shape(findings::named(&*audit(&shard, &*map()?)?, &params.required::<String>("key")?)?))
+        }
         path => page_file(path).ok_or_else(|| HttpError(Code::NotFound, "there is no such page".into())),
-    };
-    reply.unwrap_or_else(Reply::from)
+    }
+}
+
+fn audit(shard: &Arc<ShardState>, map: &OpenMap) -> Result<Arc<Findings>, HttpError> {
+    // A map whose last save cannot be read still has the data of an earlier moment.
+    shard.findings(Arc::ptr_eq(&map.data, &shard.data).then_some(&map.world))
 }
 
 fn json(value: &impl Serialize) -> Result<Reply, HttpError> {
@@ -71,7 +91,7 @@ fn with_query<T: Send>(work: impl FnOnce(&mut Query) -> T + Send) -> T {
     rayon::scope(|_| QUERY.with_borrow_mut(work))
 }
 
-fn tile(map: &OpenMap, params: &Params<'_>) -> Result<Reply, HttpError> {
+fn tile(shard: &Arc<ShardState>, map: &OpenMap, params: &Params<'_>) -> Result<Reply, HttpError> {
     let (view, level) = (viewpoint(map, params)?, params.required("level")?);
     if level > MAX_LEVEL {
         return Err(HttpError(Code::BadRequest, format!("level: the most is {MAX_LEVEL}")));
@@ -79,8 +99,17 @@ fn tile(map: &OpenMap, params: &Params<'_>) -> Result<Reply, HttpError> {
     let mut tile = MapTile::new(level, params.required("x")?, params.required("y")?);
     match &*params.required::<String>("layer")? {
         "terrain" => with_query(|query| tile.draw_terrain(view, query)),
+        "colours" => match &shard.colours {
+            Some(colours) => with_query(|query| tile.draw_game_colours(view, query, colours)),
+            None => with_query(|query| tile.draw_terrain(view, query)),
+        },
+        "trap" => {
+            let all = audit(shard, map)?;
+            let trap = findings::trap(findings::named(&all, &params.required::<String>("key")?)?);
+            tile.draw_areas(trap.filter_map(|(own, area)| (own == map.world.map()).then_some(area)));
+        }
         "things" => with_query(|query| tile.draw_things(view, query)),
-        "changes" => with_query(|_| map.changed.iter().for_each(|changed| tile.draw_changes(changed))),
+        "changes" => with_query(|_| map.last_change.iter().for_each(|change| tile.draw_changes(&change.cells))),
         "regions" => {
             let regions = map.regions(view.mover)?;
             with_query(|query| tile.draw_regions(view, query, &regions.graph, &regions.colours));
@@ -112,24 +141,24 @@ fn position(view: Viewpoint<'_>, PlaceParam { cell, z }: PlaceParam) -> Result<P
 }
 
 fn inspect(map: &OpenMap, params: &Params<'_>) -> Result<Reply, HttpError> {
-    let view = viewpoint(map, params)?;
-    let at = position(view, params.required("at")?)?;
-    let report = with_query(|query| Inspection::new(view.world, &map.state.data, query, at.cell(), None, view.mover));
-    let region = map.ready_regions(view.mover).and_then(|regions| regions.graph.region_at(at));
-    let nearest = with_query(|query| query.nearest_place(view.world, at, view.mover, NEARBY)).map(coordinates);
-    json(&json!({ "z": at.z, "nearest": nearest, "regionSize": region.map(|region| region.size), "report": report }))
-}
-
-fn finding(all: &[Finding], params: &Params<'_>) -> Result<Reply, HttpError> {
-    let key: String = params.required("key")?;
-    let found = all.iter().find(|finding| features::finding_key(finding) == key);
-    json(&features::finding_shape(found.ok_or_else(|| HttpError(Code::NotFound, "there is no such finding".into()))?))
-}
-
-fn route(map: &OpenMap, params: &Params<'_>) -> Result<Reply, HttpError> {
-    let view = viewpoint(map, params)?;
-    let (start, goal) = (position(view, params.required("from")?)?, position(view, params.required("to")?)?);
-    json(&journey(map, start, goal, view.mover)?)
+    let (view, place) = (viewpoint(map, params)?, params.required::<PlaceParam>("at")?);
+    let (Viewpoint { world, mover, .. }, at) = (view, position(view, place)?);
+    let fault = check_place(world, at, mover).err().map(|fault| match fault {
+        PlaceFault::Inside(tile) => format!("{} is in the way", describe_tile(tile, world.tiles())),
+        _ => "nothing carries this mover at that height".into(),
+    });
+    let region = map.ready_regions(mover).and_then(|regions| regions.graph.region_at(at));
+    json(&with_query(|query| {
+        let is_buried = fault.is_none() && !query.standing_heights(world, at.cell(), mover).contains(&at.z);
+        json!({
+            "z": at.z,
+            "shown": view.show(query, at.cell()).1,
+            "fault": if is_buried { Some("that floor is under the ground") } else { fault.as_deref() },
+            "nearest": query.nearest_place(world, at, mover, NEARBY).map(coordinates),
+            "regionSize": region.map(|region| region.size),
+            "report": Inspection::new(world, &map.data, query, at.cell(), place.z, mover),
+        })
+    }))
 }
 
 macro_rules! files {
@@ -139,9 +168,10 @@ macro_rules! files {
 /// The page's files are built into the program. No request is ever turned into a path on disk.
 const FILES: &[(&str, &str)] = files!(
     "index.html" "icon.svg" "style.css"
-    "address.js" "api.js" "camera.js" "changes.js" "coordinates.js" "dom.js" "findings.js" "gestures.js"
-    "inspector.js" "legend.js" "live.js" "main.js" "marks.js" "navigation.js" "painter.js"
-    "pieces.js" "pointer.js" "route.js" "search.js" "state.js" "symbols.js" "tiles.js" "toolbar.js"
+    "address.js" "api.js" "camera.js" "changes.js" "coordinates.js" "dom.js" "findings.js" "found.js" "gestures.js"
+    "inspector.js" "keys.js" "legend.js" "live.js" "main.js" "marks.js" "navigation.js" "painter.js" "panel.js"
+    "pieces.js" "pointer.js" "route.js" "search.js" "source.js" "state.js" "stuck.js" "symbols.js" "tiles.js"
+    "toolbar.js" "words.js"
 );
 
 fn page_file(path: &str) -> Option<Reply> {
@@ -157,6 +187,7 @@ fn page_file(path: &str) -> Option<Reply> {
 }
 
 /// `X,Y` or `X,Y,Z`.
+#[derive(Clone, Copy)]
 struct PlaceParam {
     cell: Cell,
     z: Option<i16>,

@@ -2,12 +2,12 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
 };
 
 use rayon::prelude::*;
 use swb_format::CellIndex;
-use swb_shard::{Area, Cell, ChunkPos, Query, Terrain, World};
+use swb_shard::{Area, Cell, ChunkPos, Graph, Query, RegionChange, Terrain, World};
 
 /// A cell has changed if the rules see other ground, tiles or mobiles on it.
 pub struct ChangedCells {
@@ -49,6 +49,23 @@ impl ChangedCells {
 
     pub fn count(&self) -> usize {
         self.groups.iter().map(|area| area.cells).sum()
+    }
+
+    /// What was cut off or joined between two graphs. Each area's place is beside a changed cell if it has such a place,
+    /// since that is where to look for the cause.
+    pub fn region_changes(&self, earlier: &Graph, now: &Graph) -> Vec<RegionChange> {
+        const MAX_CELLS_TRIED: usize = 20_000;
+        let (mut changes, mut places) = (now.changes_since(earlier), HashMap::new());
+        let cells = self.sectors.iter().flat_map(|(sector, cells)| cells.iter().map(|&index| sector.cell(index)));
+        for cell in cells.take(if changes.is_empty() { 0 } else { MAX_CELLS_TRIED }) {
+            for (at, after) in now.positions_in(Area::around(cell, 1)) {
+                places.entry((earlier.region_at(at), after)).or_insert(at);
+            }
+        }
+        for change in &mut changes {
+            change.place = places.get(&(Some(change.before), change.after)).copied().unwrap_or(change.place);
+        }
+        changes
     }
 
     /// Those in the sectors that an area reaches into.

@@ -1,41 +1,71 @@
-//! The shard's maps, names, spawners, teleporters and findings, as the page reads them.
+//! The shard's maps, names, spawners, teleporters, houses and stuck places, as the page reads them.
+
+use std::{
+    cmp::Reverse,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::SystemTime,
+};
 
 use serde_json::{Value, json};
-use swb_audit::Finding;
 use swb_shard::{
     Area, MapDefinition, RegionChangeKind,
-    world_data::{Bounds, MapRef},
+    world_data::{Bounds, DataSource, Destination, MapRef, Spawner, Stuck, StuckPlace, Teleporter},
 };
 
 use crate::{
     canvas::{Colour, bytes},
+    finder::label,
     look::{self, Look},
-    open_map::{OpenMap, Regions, ShardState},
+    open_map::{OpenMap, Regions},
     regions::RegionColours,
-    report::{FindingReport, coordinates, positions},
+    report::{coordinates, mover_words},
+    shard_state::{ShardState, Source},
     tiles::{Thing, look_name},
 };
 
 /// The page lists no more than this many groups of changed cells, or of areas that were cut off or joined.
 const MAX_CHANGES_LISTED: usize = 200;
+/// It draws no more than this many of a map's stuck places.
+const MAX_STUCK: usize = 2000;
 
-pub fn shard(open: &ShardState, maps: &[MapDefinition]) -> Value {
+pub fn shard(open: &ShardState, sources: &[Source], maps: &[MapDefinition]) -> Value {
     let is_shown = |index: u32| maps.iter().any(|map| map.index == index);
     let places = open.data.places.iter().filter(|place| is_shown(place.map.0)).map(|place| {
         let within = place.categories.join(" › ");
         json!({ "name": place.name, "within": within, "map": place.map.0, "at": coordinates(place.position) })
     });
     let regions = open.data.regions.iter().filter(|region| !region.name.is_empty()).filter_map(|region| {
-        let (map, boxes) = (index(&region.map).filter(|&map| is_shown(map))?, boxes(&region.bounds));
-        (!boxes.is_empty())
-            .then(|| json!({ "name": region.name, "within": region.type_name, "map": map, "boxes": boxes }))
+        let MapRef::Known(map) = region.map else { return None };
+        let (at, boxes) = (region.go_location.map(coordinates), boxes(&region.bounds));
+        (is_shown(map.0) && !boxes.is_empty())
+            .then(|| json!({ "name": region.name, "within": region.type_name, "map": map.0, "at": at, "boxes": boxes }))
     });
+    let all_maps = maps.iter().chain(open.shard.defined_maps().iter().filter(|map| !is_shown(map.index))).map(|map| {
+        let size = map.size.map(|size| [size.width, size.height]);
+        json!({ "index": map.index, "name": map.name, "isOpen": is_shown(map.index), "size": size })
+    });
+    let (taken, newer_file) = match &open.data.source {
+        DataSource::Snapshot { taken, newer_file, .. } => (*taken, newer_file.as_deref()),
+        _ => (None, None),
+    };
+    let digest = |colours| BuildHasherDefault::<DefaultHasher>::new().hash_one(colours).to_string();
     json!({
-        "maps": maps.iter().map(|map| json!({ "index": map.index, "name": map.name })).collect::<Value>(),
+        "maps": all_maps.collect::<Value>(),
         "names": places.chain(regions).collect::<Value>(),
+        "source": open.source,
+        "sources": if open.data.source == DataSource::None { &[] } else { sources },
+        "taken": taken.and_then(seconds),
+        "newerFile": newer_file,
         "warnings": open.warnings,
+        "problems": open.problems,
+        "errors": open.data.errors.iter().map(ToString::to_string).collect::<Value>(),
+        "colours": open.colours.as_ref().map(digest),
         "key": key(),
     })
+}
+
+fn seconds(time: SystemTime) -> Option<u64> {
+    Some(time.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_secs())
 }
 
 /// The colours in the tiles, for the legend.
@@ -51,91 +81,87 @@ fn key() -> Value {
 }
 
 pub fn map(open: &OpenMap) -> Value {
-    let (data, id, size) = (&open.state.data, open.world.map(), open.world.size());
-    let spawners = data.spawners.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none()).map(|spawner| {
+    let (data, id, size) = (&open.data, open.world.map(), open.world.size());
+    let spawners = data.spawners.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none());
+    let teleporters = data.teleporters.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none());
+    let houses = data.multis_on(&open.world).map(|(house, footprint)| {
         json!({
-            "at": coordinates(spawner.position),
-            "entries": spawner.entries.iter().map(|entry| &*entry.name).collect::<Value>(),
-            "boxes": boxes(&spawner.bounds),
-            "source": spawner.source.to_string(),
+            "at": coordinates(house.position), "type": *house.type_name, "label": label(&house.source),
+            "box": corners(footprint), "private": house.private.iter().map(|&it| corners(it)).collect::<Vec<_>>(),
         })
     });
-    let teleporters =
-        data.teleporters.iter().filter(|it| it.map.is(id) && it.replaced_by.is_none()).flat_map(|teleporter| {
-            teleporter.destinations.iter().map(move |to| {
-                json!({
-                    "at": coordinates(teleporter.position),
-                    "to": coordinates(to.position),
-                    "toMap": index(&to.map),
-                    "source": teleporter.source.to_string(),
-                })
-            })
-        });
-    let changed = open.changed.as_ref().map(|changed| {
-        let groups = changed.groups.iter().take(MAX_CHANGES_LISTED);
+    let mut stuck: Vec<_> = data.stuck.iter().filter(|it| it.map == id).collect();
+    stuck.sort_by_key(|place| Reverse(place.times));
+    let changed = open.last_change.as_ref().map(|change| {
+        let groups = change.cells.groups.iter().take(MAX_CHANGES_LISTED);
         let groups = groups.map(|area| json!({ "box": corners(area.bounds), "count": area.cells }));
-        json!({ "count": changed.count(), "groups": groups.collect::<Value>() })
+        json!({ "edition": change.edition, "count": change.cells.count(), "groups": groups.collect::<Value>() })
     });
     json!({
         "index": open.definition.index,
+        "source": open.source,
         "edition": open.edition,
         "width": size.width,
         "height": size.height,
-        "spawners": spawners.collect::<Value>(),
-        "teleporters": teleporters.collect::<Value>(),
+        "spawners": spawners.map(spawner).collect::<Value>(),
+        "teleporters": teleporters.map(teleporter).collect::<Value>(),
+        "houses": houses.collect::<Value>(),
+        "stuck": stuck.into_iter().take(MAX_STUCK).map(stuck_place).collect::<Value>(),
         "changed": changed,
         "warnings": open.warnings,
     })
 }
 
-/// The areas that the last save cut off or joined, the largest first.
+fn spawner(it: &Spawner) -> Value {
+    let heights = it.bounds.first().map(|bounds| &bounds.heights);
+    json!({
+        "at": coordinates(it.position), "type": it.type_name, "label": label(&it.source),
+        "entries": it.entries.iter().map(|entry| &*entry.name).collect::<Value>(),
+        "boxes": boxes(&it.bounds),
+        "heights": heights.map(|z| [z.start, z.end.saturating_sub(1).max(z.start)]),
+    })
+}
+
+fn teleporter(it: &Teleporter) -> Value {
+    let place = |to: &Destination| match &to.map {
+        MapRef::Known(map) => json!({ "map": map.0, "at": coordinates(to.position) }),
+        MapRef::Unknown(name) => json!({ "map": **name, "at": coordinates(to.position) }),
+    };
+    json!({
+        "at": coordinates(it.position), "type": *it.type_name, "label": label(&it.source),
+        "to": it.destinations.iter().map(place).collect::<Value>(),
+        "isGate": it.is_public || it.type_name.to_ascii_lowercase().contains("moongate"),
+    })
+}
+
+fn stuck_place(it: &StuckPlace) -> Value {
+    let who = match it.who {
+        Stuck::Player => "a player",
+        Stuck::Creature if it.type_name.is_empty() => "a creature",
+        Stuck::Creature => &it.type_name,
+    };
+    json!({
+        "at": coordinates(it.position), "who": who, "times": it.times, "last": it.last.and_then(seconds),
+        "goal": it.goal.map(coordinates), "mover": mover_words(it.mover),
+    })
+}
+
+/// The areas that the last change cut off or joined, the largest first.
 pub fn region_changes(regions: &Regions) -> Value {
-    let mut changes = regions.changes.clone().unwrap_or_default();
-    changes.sort_by_key(|change| std::cmp::Reverse(change.size));
+    let mut changes = regions.changes.clone();
+    changes.sort_by_key(|change| Reverse(change.size));
     let listed = changes.iter().take(MAX_CHANGES_LISTED).map(|change| {
         let kind = if change.kind == RegionChangeKind::CutOff { "cut-off" } else { "joined" };
         json!({ "kind": kind, "at": coordinates(change.place), "size": change.size })
     });
-    json!({ "isKnown": regions.changes.is_some(), "count": changes.len(), "areas": listed.collect::<Value>() })
-}
-
-/// A name that a finding keeps while others come and go.
-pub fn finding_key(finding: &Finding) -> String {
-    let [x, y, z] = finding.places.first().copied().map(coordinates).unwrap_or_default();
-    format!("{}@{x},{y},{z}", finding.kind)
-}
-
-/// All that the list shows of a finding.
-pub fn finding_summary(finding: &Finding) -> Value {
-    let FindingReport { kind, severity, text, remedy, reason, .. } = FindingReport::new(finding, None);
-    json!({
-        "kind": kind, "severity": severity, "text": text, "remedy": remedy, "accepted": reason,
-        "key": finding_key(finding), "at": finding.look_at.map(coordinates),
-        "sources": finding.sources.iter().map(ToString::to_string).collect::<Value>(),
-    })
-}
-
-/// All that the map shows of it.
-pub fn finding_shape(finding: &Finding) -> Value {
-    json!({
-        "places": positions(finding.places.iter().copied().filter(|_| finding.map.is_some())),
-        "pocket": positions(finding.pocket.iter().copied()),
-        "boxes": boxes(&finding.bounds),
-    })
+    json!({ "count": changes.len(), "areas": listed.collect::<Value>() })
 }
 
 /// The first and the last cell of an area.
-fn corners(Area { first, last }: Area) -> [i32; 4] {
+pub fn corners(Area { first, last }: Area) -> [i32; 4] {
     [first.x, first.y, last.x, last.y]
 }
 
-fn boxes(bounds: &[Bounds]) -> Vec<[i32; 4]> {
+pub fn boxes(bounds: &[Bounds]) -> Vec<[i32; 4]> {
     bounds.iter().filter_map(|bounds| bounds.area.overlap(bounds.area)).map(corners).collect()
-}
-
-fn index(map: &MapRef) -> Option<u32> {
-    match map {
-        MapRef::Known(map) => Some(map.0),
-        MapRef::Unknown(_) => None,
-    }
 }

@@ -14,13 +14,15 @@ use tempfile::NamedTempFile;
 use crate::http::{Code, HttpError, HttpRequest};
 
 /// Gives the request's path without the key.
-pub fn check<'a>(request: &HttpRequest<'a>, port: u16, key: &Key) -> Result<&'a str, HttpError> {
+pub fn check<'a>(request: &HttpRequest<'a>, key: &Key) -> Result<&'a str, HttpError> {
     let refuse =
         |why: &str| Err(HttpError(Code::Forbidden, format!("{why}; open the whole address that swb view printed")));
+    // The port may be any, since one that is forwarded can have another number.
     let is_own = |host: &[u8]| {
-        ["127.0.0.1", "localhost"].into_iter().any(|name| {
-            host.eq_ignore_ascii_case(format!("{name}:{port}").as_bytes()) || (port == 80 && host == name.as_bytes())
-        })
+        let host = String::from_utf8_lossy(host).to_ascii_lowercase();
+        let name =
+            host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(&*host, |(name, _)| name);
+        ["127.0.0.1", "localhost", "[::1]"].contains(&name)
     };
     let host = match request.header("host").collect::<Vec<_>>()[..] {
         [host] if is_own(host) => host,

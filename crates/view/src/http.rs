@@ -1,4 +1,4 @@
-//! As much of HTTP/1.1 as the page needs: `GET` requests with no body, and a thread for each connection.
+//! As much of HTTP/1.1 as the page needs: `GET` and `HEAD` requests with no body, and a thread for each connection.
 //!
 //! `httparse` reads the requests. The connections are handled here so that every one of them has limits.
 
@@ -27,7 +27,7 @@ const COMMON_HEADERS: &str = "\
     X-Content-Type-Options: nosniff\r\n\
     Referrer-Policy: no-referrer\r\n\
     Cache-Control: no-store\r\n\
-    Allow: GET\r\n";
+    Allow: GET, HEAD\r\n";
 
 pub struct HttpRequest<'a> {
     pub path: &'a str,
@@ -63,6 +63,7 @@ pub struct Reply {
     code: Code,
     media_type: &'static str,
     body: Cow<'static, [u8]>,
+    sends_body: bool,
 }
 
 /// Why a request gets no answer, or none yet.
@@ -71,11 +72,16 @@ pub struct HttpError(pub Code, pub String);
 
 impl Reply {
     pub fn new(media_type: &'static str, body: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { code: Code::Ok, media_type, body: body.into() }
+        Self { code: Code::Ok, media_type, body: body.into(), sends_body: true }
+    }
+
+    /// The head alone, which still tells the body's length.
+    fn without_body(self) -> Self {
+        Self { sends_body: false, ..self }
     }
 
     fn send(&self, mut stream: &TcpStream, is_last: bool) -> io::Result<()> {
-        let Self { code, media_type, body } = self;
+        let Self { code, media_type, body, sends_body } = self;
         let connection = if is_last { "close" } else { "keep-alive" };
         let head = format!(
             "HTTP/1.1 {} {code:?}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n\
@@ -83,7 +89,7 @@ impl Reply {
             *code as u16,
             body.len()
         );
-        stream.write_all(&[head.as_bytes(), body].concat())
+        stream.write_all(&[head.as_bytes(), if *sends_body { body } else { &[] }].concat())
     }
 }
 
@@ -149,15 +155,16 @@ fn converse(mut stream: &TcpStream, answer: &impl Fn(&HttpRequest<'_>) -> Reply)
         let target = head.path.unwrap_or_default();
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let request = HttpRequest { path, query, headers: head.headers };
-        if head.method != Some("GET") {
-            return refuse(stream, Code::MethodNotAllowed, "only GET is served");
+        if !matches!(head.method, Some("GET" | "HEAD")) {
+            return refuse(stream, Code::MethodNotAllowed, "only GET and HEAD are served");
         }
         if request.header("content-length").chain(request.header("transfer-encoding")).any(|value| value != b"0") {
             return refuse(stream, Code::ContentTooLarge, "a request may have no body");
         }
         let is_last =
             head.version != Some(1) || request.header("connection").any(|value| value.eq_ignore_ascii_case(b"close"));
-        answer(&request).send(stream, is_last)?;
+        let reply = answer(&request);
+        if head.method == Some("HEAD") { reply.without_body() } else { reply }.send(stream, is_last)?;
         if is_last {
             return Ok(());
         }

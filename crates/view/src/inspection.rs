@@ -194,7 +194,11 @@ impl Blockage {
 }
 
 /// The class and the serial of one of some things.
-fn name_of<'a>(serial: Serial, mut things: impl Iterator<Item = &'a ThingSource>, otherwise: &str) -> String {
+pub(crate) fn name_of<'a>(
+    serial: Serial,
+    mut things: impl Iterator<Item = &'a ThingSource>,
+    otherwise: &str,
+) -> String {
     things.find(|source| source.serial() == Some(serial)).map_or(otherwise.into(), ToString::to_string)
 }
 

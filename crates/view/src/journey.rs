@@ -10,20 +10,15 @@ use crate::{
     http::{Code, HttpError},
     jobs::lock,
     open_map::{OpenMap, Regions},
-    report::{RouteReport, coordinates, describe_enclosure, goal_fault, start_fault},
+    report::{CACHE_BYTES, RouteReport, SEARCH_BUDGET, coordinates, goal_fault, start_fault},
 };
-
-/// A search may expand so many positions, which bounds its time and memory. If a cheapest route takes more, the graph
-/// gives one that is nearly so.
-const BUDGET: u32 = 300_000;
-const CACHE_BYTES: usize = 16_000_000;
 
 /// The route between two places that the user has picked, or why there is none.
 pub fn journey(map: &OpenMap, start: Position, end: Position, mover: Mover) -> Result<Value, HttpError> {
     // Searches take turns, so that their memory does not add up.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = lock(&TURN);
-    let (world, request) = (&*map.world, Request::new(start, Goal::at(end), mover).with_budget(BUDGET));
+    let (world, request) = (&*map.world, Request::new(start, Goal::at(end), mover).with_budget(SEARCH_BUDGET));
     let query = &mut Query::with_cache_limit(CACHE_BYTES);
     let (mut faults, bad_goal) =
         (Vec::from_iter(start_fault(world, query, start, mover)), goal_fault(world, query, request.goal, mover));
@@ -41,8 +36,7 @@ pub fn journey(map: &OpenMap, start: Position, end: Position, mover: Mover) -> R
         }
     }
     let enclosure = if let Some(NoRoute::Enclosed(enclosure)) = plan.reason { Some(enclosure) } else { None };
-    let mobiles = (plan.reason == Some(NoRoute::Obstructed)).then(|| "mobiles stand in every way there".into());
-    faults.extend([enclosure.map(describe_enclosure), mobiles, bad_goal].into_iter().flatten());
+    faults.extend(bad_goal);
     let route = if let Outcome::Found(route) = &plan.outcome { Some(route) } else { None };
     let report = RouteReport::new(&request, &plan.outcome, 0, faults);
     let visited = route.and(report.positions).map(|steps| [vec![report.start], steps].concat());
@@ -50,7 +44,10 @@ pub fn journey(map: &OpenMap, start: Position, end: Position, mover: Mover) -> R
         "outcome": report.outcome, "start": report.start, "goal": report.goal, "reasons": report.faults,
         "cost": route.map_or(0, Route::cost), "isCheapest": plan.is_cheapest, "positions": visited.unwrap_or_default(),
         "floorChanges": route.map(|route| floor_changes(world, query, route)).unwrap_or_default(),
-        "enclosed": enclosure.map(|it| if it.end == RouteEnd::Start { report.start } else { report.goal }),
+        "enclosure": enclosure.map(|it| {
+            let (end, at) = if it.end == RouteEnd::Start { ("start", report.start) } else { ("goal", report.goal) };
+            json!({ "end": end, "at": at, "size": it.size })
+        }),
     }))
 }
 

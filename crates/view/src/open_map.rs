@@ -1,95 +1,59 @@
-//! The shard and one of its maps as they were at one moment, and what has been worked out about the map since.
+//! One map as it was at one moment, and what has been worked out about it since.
 
 use std::{
-    ops::ControlFlow,
-    path::PathBuf,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, Mutex},
     time::SystemTime,
 };
 
-use swb_audit::{AuditFile, Finding, audit_worlds};
 use swb_shard::{
-    BakeChoice, DecorationChoice, Graph, GraphOptions, Identity, Input, MapDefinition, Mover, Notice, NoticeKind,
-    RegionChange, ReloadError, Reloader, Shard, World, WorldOptions, world_data::WorldData,
+    BakeChoice, DecorationChoice, Graph, GraphOptions, Identity, Input, MapDefinition, Mover, Position, RegionChange,
+    ReloadError, Reloader, World, WorldOptions, world_data::WorldData,
 };
 
 use crate::{
     changes::ChangedCells,
+    hindrance::{self, Hindrance},
     http::HttpError,
-    jobs::{Job, lock},
+    jobs::{Failure, Job, Jobs, Work, lock},
     regions::RegionColours,
+    shard_state::{ShardState, Source, ViewOptions},
 };
 
-/// Two, so that pages that show different movers do not take turns at building theirs.
-const GRAPHS_KEPT: usize = 2;
+const GRAPHS_KEPT: u64 = 2;
+const HINDRANCES_KEPT: u64 = 64;
 const MAX_GRAPH_BYTES: usize = 150_000_000;
-
-/// What the command line chose, besides the shard.
-pub struct ViewOptions {
-    pub scene: Option<PathBuf>,
-    /// A bake, or a folder of them.
-    pub bake: Option<PathBuf>,
-    /// The words for an error and for a notice, which may name the program's options.
-    pub describe_error: fn(&(dyn std::error::Error + 'static)) -> String,
-    pub describe_notice: fn(&Notice) -> String,
-}
-
-impl ViewOptions {
-    fn take_warnings(&self, shard: &Shard) -> Vec<String> {
-        // Those about world data are left to `swb audit`.
-        let is_shown = |notice: &&Notice| notice.is_warning() && *notice.kind() != NoticeKind::WorldData;
-        shard.take_notices().iter().filter(is_shown).map(self.describe_notice).collect()
-    }
-}
-
-pub struct ShardState {
-    pub shard: Arc<Shard>,
-    pub data: Arc<WorldData>,
-    pub warnings: Vec<String>,
-    /// The length and the time of the scene file and of the audit's file, by which a change to them shows.
-    side_files: Vec<Option<(u64, SystemTime)>>,
-}
-
-impl ShardState {
-    /// With what is wrong with the world data, if that is an earlier state.
-    pub fn read(options: &ViewOptions, reloader: &Reloader) -> Result<(Self, Option<ReloadError>), ReloadError> {
-        let shard = reloader.shard();
-        if options.scene.is_some() {
-            // A scene is of one map.
-            shard.only_map()?;
-        }
-        let mut warnings = options.take_warnings(&shard);
-        let (data, problem) = reloader.world_data();
-        warnings.extend(data.errors.iter().map(ToString::to_string));
-        let paths: Vec<_> = options.scene.iter().cloned().chain([AuditFile::path_for(&shard)]).collect();
-        reloader.follow(&paths);
-        let side_files = paths.iter().map(|path| path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok());
-        Ok((Self { shard, data, warnings, side_files: side_files.collect() }, problem))
-    }
-}
 
 pub struct OpenMap {
     pub definition: MapDefinition,
+    pub source: Source,
     /// Differs between any two states of the map that a page may meet.
     pub edition: u64,
     pub world: Arc<World>,
-    pub state: Arc<ShardState>,
+    pub data: Arc<WorldData>,
     pub warnings: Vec<String>,
-    /// What the last save changed, if there has been one.
-    pub changed: Option<ChangedCells>,
+    pub last_change: Option<Arc<LastChange>>,
     identity: Identity,
-    has_scene: bool,
-    /// The last to be used comes last.
-    graphs: Mutex<Vec<(Mover, Arc<Job<Regions>>)>>,
-    findings: OnceLock<Arc<Job<Vec<Finding>>>>,
+    /// The length and the time of the scene file, by which a change to it shows.
+    scene_file: Option<(u64, SystemTime)>,
+    graphs: Jobs<Mover, Regions>,
+    hindrances: Jobs<(Position, Position, Mover), Option<Hindrance>>,
 }
 
-/// A mover's graph, and how it differs from the one before the last save.
+/// The last save that changed any cell. Later ones that change none leave it on show.
+pub struct LastChange {
+    pub edition: u64,
+    pub cells: ChangedCells,
+    /// Kept so that what was cut off can be worked out for any mover.
+    before: Arc<World>,
+    /// What was cut off or joined, for each mover that has been asked about.
+    areas: Mutex<Vec<(Mover, Vec<RegionChange>)>>,
+}
+
+/// A mover's graph, and how it differs from the one before the last change.
 pub struct Regions {
     pub graph: Arc<Graph>,
     pub colours: RegionColours,
-    /// `None` if there was no graph for this mover then.
-    pub changes: Option<Vec<RegionChange>>,
+    pub changes: Vec<RegionChange>,
 }
 
 impl OpenMap {
@@ -97,7 +61,7 @@ impl OpenMap {
     pub fn read(
         options: &ViewOptions,
         reloader: &Reloader,
-        state: &Arc<ShardState>,
+        state: &ShardState,
         definition: MapDefinition,
         after_save: bool,
         edition: u64,
@@ -105,6 +69,7 @@ impl OpenMap {
         if !after_save {
             reloader.forget(&definition);
         }
+        let scene_file = options.scene.as_ref().and_then(|path| path.metadata().ok());
         let mut parts = WorldOptions::default();
         (parts.decoration, parts.skips_refused_items) = (DecorationChoice::Given(&state.data), true);
         (parts.scene, parts.reads_designs) = (options.scene.as_deref(), false);
@@ -114,110 +79,103 @@ impl OpenMap {
         let (warnings, (world, files)) = (options.take_warnings(&state.shard), read?);
         Ok(Self {
             definition,
+            source: state.source,
             edition,
             world: Arc::new(world),
-            state: Arc::clone(state),
+            data: Arc::clone(&state.data),
             warnings,
-            changed: None,
+            last_change: None,
             identity: files.identity().clone(),
-            has_scene: options.scene.is_some(),
-            graphs: Mutex::default(),
-            findings: OnceLock::new(),
+            scene_file: scene_file.and_then(|file| Some((file.len(), file.modified().ok()?))),
+            graphs: Jobs::new(GRAPHS_KEPT),
+            hindrances: Jobs::new(HINDRANCES_KEPT),
         })
     }
 
-    fn has_same_files(&self, other: &Self) -> bool {
-        (&self.definition, &self.identity, &self.state.side_files)
-            == (&other.definition, &other.identity, &other.state.side_files)
-            && Arc::ptr_eq(&self.state.data, &other.state.data)
-    }
-
-    /// Finds the cells that differ from an earlier state, and starts on what was cut off or joined. It is false if nothing
-    /// differs at all.
-    pub fn compare_with(&mut self, earlier: &Self) -> bool {
-        // A scene also depends on the designs of houses and boats, which no identity covers.
-        if self.has_same_files(earlier) && !self.has_scene {
-            return false;
+    /// Finds the cells that differ from an earlier state, and starts on what was cut off or joined. It gives their number,
+    /// or `None` if nothing differs at all.
+    pub fn compare_with(&mut self, earlier: &Self) -> Option<usize> {
+        let has_same_files = Arc::ptr_eq(&self.data, &earlier.data)
+            && (&self.definition, &self.identity, self.scene_file)
+                == (&earlier.definition, &earlier.identity, earlier.scene_file);
+        // Houses and boats also depend on their designs, which no identity covers.
+        let may_have_multis = self.scene_file.is_some() || self.source == Source::Live;
+        if has_same_files && !may_have_multis {
+            return None;
         }
         let table = |map: &Self| [Input::TileTable, Input::Corrections].map(|it| map.identity.inputs.get(&it).copied());
-        let only_terrain = !self.has_scene
+        let only_terrain = !may_have_multis
             && (table(self), self.world.size()) == (table(earlier), earlier.world.size())
-            && !self.state.data.source.is_live()
-            && !earlier.state.data.source.is_live()
-            && self.state.data.decoration == earlier.state.data.decoration;
-        self.changed = Some(ChangedCells::between(&earlier.world, &self.world, only_terrain));
-        if self.changed_count() == 0 && self.has_same_files(earlier) {
-            return false;
+            && self.data.decoration == earlier.data.decoration;
+        let cells = ChangedCells::between(&earlier.world, &self.world, only_terrain);
+        let count = cells.count();
+        if count == 0 {
+            self.last_change.clone_from(&earlier.last_change);
+            return (!has_same_files).then_some(0);
         }
-        let last_used = lock(&earlier.graphs).last().cloned();
-        if let Some((mover, regions)) = last_used {
-            lock(&self.graphs).push((mover, self.start_regions(mover, Some(regions))));
+        let (edition, before) = (self.edition, Arc::clone(&earlier.world));
+        self.last_change = Some(Arc::new(LastChange { edition, cells, before, areas: Mutex::default() }));
+        if let Some((mover, regions)) = earlier.graphs.last() {
+            self.graphs.start(mover, self.find_regions(mover, Some(regions)));
         }
-        true
+        Some(count)
     }
 
     /// Frees the graphs that a save does not need, to make room for the map's next state.
     pub fn keep_last_graph(&self) {
-        let mut graphs = lock(&self.graphs);
-        let older = graphs.len().saturating_sub(1);
-        graphs.drain(..older);
-    }
-
-    pub fn changed_count(&self) -> usize {
-        self.changed.as_ref().map_or(0, ChangedCells::count)
+        self.graphs.keep_last();
     }
 
     pub fn regions(&self, mover: Mover) -> Result<Arc<Regions>, HttpError> {
-        let mut graphs = lock(&self.graphs);
-        let known = graphs.iter().position(|&(own, _)| own == mover).map(|place| graphs.remove(place).1);
-        let regions = known.unwrap_or_else(|| self.start_regions(mover, None));
-        graphs.push((mover, Arc::clone(&regions)));
-        if graphs.len() > GRAPHS_KEPT {
-            graphs.remove(0);
-        }
-        drop(graphs);
-        regions.get()
+        self.graphs.get(mover, self.find_regions(mover, None))
     }
 
     /// A mover's regions, if they happen to be there.
     pub fn ready_regions(&self, mover: Mover) -> Option<Arc<Regions>> {
-        lock(&self.graphs).iter().find(|&&(own, _)| own == mover)?.1.ready()
+        self.graphs.ready(mover)
     }
 
-    fn start_regions(&self, mover: Mover, earlier: Option<Arc<Job<Regions>>>) -> Arc<Job<Regions>> {
-        self.start(move |world| {
-            let options = GraphOptions { memory_limit: MAX_GRAPH_BYTES, ..GraphOptions::default() };
-            let graph = Graph::with_options(world, mover, options)?;
+    /// `earlier` is the job for the same mover before the last change, if that is at hand.
+    fn find_regions(&self, mover: Mover, earlier: Option<Arc<Job<Regions>>>) -> impl Work<Regions> + use<> {
+        let last_change = self.last_change.clone();
+        self.on_world(move |world| {
+            let graph = build_graph(world, mover)?;
             // Jobs run in order, so the earlier one is over.
-            let earlier = earlier.and_then(|earlier| earlier.ready());
-            let changes = earlier.map(|earlier| graph.changes_since(&earlier.graph));
-            Ok(Regions { colours: RegionColours::new(&graph, world.size()), graph: graph.into(), changes })
+            let earlier = earlier.and_then(|job| job.ready()).map(|regions| Arc::clone(&regions.graph));
+            let changes = last_change.map(|it| it.areas(mover, earlier, &graph)).transpose()?.unwrap_or_default();
+            Ok(Regions { colours: RegionColours::new(&graph, world.size()), graph, changes })
         })
     }
 
-    /// The findings that belong to no map come with those of every map.
-    pub fn findings(&self) -> Result<Arc<Vec<Finding>>, HttpError> {
-        let state = Arc::clone(&self.state);
-        let audit = move |world: &Arc<World>| {
-            // When nothing else holds the world, a save or another map has taken its place.
-            let go_on =
-                |_| if Arc::strong_count(world) > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-            // On the threads that draw tiles, the audit would keep them waiting.
-            let threads = rayon::ThreadPoolBuilder::new().build()?;
-            let file = AuditFile::read(&AuditFile::path_for(&state.shard))?;
-            let mut all = threads.install(|| audit_worlds(&state.shard, &state.data, &file, &[world], &go_on))?;
-            all.findings.retain(|finding| finding.map.is_none_or(|map| map == world.map()));
-            all.errors.pop().map_or(Ok(all.findings), |error| Err(error.into()))
-        };
-        self.findings.get_or_init(|| self.start(audit)).get()
+    /// What is in the way between two places that no route joins.
+    pub fn hindrance(&self, start: Position, end: Position, mover: Mover) -> Result<Arc<Option<Hindrance>>, HttpError> {
+        let data = Arc::clone(&self.data);
+        let work = self.on_world(move |world| Ok(hindrance::find(world, &data, start, end, mover)));
+        self.hindrances.get((start, end, mover), work)
     }
 
-    /// A job that is waiting its turn does not keep the map in memory.
-    fn start<T: Send + Sync + 'static>(
+    /// Work that is waiting its turn does not keep the map in memory.
+    fn on_world<T, F: FnOnce(&World) -> Result<T, Failure> + Send + 'static>(
         &self,
-        job: impl FnOnce(&Arc<World>) -> Result<T, Box<dyn std::error::Error>> + Send + 'static,
-    ) -> Arc<Job<T>> {
+        work: F,
+    ) -> impl Work<T> + use<T, F> {
         let world = Arc::downgrade(&self.world);
-        Job::start(move || job(&world.upgrade().ok_or("the map has changed meanwhile")?))
+        move || work(&*world.upgrade().ok_or("the map has changed meanwhile")?)
     }
+}
+
+impl LastChange {
+    fn areas(&self, mover: Mover, earlier: Option<Arc<Graph>>, graph: &Graph) -> Result<Vec<RegionChange>, Failure> {
+        let mut known = lock(&self.areas);
+        if let Some((_, areas)) = known.iter().find(|(own, _)| *own == mover) {
+            return Ok(areas.clone());
+        }
+        let earlier = earlier.map_or_else(|| build_graph(&self.before, mover), Ok)?;
+        Ok(known.push_mut((mover, self.cells.region_changes(&earlier, graph))).1.clone())
+    }
+}
+
+fn build_graph(world: &World, mover: Mover) -> Result<Arc<Graph>, Failure> {
+    let options = GraphOptions { memory_limit: MAX_GRAPH_BYTES, ..GraphOptions::default() };
+    Ok(Graph::with_options(world, mover, options)?.into())
 }

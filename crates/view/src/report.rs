@@ -4,8 +4,8 @@
 use serde::Serialize;
 use swb_audit::{Finding, Hop, Place};
 use swb_shard::{
-    Abilities, Enclosure, Goal, Mover, Outcome, PlaceFault, Position, Query, Request, Route, RouteEnd, Step, World,
-    check_place, world_data::ThingSource,
+    Abilities, Enclosure, Goal, Mover, MoverKind, Outcome, PlaceFault, Position, Query, Request, Route, RouteEnd, Step,
+    World, check_place, world_data::ThingSource,
 };
 
 use crate::inspection::describe_tile;
@@ -15,6 +15,30 @@ pub const USUAL_MOVER: Mover = Mover::CREATURE.with(Abilities::DOORS);
 
 /// How far from a cell a place to stand is looked for.
 pub const NEARBY: u8 = 8;
+
+/// A search of the viewer's may expand so many positions, which bounds its time and memory. If a cheapest route takes more,
+/// the graph gives one that is nearly so.
+pub(crate) const SEARCH_BUDGET: u32 = 300_000;
+/// The size of such a search's cache.
+pub(crate) const CACHE_BYTES: usize = 16_000_000;
+
+/// A mover as a user writes it, such as `creature,doors`.
+pub(crate) fn mover_words(mover: Mover) -> String {
+    let has = |ability| mover.abilities.contains(ability);
+    let words = [
+        (mover.kind == MoverKind::Creature, "creature"),
+        (mover.kind == MoverKind::Pet, "pet"),
+        (mover.kind == MoverKind::Player, "player"),
+        (mover.staff, "staff"),
+        (has(Abilities::SWIM), "swim"),
+        (!has(Abilities::WALK), "no-walk"),
+        (has(Abilities::DOORS), "doors"),
+        (has(Abilities::OBSTACLES), "obstacles"),
+        (has(Abilities::FLY), "flying"),
+        (mover.dead, "dead"),
+    ];
+    words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect::<Vec<_>>().join(",")
+}
 
 /// A position as JSON reports give it.
 pub fn coordinates(Position { x, y, z }: Position) -> [i32; 3] {

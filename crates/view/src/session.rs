@@ -10,12 +10,13 @@ use swb_shard::{MapDefinition, ReloadError, Reloader, ShardOptions};
 
 use crate::{
     http::{Code, HttpError},
-    jobs::lock,
-    open_map::{OpenMap, ShardState, ViewOptions},
+    jobs::{lock, wait_turn},
+    kept::Kept,
+    open_map::OpenMap,
+    shard_state::{ShardState, Source, ViewOptions},
 };
 
-/// Maps stay in memory while they have no more cells than this in all: Trammel and one small facet. The last one that was
-/// asked for always stays.
+/// Maps stay in memory while they have no more cells than this in all: Trammel and one small facet.
 const CELLS_KEPT: u64 = 36_000_000;
 
 /// The longest that a page's request for news is kept waiting.
@@ -31,9 +32,9 @@ pub struct Session {
 }
 
 struct State {
-    shard: Arc<ShardState>,
-    /// The last to be used comes last.
-    maps: Vec<Arc<OpenMap>>,
+    /// One for each source. The one that is shown by default comes first.
+    shards: Vec<Arc<ShardState>>,
+    maps: Kept<Arc<OpenMap>>,
     news: News,
 }
 
@@ -54,7 +55,7 @@ pub struct News {
     /// The version at which the files were last read.
     reading: u64,
     activity: Activity,
-    /// Why the last save is not shown, or not all of it.
+    /// Why the last save is not shown, or not for every map.
     problems: Vec<String>,
 }
 
@@ -69,59 +70,62 @@ pub struct Reloaded {
 impl Session {
     pub fn open(shard: ShardOptions, options: ViewOptions) -> Result<Self, ReloadError> {
         let reloader = Reloader::open(shard)?;
-        let shard = Arc::new(ShardState::read(&options, &reloader)?.0);
+        let shards = ShardState::read_all(&options, &reloader, None)?;
         let version = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros() as u64);
         let news = News { version, reading: version, activity: Activity::Watching, problems: Vec::new() };
-        let state = State { shard, maps: Vec::new(), news };
+        let maps = Kept::new(CELLS_KEPT, |map: &Arc<OpenMap>| map.world.size().block_count() as u64 * 64);
+        let state = State { shards, maps, news };
         Ok(Self { options, reloader, state: Mutex::new(state), has_news: Condvar::new(), reading: Mutex::new(()) })
     }
 
-    pub fn shard(&self) -> Arc<ShardState> {
-        Arc::clone(&lock(&self.state).shard)
+    /// The shard as a source has it. With none, or one that the shard lacks, it is the default one.
+    pub fn shard(&self, source: Option<Source>) -> Arc<ShardState> {
+        let shards = &lock(&self.state).shards;
+        Arc::clone(shards.iter().find(|shard| Some(shard.source) == source).unwrap_or(&shards[0]))
+    }
+
+    pub(crate) fn sources(&self) -> Vec<Source> {
+        lock(&self.state).shards.iter().map(|shard| shard.source).collect()
     }
 
     /// The maps that can be shown: those that have files, and any that are in memory and have lost theirs.
     pub fn definitions(&self) -> Vec<MapDefinition> {
         let state = lock(&self.state);
         let in_memory = state.maps.iter().map(|map| &map.definition);
-        let mut all: Vec<_> = state.shard.shard.maps().iter().chain(in_memory).cloned().collect();
+        let mut all: Vec<_> = state.shards[0].shard.maps().iter().chain(in_memory).cloned().collect();
         all.sort_by_key(|map| map.index);
         all.dedup_by_key(|map| map.index);
         all
     }
 
-    pub(crate) fn map(&self, index: u32) -> Result<Arc<OpenMap>, HttpError> {
-        if let Some(map) = self.in_memory(index) {
+    pub(crate) fn map(&self, index: u32, source: Option<Source>) -> Result<Arc<OpenMap>, HttpError> {
+        let in_memory = || {
+            let source = self.shard(source).source;
+            lock(&self.state).maps.find(|map| (map.definition.index, map.source) == (index, source))
+        };
+        if let Some(map) = in_memory() {
             return Ok(map);
         }
         let definition = self.definitions().into_iter().find(|map| map.index == index);
         let definition =
             definition.ok_or_else(|| HttpError(Code::NotFound, format!("there is no map {index} here")))?;
-        self.load(definition).map_err(|error| HttpError(Code::Conflict, (self.options.describe_error)(&error)))
-    }
-
-    /// Brings a map into memory, unless it is there.
-    pub fn load(&self, definition: MapDefinition) -> Result<Arc<OpenMap>, ReloadError> {
-        let _reading = lock(&self.reading);
-        if let Some(map) = self.in_memory(definition.index) {
+        let reading = lock(&self.reading);
+        if let Some(map) = in_memory() {
             return Ok(map);
         }
-        let (shard, edition) = (self.shard(), lock(&self.state).news.reading);
-        let map = Arc::new(OpenMap::read(&self.options, &self.reloader, &shard, definition, false, edition)?);
-        let cells = |map: &Arc<OpenMap>| map.world.size().block_count() as u64 * 64;
-        let maps = &mut lock(&self.state).maps;
-        maps.push(Arc::clone(&map));
-        while maps.len() > 1 && maps.iter().map(cells).sum::<u64>() > CELLS_KEPT {
-            maps.remove(0);
+        if !lock(&self.state).maps.make_room() {
+            drop(reading);
+            return Err(wait_turn());
         }
-        Ok(map)
+        self.load(definition, source).map_err(|error| HttpError(Code::Conflict, (self.options.describe_error)(&error)))
     }
 
-    fn in_memory(&self, index: u32) -> Option<Arc<OpenMap>> {
-        let maps = &mut lock(&self.state).maps;
-        let place = maps.iter().position(|map| map.definition.index == index)?;
-        maps[place..].rotate_left(1);
-        maps.last().cloned()
+    /// Brings a map into memory.
+    pub fn load(&self, definition: MapDefinition, source: Option<Source>) -> Result<Arc<OpenMap>, ReloadError> {
+        let (shard, edition) = (self.shard(source), lock(&self.state).news.reading);
+        let map = Arc::new(OpenMap::read(&self.options, &self.reloader, &shard, definition, false, edition)?);
+        lock(&self.state).maps.add(Arc::clone(&map));
+        Ok(map)
     }
 
     /// The news, as soon as its version is not `known`.
@@ -144,35 +148,39 @@ impl Session {
             (news.activity, news.reading) = (Activity::Watching, news.version);
             news.problems.clone_from(&reloaded.problems);
         });
+        // A page learns those of its own source with the shard.
+        reloaded.problems.extend(lock(&self.state).shards.iter().flat_map(|shard| shard.problems.clone()));
+        reloaded.problems.sort();
+        reloaded.problems.dedup();
         reloaded
     }
 
     fn read_again(&self, reloaded: &mut Reloaded) -> Result<(), ReloadError> {
         self.reloader.reload()?;
-        let (open, problem) = ShardState::read(&self.options, &self.reloader)?;
-        reloaded.problems.extend(problem.map(|problem| problem.to_string()));
-        let open = Arc::new(open);
+        let shards = ShardState::read_all(&self.options, &self.reloader, Some(&self.shard(None)))?;
         let edition = lock(&self.state).news.version;
-        let maps = lock(&self.state).maps.clone();
+        let maps: Vec<_> = lock(&self.state).maps.iter().cloned().collect();
+        let mut renewed = Vec::new();
         for old in maps {
+            let Some(open) = shards.iter().find(|shard| shard.source == old.source) else { continue };
             old.keep_last_graph();
-            let index = old.definition.index;
-            let read = open.shard.map(&index.to_string()).map_err(ReloadError::from);
-            match read
-                .and_then(|definition| OpenMap::read(&self.options, &self.reloader, &open, definition, true, edition))
-            {
+            let read = open.shard.map(&old.definition.index.to_string()).map_err(ReloadError::from);
+            match read.and_then(|it| OpenMap::read(&self.options, &self.reloader, open, it, true, edition)) {
                 Ok(mut new) => {
-                    if !new.compare_with(&old) {
-                        continue;
-                    }
-                    let (new, maps) = (Arc::new(new), &mut lock(&self.state).maps);
-                    maps.iter_mut().filter(|map| map.definition.index == index).for_each(|map| *map = Arc::clone(&new));
-                    reloaded.changed.push((new.definition.clone(), new.changed_count()));
+                    let Some(cells) = new.compare_with(&old) else { continue };
+                    reloaded.changed.push((new.definition.clone(), cells));
+                    renewed.push((old, Arc::new(new)));
                 }
                 Err(error) => reloaded.problems.push((self.options.describe_error)(&error)),
             }
         }
-        lock(&self.state).shard = open;
+        // All change at once, so that no audit takes the data of one moment with the map of another.
+        let state = &mut *lock(&self.state);
+        state.maps.retain(|map| shards.iter().any(|shard| shard.source == map.source));
+        for (old, new) in renewed {
+            state.maps.iter_mut().filter(|map| Arc::ptr_eq(map, &old)).for_each(|map| *map = Arc::clone(&new));
+        }
+        state.shards = shards;
         Ok(())
     }
 

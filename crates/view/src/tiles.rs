@@ -1,11 +1,12 @@
-//! What the page puts together into a map: square pictures in the colours of `swb render`, and close up, squares of cells.
+//! What the page puts together into a map: square pictures in the colours of the game or of `swb render`, and close up, squares of cells.
 
 use serde::Serialize;
-use swb_shard::{Area, Cell, Directions, Graph, Mover, Origin, Query, Region, Steps, Tile, World};
+use swb_shard::{Area, Cell, Directions, Graph, MapColours, Mover, Origin, Query, Region, Steps, Tile, World};
 
 use crate::{
     canvas::{Colour, bytes},
     changes::ChangedCells,
+    game_colours,
     look::{self, Look, Storey},
     regions::RegionColours,
 };
@@ -66,7 +67,18 @@ impl MapTile {
         let (shift, mut blend) = self.start_blend();
         if let Some(samples) = self.samples(view.world, shift) {
             let look = |sample| view.show(query, self.cell(sample, shift)).0;
-            look::shade(samples, look, |sample, _, colour| blend.add(sample, colour));
+            look::shade(samples, look, |sample, _, colour| blend.add(sample, bytes(colour)));
+        }
+        blend.finish(&mut self.pixels);
+    }
+
+    pub fn draw_game_colours(&mut self, view: Viewpoint<'_>, query: &mut Query, colours: &MapColours) {
+        let (shift, mut blend) = self.start_blend();
+        for sample in self.samples(view.world, shift).into_iter().flat_map(Area::cells) {
+            let cell = self.cell(sample, shift);
+            let (look, z) = view.storey.show(view.world, query, cell, view.mover);
+            let colour = game_colours::colour(colours, query.column(view.world, cell), view.storey, z);
+            blend.add(sample, game_colours::marked(colour, look, self.level == 0));
         }
         blend.finish(&mut self.pixels);
     }
@@ -77,7 +89,7 @@ impl MapTile {
             let cell = self.cell(sample, shift);
             let (look, z) = view.show(query, cell);
             let region = z.and_then(|z| graph.region_at(cell.at(z)));
-            blend.add(sample, region.map_or(RegionColours::outside(look), |region| colours.of(region)));
+            blend.add(sample, bytes(region.map_or(RegionColours::outside(look), |region| colours.of(region))));
         }
         blend.finish(&mut self.pixels);
     }
@@ -100,13 +112,24 @@ impl MapTile {
         for sample in self.samples(view.world, self.level).into_iter().flat_map(Area::cells) {
             if let Some(thing) = Thing::on(view, query, self.cell(sample, self.level)) {
                 let [red, green, blue] = bytes(thing.colour());
-                self.pixels[number(sample, 0)] = [red, green, blue, u8::MAX];
+                // A house's walls and floors show through.
+                self.pixels[number(sample, 0)] = [red, green, blue, if thing == Thing::Multi { 50 } else { u8::MAX }];
             }
         }
     }
 
     pub fn draw_changes(&mut self, changed: &ChangedCells) {
         self.mark(changed.near(self.area()));
+    }
+
+    pub fn draw_areas(&mut self, areas: impl Iterator<Item = Area>) {
+        let (whole, origin, level) = (self.area(), self.origin, self.level);
+        let pixel = |cell: Cell| Cell::new((cell.x - origin.x) >> level, (cell.y - origin.y) >> level);
+        for Area { first, last } in areas.filter_map(|area| area.overlap(whole)) {
+            Area { first: pixel(first), last: pixel(last) }
+                .cells()
+                .for_each(|it| self.pixels[number(it, 0)] = [u8::MAX; 4]);
+        }
     }
 
     /// Fills the pixel of each cell, so that not even one is lost from afar. The page gives the mark its colour.
@@ -137,8 +160,8 @@ struct Blend {
 
 impl Blend {
     #[inline]
-    fn add(&mut self, sample: Cell, colour: Colour) {
-        let ([red, green, blue], sum) = (bytes(colour), &mut self.sums[number(sample, self.merged)]);
+    fn add(&mut self, sample: Cell, [red, green, blue]: [u8; 3]) {
+        let sum = &mut self.sums[number(sample, self.merged)];
         sum.iter_mut().zip([red, green, blue, 1]).for_each(|(sum, part)| *sum += u16::from(part));
     }
 

@@ -44,7 +44,8 @@ fn types<'a>(lines: &[&'a str]) -> Vec<Type<'a>> {
 fn variable(declaration: &str, structures: Option<&[Type<'_>]>) -> String {
     let (kind, name) = declaration.rsplit_once(' ').unwrap();
     assert!(!kind.ends_with("bool"), "{declaration}: the runtimes do not agree on the size of a bool");
-    let is_structure = |name| structures.is_some_and(|all| all.iter().any(|it| it.name == name && !it.members.is_empty()));
+    let is_structure =
+        |name| structures.is_some_and(|all| all.iter().any(|it| it.name == name && !it.members.is_empty()));
     match kind.strip_suffix('*') {
         Some(target) if is_structure(target) => format!("ref {target} {name}"),
         Some(target) if structures.is_some() && target.ends_with('*') => format!("out IntPtr {name}"),

@@ -34,6 +34,11 @@ impl Scene {
         Ok(())
     }
 
+    /// The smallest rectangle that holds all of a multi.
+    pub fn multi_footprint(&self, serial: Serial) -> Option<Area> {
+        self.multis.get(&serial).map(Placement::footprint)
+    }
+
     /// Moves a multi. What stands on it is the host's to move.
     ///
     /// As in the server, it goes to the end of the order of placement if its footprint enters or leaves a sector.

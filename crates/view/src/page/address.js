@@ -10,20 +10,25 @@ const SETTLE_MS = 200;
 let timer = 0;
 
 function toHash() {
-  const { map, camera, floor, mover, layers, cell, from, to, finding } = state;
+  const { map, source, camera, floor, mover, colours, layers, cell, from, to, finding, region, find } = state;
   const usual = defaultView();
   const digits = camera.scale > 4 ? 2 : 0;
   const entries = Object.entries({
     map,
+    source,
     at: camera.scale ? [camera.x, camera.y].map((value) => Number(value.toFixed(digits))) : null,
     zoom: camera.scale ? Number(camera.scale.toPrecision(4)) : null,
     floor: floor === usual.floor ? null : floor,
     mover: mover === usual.mover ? null : mover,
+    colours: colours === usual.colours ? null : colours,
     layers: String(layers) === String(usual.layers) ? null : layers,
     cell,
     from,
     to,
-    finding,
+    // A finding's key begins with its map, which mostly goes without saying.
+    finding: finding?.replace(new RegExp(`^${map}:`), "") ?? null,
+    region,
+    find,
   });
   const given = entries.filter(([, value]) => value !== null).map(([key, value]) => [key, String(value)]);
   return `#${new URLSearchParams(given)}`.replaceAll("%2C", ",").replaceAll("%40", "@");
@@ -42,7 +47,11 @@ function fromHash() {
   view.floor = numbers("floor", /^-?\d{1,4}$/)?.[0] ?? (values.get("floor") === "lowest" ? "lowest" : "top");
   view.mover = values.get("mover")?.match(/^[a-z,-]{1,80}$/i)?.[0] ?? view.mover;
   if (values.has("layers")) view.layers = LAYERS.filter((layer) => values.get("layers")?.split(",").includes(layer));
-  return { ...view, cell: spot("cell"), from: spot("from"), to: spot("to"), finding: values.get("finding") };
+  view.source = /** @type {const} */ (["live", "files"]).find((source) => source === values.get("source")) ?? null;
+  if (values.get("colours") === "heights") view.colours = "heights";
+  view.finding = values.get("finding")?.replace(/^(?!.*:)/, `${view.map ?? 0}:`) ?? null;
+  [view.region, view.find] = [values.get("region"), values.get("find")];
+  return { ...view, cell: spot("cell"), from: spot("from"), to: spot("to") };
 }
 
 function record() {
@@ -65,11 +74,7 @@ export function startAddress() {
   };
   read();
   addEventListener("popstate", read);
-  watch(
-    () => [state.map, state.floor, state.mover, state.layers, state.cell, state.from, state.to, state.finding],
-    soon,
-  );
-  watch(() => [state.camera], soon);
+  watch(() => [toHash()], soon);
 }
 
 function soon() {

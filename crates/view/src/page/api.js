@@ -8,7 +8,8 @@ const ASK_AGAIN = 202;
 
 /** @param {string} name @param {Record<string, unknown>} values */
 export function address(name, values) {
-  return `api/${name}?${new URLSearchParams(Object.entries(values).map(([key, value]) => [key, String(value)]))}`;
+  const given = Object.entries(values).filter(([, value]) => value !== null);
+  return `api/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
 }
 
 /**
@@ -18,7 +19,12 @@ export function address(name, values) {
  */
 export function about(name, values) {
   const map = facet();
-  return map ? address(name, { map: map.index, edition: map.edition, ...values }) : null;
+  return map ? address(name, { map: map.index, source: map.source, edition: map.edition, ...values }) : null;
+}
+
+/** The same for a question about the whole shard. @param {string} name @param {Record<string, unknown>} values */
+export function aboutShard(name, values) {
+  return state.news && address(name, { source: state.source, reading: state.news.reading, ...values });
 }
 
 /**
@@ -42,10 +48,12 @@ export const wording = (error) => (error instanceof Error ? error.message : Stri
  * read the files again.
  * @param {() => string | null} question Its address, or null if there is nothing to ask.
  * @param {(answer: Answer<any>) => void} take
- * @param {{ keepsLast?: boolean }} options Whether the last answer stays until the next has come.
+ * @param {() => unknown} [subject] While this is the same, the last value stays until the next has come.
  */
-export function keepAsking(question, take, { keepsLast = false } = {}) {
+export function keepAsking(question, take, subject) {
   let [asking, asked, hasFailed] = [new AbortController(), /** @type {string | null} */ (null), false];
+  /** @type {{ value?: unknown, subject?: unknown }} */
+  let last = {};
   watch(
     () => [question(), state.isStopped, state.news?.reading],
     async () => {
@@ -54,15 +62,18 @@ export function keepAsking(question, take, { keepsLast = false } = {}) {
       asking.abort();
       [asking, asked, hasFailed] = [new AbortController(), url, false];
       const { signal } = asking;
-      if (!url || !keepsLast) take({});
+      if (!subject || subject() !== last.subject) last = { subject: subject?.() };
+      take({ value: last.value, isOld: true });
       if (!url) return;
       try {
         const value = await (await ask(url, signal)).json();
-        if (!signal.aborted) take({ value });
+        if (signal.aborted) return;
+        last.value = value;
+        take({ value });
       } catch (error) {
         if (signal.aborted) return;
         hasFailed = true;
-        take({ error: wording(error) });
+        take({ value: last.value, isOld: true, error: wording(error) });
       }
     },
   );

@@ -1,7 +1,7 @@
 // Which part of the map is in the window, and moving it smoothly.
 
-import { byId } from "./dom.js";
-import { facet, state, update, watch } from "./state.js";
+import { byId, part } from "./dom.js";
+import { facet, narrow, state, update, watch } from "./state.js";
 
 /** @import { Box, Spot } from "./types.js" */
 
@@ -10,6 +10,8 @@ export const canvas = byId("map", HTMLCanvasElement);
 const [LEAST_SCALE, MOST_SCALE] = [1 / 256, 96];
 /** The scale at which a place is shown after going there. */
 export const CLOSE_SCALE = 20;
+/** With their margin, in a wide window. */
+const CARDS_WIDTH = 345;
 /** A movement has covered two thirds of its way after this long. */
 const EASE_MS = 70;
 const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -40,6 +42,10 @@ export function toMap(left, top) {
 /** The pixel at the middle of a cell. @param {Spot} cell */
 export const middleOf = ([x, y]) => toScreen(x + 0.5, y + 0.5);
 
+/** Whether a pixel is in the window, or within a margin round it. @param {[number, number]} point */
+export const isInWindow = ([x, y], margin = 0) =>
+  x >= -margin && y >= -margin && x < size.width + margin && y < size.height + margin;
+
 /** @param {number} left @param {number} top @returns {[number, number]} */
 export function cellAt(left, top) {
   const [x, y] = toMap(left, top);
@@ -52,6 +58,9 @@ export function isOnMap([x, y]) {
   return map !== undefined && x >= 0 && y >= 0 && x < map.width && y < map.height;
 }
 
+/** @param {Box} box @param {Spot} cell */
+export const holds = ([west, north, east, south], [x, y]) => x >= west && x <= east && y >= north && y <= south;
+
 /** The least box around some others. @param {Box[]} boxes @returns {Box} */
 export function around(boxes) {
   const { min, max } = Math;
@@ -61,15 +70,21 @@ export function around(boxes) {
 /** @param {Spot} cell @returns {Box} */
 export const boxOf = ([x, y]) => [x, y, x, y];
 
-/** A camera that shows all of a box, and fills at most a share of the window with it. @param {Box} box */
-export function framing([west, north, east, south], share = 0.5, mostScale = CLOSE_SCALE) {
-  const fitting = share * Math.min(size.width / (east - west + 1), size.height / (south - north + 1));
-  return { x: (west + east + 1) / 2, y: (north + south + 1) / 2, scale: clampScale(Math.min(fitting, mostScale)) };
+/** A camera that fits a box into a width and a height. @param {Box} box @param {number[]} room @param {number} most */
+function fitting([west, north, east, south], [width, height], most) {
+  const scale = Math.min(width / (east - west + 1), height / (south - north + 1), most);
+  return { x: (west + east + 1) / 2, y: (north + south + 1) / 2, scale: clampScale(scale) };
+}
+
+/** A camera that shows all of a box, clear of the cards. @param {Box} box */
+export function framing(box) {
+  const beside = [Math.max(size.width / 4, size.width - 2 * CARDS_WIDTH), size.height * 0.7];
+  return fitting(box, narrow.matches ? [size.width * 0.7, innerHeight * 0.3] : beside, CLOSE_SCALE);
 }
 
 function wholeMap() {
   const map = facet();
-  return map && framing([0, 0, map.width - 1, map.height - 1], 0.96, MOST_SCALE);
+  return map && fitting([0, 0, map.width - 1, map.height - 1], [size.width * 0.96, size.height * 0.96], MOST_SCALE);
 }
 
 /** Moves the map by some pixels, and zooms about a point. @param {number} dx @param {number} dy */
@@ -120,11 +135,21 @@ function startGliding() {
   glide.frame ||= requestAnimationFrame(step);
 }
 
+/** A card that opens may cover the chosen cell, or push it out of the window, so the cell is then brought back. */
+function resize() {
+  const cell = state.cell && state.camera.scale && isInWindow(middleOf(state.cell)) ? state.cell : null;
+  Object.assign(size, { width: canvas.clientWidth, height: canvas.clientHeight });
+  update({ camera: { ...state.camera } });
+  if (!cell) return;
+  const [[x, y], { left, top }] = [middleOf(cell), canvas.getBoundingClientRect()];
+  const isCovered = document.elementFromPoint(left + x, top + y)?.closest("#cards");
+  if (isCovered || !isInWindow([x, y], -40))
+    update({ camera: { ...state.camera, x: cell[0] + 0.5, y: cell[1] + 0.5 } });
+}
+
 export function startCamera() {
-  new ResizeObserver(() => {
-    Object.assign(size, { width: canvas.clientWidth, height: canvas.clientHeight });
-    update({ camera: { ...state.camera } });
-  }).observe(canvas);
+  const observer = new ResizeObserver(resize);
+  for (const element of [canvas, part("inspector")]) observer.observe(element);
   watch(
     () => [facet(), state.camera],
     () => {

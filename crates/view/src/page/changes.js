@@ -1,4 +1,4 @@
-// The list of what the last save changed, cut off and joined.
+// The list of the cells that were last changed, and of what that cut off and joined.
 
 import { jump } from "./address.js";
 import { framing } from "./camera.js";
@@ -18,14 +18,13 @@ function entry(title, place, go) {
 function areaEntry({ kind, at, size }) {
   const title = make("b", kind, `${counted(size, "position")} ${kind.replace("-", " ")}`);
   const reach = Math.sqrt(size);
-  const camera = () => framing([at[0] - reach, at[1] - reach, at[0] + reach, at[1] + reach], 0.9);
+  const camera = () => framing([at[0] - reach, at[1] - reach, at[0] + reach, at[1] + reach]);
   return entry(title, at, () => jump({ marked: at, camera: camera(), cell: at }));
 }
 
 function areas() {
   const { value, error } = state.regions;
   if (!value) return [make("p", "note", error ?? "Looking for areas that were cut off or joined…")];
-  if (!value.isKnown) return [make("p", "note", "This is known only for the mover that was in view during the save.")];
   if (value.count === 0) return [make("p", "note", "No area was cut off or joined for this mover.")];
   const more = value.count - value.areas.length;
   return [make("ul", "", ...value.areas.map(areaEntry)), more > 0 && make("p", "note", `And ${more} smaller ones.`)];
@@ -35,14 +34,26 @@ function show() {
   const changed = facet()?.changed;
   part("changes-count").textContent = changed ? changed.count.toLocaleString("en", { notation: "compact" }) : "";
   if (!changed) {
-    const text = "Nothing has changed yet. Save the map or one of the shard's data files, and the changes show here.";
+    const text =
+      "Nothing has changed yet. Save the map, the shard's data files or its world, and the changed cells show here.";
     return fill(part("changes"), make("p", "note", text));
   }
   const groups = changed.groups.map(({ box, count }) =>
     entry(make("span", "", counted(count, "cell")), box.slice(0, 2), () => showBox(box)),
   );
-  const cells = groups.length > 0 ? make("ul", "", ...groups) : make("p", "note", "The last save changed no cell.");
+  const cells = make("ul", "", ...groups);
   fill(part("changes"), make("h3", "", "Cut off and joined"), ...areas(), make("h3", "", "Changed cells"), cells);
+}
+
+/** Says what a save did to the map. @param {Facet} before @param {Facet} now */
+function announce(before, now) {
+  const cells =
+    now.changed && now.changed.edition !== before.changed?.edition ? [counted(now.changed.count, "cell")] : [];
+  const lists = /** @type {const} */ (["spawners", "teleporters", "houses", "stuck"])
+    .filter((list) => JSON.stringify(before[list]) !== JSON.stringify(now[list]))
+    .map((list) => (list === "stuck" ? "the stuck places" : `the ${list}`));
+  const changed = new Intl.ListFormat("en").format([...cells, ...lists]);
+  if (changed) toast(`Updated: ${changed} changed.`);
 }
 
 export function startChanges() {
@@ -53,7 +64,7 @@ export function startChanges() {
     () => [facet()],
     () => {
       const now = facet();
-      if (now?.changed && now.index === last?.index) toast(`Updated: ${counted(now.changed.count, "cell")} changed.`);
+      if (now && now.index === last?.index && now.source === last.source) announce(last, now);
       last = now;
     },
   );

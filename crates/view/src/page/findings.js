@@ -2,12 +2,14 @@
 
 import { jump } from "./address.js";
 import { about, keepAsking } from "./api.js";
-import { around, boxOf, framing } from "./camera.js";
+import { around, boxOf, framing, isOnMap } from "./camera.js";
 import { button, byId, capitalised, counted, fill, make, part } from "./dom.js";
-import { goCommand } from "./inspector.js";
-import { state, update, watch } from "./state.js";
+import { gameCommand, goCommand, placeButton } from "./inspector.js";
+import { showBox } from "./navigation.js";
+import { mapAt, mapName, state, update, watch } from "./state.js";
+import { placeWords } from "./words.js";
 
-/** @import { Finding } from "./types.js" */
+/** @import { Finding, FindingShape } from "./types.js" */
 
 const PAGE = 100;
 const text = byId("finding-text", HTMLInputElement);
@@ -20,24 +22,45 @@ let isToBeFramed = false;
 /** @param {Finding} finding */
 const fails = ({ severity, accepted }) => severity !== "harmless" && accepted === null;
 
+/** Those that belong to no map are listed with every map. @param {Finding} finding */
+const isHere = ({ map }) => map === state.map || map === null;
+
 /** @param {Finding} finding */
 function choose({ key, at }) {
   if (key === state.finding) return update({ finding: null });
   isToBeFramed = true;
-  jump({ finding: key, marked: null, ...(at && { camera: framing(boxOf(at)), cell: at }) });
+  jump({ finding: key, marked: null, cell: at, ...(at && { camera: framing(boxOf(at)) }) });
 }
 
+/** Places that are off the map, and so would show nothing, are left out. */
 function frame() {
-  const shape = state.findingShape.value;
-  if (!shape || !isToBeFramed) return;
+  const [shape, { cell }] = [state.findingShape.value, state];
+  if (!shape || !isToBeFramed || state.findingShape.isOld) return;
   isToBeFramed = false;
-  const boxes = [...shape.places, ...shape.pocket].map(boxOf).concat(shape.boxes);
-  if (boxes.length > 0 && state.cell) update({ camera: framing(around(boxes)) });
+  const trap = shape.trap.filter(({ map }) => map === state.map).map(({ box }) => box);
+  const places = shape.map === state.map ? shape.places.filter(isOnMap).map(boxOf) : [];
+  if (cell) update({ camera: framing(around([boxOf(cell), ...places, ...trap, ...shape.boxes])) });
+}
+
+/** The teleporters from home, and the trap on each map. The finding stays chosen on the way. @param {FindingShape} shape */
+function way({ wayIn, trap }) {
+  const kept = { finding: state.finding };
+  const legs = wayIn.map(({ from, to }) =>
+    make("li", "", placeButton(from, placeWords(from), kept), " → ", placeButton(to, placeWords(to), kept)),
+  );
+  const parts = trap
+    .filter(({ map }) => mapAt(map)?.isOpen && (legs.length > 0 || trap.length > 1))
+    .map(({ map, box }) => button(() => showBox(box, map, kept), `The trap on ${mapName(map)}`));
+  return [
+    legs.length > 0 && make("h3", "", "The way in"),
+    legs.length > 0 && make("ol", "way", ...legs),
+    parts.length > 0 && make("div", "row", ...parts),
+  ];
 }
 
 /** @param {Finding} finding */
 function entry(finding) {
-  const { key, kind, severity, at, text, remedy, sources, accepted } = finding;
+  const { key, kind, severity, at, text, remedy, commands, sources, accepted } = finding;
   const isChosen = key === state.finding;
   const name = make("b", accepted === null ? severity : "accepted", kind);
   const title = make("span", "row", name, make("code", "", at?.join(", ")));
@@ -47,7 +70,9 @@ function entry(finding) {
     remedy && make("p", "", make("b", "", "Remedy: "), remedy),
     accepted !== null && make("p", "", make("b", "", "Accepted. "), accepted),
     ...sources.map((source) => make("code", "", source)),
-    at && goCommand(at),
+    ...commands.map(gameCommand),
+    at && !commands.some((command) => /^.go /i.test(command)) && goCommand(at),
+    ...(state.findingShape.value ? way(state.findingShape.value) : []),
   ];
   return make("li", isChosen ? "entry chosen" : "entry", head, isChosen && make("div", "more", ...more()));
 }
@@ -61,9 +86,14 @@ function showKinds(findings) {
 }
 
 function show() {
-  const [{ value: findings, error }, list] = [state.findings, part("finding-list")];
-  part("findings-count").textContent = findings ? String(findings.filter(fails).length) : error ? "!" : "…";
-  if (!findings) return fill(list, make("p", "note", capitalised(error ?? "auditing this map…")));
+  const [{ value, error, isOld }, list] = [state.findings, part("finding-list")];
+  const unread = [...(state.shard.value?.errors ?? []), ...(value?.errors ?? [])];
+  const findings = value?.findings.filter((finding) => isHere(finding) || finding.key === state.finding);
+  const count = findings && !isOld ? String(findings.filter((it) => fails(it) && isHere(it)).length) : error ? "" : "…";
+  part("findings-count").textContent = count + (error || unread.length > 0 ? "!" : "");
+  const troubles = [...unread.map((it) => `not audited: ${it}`), ...(error ? [error] : [])];
+  fill(part("finding-errors"), ...troubles.map((it) => make("p", "note bad", capitalised(it))));
+  if (!findings) return fill(list, !error && make("p", "note", "Auditing the shard…"));
   const offered = findings.filter((finding) => all.checked || fails(finding) || finding.key === state.finding);
   showKinds(offered);
   const words = text.value.toLowerCase().split(/\s+/);
@@ -77,17 +107,14 @@ function show() {
     show();
   };
   const others = findings.length > 0 ? `, but for ${counted(findings.length, "harmless or accepted finding")}` : "";
-  const nothing =
-    offered.length > 0 ? "No finding passes these filters." : `The audit finds nothing on this map${others}.`;
-  const hadFocus = list.contains(document.activeElement);
+  const clean = troubles.length > 0 ? "The rest has no findings" : "The audit finds nothing on this map";
+  const nothing = offered.length > 0 ? "No finding passes these filters." : `${clean}${others}.`;
   fill(
     list,
     make("ul", "", ...passing.slice(0, shown).map(entry)),
     passing.length === 0 && make("p", "note", nothing),
     passing.length > shown && make("p", "note", button(showMore, `Show more of the other ${passing.length - shown}`)),
   );
-  const chosen = list.querySelector(".chosen > button");
-  if (hadFocus && chosen instanceof HTMLElement) chosen.focus({ preventScroll: true });
 }
 
 export function startFindings() {
@@ -95,15 +122,19 @@ export function startFindings() {
     // Unless the list is open, the audit waits its turn behind the regions.
     () => {
       const isDue = state.tab === "findings" || state.regions.value || state.regions.error || state.findings.value;
-      return state.hasPicture && isDue ? about("findings", {}) : null;
+      return state.hasPicture && isDue ? about("findings", { reading: state.news?.reading }) : null;
     },
     (findings) => update({ findings }),
+    () => state.shard.value?.source,
   );
   keepAsking(
-    () => (state.finding && state.findings.value ? about("finding", { key: state.finding }) : null),
+    () => {
+      const isListed = state.findings.value?.findings.some(({ key }) => key === state.finding);
+      return isListed ? about("finding", { key: state.finding, reading: state.news?.reading }) : null;
+    },
     (findingShape) => update({ findingShape }),
   );
   for (const filter of [text, kind, all]) filter.addEventListener("input", show);
-  watch(() => [state.findings, state.finding], show);
+  watch(() => [state.findings, state.finding, state.findingShape, state.shard, state.map], show);
   watch(() => [state.findingShape], frame);
 }

@@ -1,15 +1,12 @@
-// Turns the mouse, touch and the keyboard into movements of the camera, and into clicks.
+// Turns the mouse and touch into movements of the camera, and into clicks.
 
-import { canvas, glideBy, halt, move, size, zoomBy } from "./camera.js";
+import { canvas, glideBy, halt, move, zoomBy } from "./camera.js";
 import { part } from "./dom.js";
-import { choose, clear, showWholeMap } from "./navigation.js";
-import { togglePicking } from "./route.js";
+import { choose, showWholeMap } from "./navigation.js";
 import { update } from "./state.js";
-import { shiftFloor } from "./toolbar.js";
 
 /** A press that moves less than this many pixels is a click. */
 const SLACK = 5;
-const KEY_PIXELS = 80;
 /** How long a map that is let go in motion goes on sliding. */
 const FLING_MS = 220;
 
@@ -36,7 +33,7 @@ function press(event) {
   canvas.setPointerCapture(event.pointerId);
   presses.set(event.pointerId, pointOf(event));
   Object.assign(drag, { distance: presses.size > 1 ? SLACK : 0, time: event.timeStamp, speed: [0, 0] });
-  update({ pointer: pointOf(event) });
+  update({ pointer: pointOf(event), usesKeys: false });
 }
 
 /** @param {PointerEvent} event */
@@ -58,7 +55,8 @@ function release(event) {
   if (!presses.delete(event.pointerId) || presses.size > 0) return;
   canvas.classList.remove("dragging");
   if (event.type === "pointercancel") return;
-  if (drag.distance < SLACK) choose(pointOf(event), event.shiftKey);
+  // A finger cannot hover or hold Shift, so its tap opens the card that tells of a teleporter.
+  if (drag.distance < SLACK) choose(pointOf(event), event.shiftKey || event.pointerType === "touch");
   else if (event.timeStamp - drag.time < 50) glideBy(drag.speed[0] * FLING_MS, drag.speed[1] * FLING_MS, FLING_MS);
 }
 
@@ -70,41 +68,6 @@ function turnWheel(event) {
   zoomBy(2 ** (-pixels / (event.ctrlKey && Math.abs(pixels) < 50 ? 60 : 170)), pointOf(event));
 }
 
-/** With the keyboard, the middle of the window stands in for the pointer. @param {number} dx @param {number} dy */
-function pan(dx, dy) {
-  update({ pointer: null });
-  glideBy(dx * KEY_PIXELS, dy * KEY_PIXELS);
-}
-
-/** @type {Record<string, (event: KeyboardEvent) => void>} */
-const KEYS = {
-  ArrowLeft: () => pan(1, 0),
-  ArrowRight: () => pan(-1, 0),
-  ArrowUp: () => pan(0, 1),
-  ArrowDown: () => pan(0, -1),
-  "+": () => zoomBy(2),
-  "=": () => zoomBy(2),
-  "-": () => zoomBy(0.5),
-  0: showWholeMap,
-  PageUp: () => shiftFloor(1),
-  PageDown: () => shiftFloor(-1),
-  Enter: (event) => choose([size.width / 2, size.height / 2], event.shiftKey),
-  Escape: clear,
-  r: togglePicking,
-  R: togglePicking,
-  "/": () => part("query").focus(),
-};
-
-/** @param {KeyboardEvent} event */
-function pressKey(event) {
-  const isForControl =
-    event.target instanceof Element &&
-    event.target.matches(event.key === "Enter" ? ":not(canvas, body)" : "select, input:not([type=checkbox])");
-  if (isForControl || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
-  event.preventDefault();
-  KEYS[event.key](event);
-}
-
 export function startGestures() {
   canvas.addEventListener("pointerdown", press);
   canvas.addEventListener("pointermove", slide);
@@ -112,7 +75,6 @@ export function startGestures() {
   canvas.addEventListener("pointercancel", release);
   canvas.addEventListener("pointerleave", () => update({ pointer: null }));
   canvas.addEventListener("wheel", turnWheel, { passive: false });
-  addEventListener("keydown", pressKey);
   part("zoom-in").addEventListener("click", () => zoomBy(2));
   part("zoom-out").addEventListener("click", () => zoomBy(0.5));
   part("fit").addEventListener("click", showWholeMap);

@@ -1,12 +1,16 @@
 // The card for the chosen cell, which says what `swb inspect` does.
 
 import { about, keepAsking } from "./api.js";
-import { button, capitalised, counted, fill, heading, make, part } from "./dom.js";
+import { holds } from "./camera.js";
+import { button, capitalised, choice, counted, make, showCard } from "./dom.js";
 import { toast } from "./live.js";
-import { setEnd } from "./navigation.js";
-import { facet, state, update, watch } from "./state.js";
+import { explainStuck, goTo, setEnd } from "./navigation.js";
+import { facet, isSame, mapAt, state, update, watch } from "./state.js";
+import { houseWords, placeWords, spawnerWords, stuckWords, teleporterWords } from "./words.js";
 
-/** @import { Floor, Inspection, Position, Report, StepReport, TileReport } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Floor, Inspection, Marker, Place, Position, Report, Spawner, Spot } from "./types.js" */
+/** @import { StepReport, TileReport } from "./types.js" */
 
 /** The directions as they lie on the map, row by row. */
 const COMPASS = ["NW", "N", "NE", "W", "", "E", "SW", "S", "SE"];
@@ -15,22 +19,27 @@ const ARROWS = "↖↑↗← →↙↓↘";
 /** @param {number[]} heights @param {number} z */
 const nearest = (heights, z) => heights.toSorted((a, b) => Math.abs(a - z) - Math.abs(b - z))[0];
 
-/** The command that takes a member of staff there, with a button to copy it. @param {Position} at */
-export function goCommand(at) {
-  const command = `[go ${at.join(" ")}`;
+/** A command to type in the game, with a button to copy it. @param {string} text */
+export function gameCommand(text) {
   const copy = () =>
-    navigator.clipboard.writeText(command).then(
-      () => toast(`Copied ${command}`),
+    navigator.clipboard.writeText(text).then(
+      () => toast(`Copied ${text}`),
       () => toast("The browser refused to copy. Select the command, and copy it by hand."),
     );
-  return make("div", "row", make("code", "command wide", command), button(copy, "Copy"));
+  return make("div", "row", make("code", "command wide", text), button(copy, "Copy"));
 }
+
+/** @param {Position} at */
+export const goCommand = (at) => gameCommand(`[go ${at.join(" ")}`);
+
+/** @param {number} number @param {number} digits */
+const hexadecimal = (number, digits) => `0x${number.toString(16).toUpperCase().padStart(digits, "0")}`;
 
 /** @param {TileReport} tile @param {string} heights @param {string[]} more */
 function tileLine({ kind = "land", id, name, flags, decoration }, heights, ...more) {
-  const number = `0x${id.toString(16).toUpperCase().padStart(4, "0")}`;
-  const facts = [`${kind.replace("-", " ")} ${number}`, ...more, ...flags].join(", ");
-  const source = decoration && make("small", "", `${decoration.type}, ${decoration.file}:${decoration.line}`);
+  const facts = [`${kind.replace("-", " ")} ${hexadecimal(id, 4)}`, ...more, ...flags].join(", ");
+  const { type, file, line, serial } = decoration ?? {};
+  const source = decoration && make("small", "", `${type}, ${file ? `${file}:${line}` : hexadecimal(serial ?? 0, 8)}`);
   return make(
     "li",
     "",
@@ -71,56 +80,87 @@ function steps({ z, steps }) {
   return [make("div", "compass", ...ways), reasons.length > 0 && make("ul", "reasons", ...reasons)];
 }
 
-/** @param {Inspection} inspection */
-function details({ z, regionSize, report }) {
-  const { x, y, surfaces, floors } = report;
-  const floor = floors.find((floor) => floor.z === z) ?? floors[0];
-  /** @type {Position} */
-  const at = [x, y, floor.z];
-  const choices = surfaces.map((height) =>
-    Object.assign(
-      button(() => update({ floor: height }), `z ${height}`),
-      { ariaPressed: String(height === floor.z) },
-    ),
+/** @param {Spawner} spawner */
+function boundsWords({ boxes, heights }) {
+  if (boxes.length === 0) return "It has no bounds.";
+  const [[west, north, east, south], others] = [boxes[0], boxes.length - 1];
+  const more = others > 0 ? `, and ${others} more` : heights ? `, z ${heights[0]} to ${heights[1]}` : "";
+  return `Bounds: ${west}, ${north} to ${east}, ${south}${more}.`;
+}
+
+/** @param {Place} place @param {string} words */
+export function placeButton({ map, at }, words, change = {}) {
+  const open = mapAt(map)?.isOpen ? mapAt(map) : undefined;
+  return Object.assign(
+    button(() => goTo(at, open?.index, change), words),
+    { disabled: !open },
   );
-  const spawners = facet()?.spawners.filter((it) => it.at[0] === x && it.at[1] === y) ?? [];
+}
+
+/** The shard's things on a cell, on every floor. @param {Spot} cell */
+function markers([x, y]) {
+  const { stuck = [], teleporters = [], spawners = [], houses = [] } = facet() ?? {};
+  /** @param {{ at: Position }} marker */
+  const isHere = ({ at }) => isSame(at, [x, y]);
+  /** @param {Marker} marker @param {string} words @param {Child[]} more */
+  const entry = ({ at, type, label }, words, ...more) =>
+    make("div", "marker", make("p", "", words), make("small", "", `${type} at z ${at[2]}, ${label}`), ...more);
   return [
-    goCommand(at),
-    make(
-      "div",
-      "row",
-      button(() => setEnd("from", at), "Route from here"),
-      button(() => setEnd("to", at), "Route to here"),
-    ),
-    report.no_surface && make("p", "bad", `No place to stand: ${report.no_surface}.`),
-    choices.length > 1 && make("div", "row", make("h3", "", "Floors"), make("div", "segments", ...choices)),
-    ...steps(floor),
+    ...stuck.filter(isHere).map((it) => {
+      const why = it.goal && button(() => explainStuck(it), `Why it cannot get to ${it.goal.join(", ")}`);
+      return make("div", "marker", make("p", "", `${stuckWords(it)}.`), why);
+    }),
+    ...teleporters.filter(isHere).map((it) => {
+      const ways = it.to.map((to) => placeButton(to, it.to.length === 1 ? "Follow" : placeWords(to)));
+      return entry(it, teleporterWords(it), make("div", "row", ...ways));
+    }),
+    ...spawners.filter(isHere).map((it) => entry(it, spawnerWords(it), make("small", "", boundsWords(it)))),
+    ...houses.filter(({ box }) => holds(box, [x, y])).map((it) => entry(it, houseWords(it))),
+  ];
+}
+
+/** @param {Inspection} inspection @param {Position} at */
+function details({ z, fault, nearest, regionSize, report }, at) {
+  const { x, y, surfaces, floors } = report;
+  const choices = surfaces.map((height) => choice(height === z, () => update({ cell: [x, y, height] }), `z ${height}`));
+  const instead =
+    surfaces.length === 0 && nearest && button(() => goTo(nearest), `Nearest place: ${nearest.join(", ")}`);
+  const ends = [button(() => setEnd("from", at), "Route from here"), button(() => setEnd("to", at), "Route to here")];
+  return [
+    fault && make("p", "bad", `No place to stand at z ${z}: ${fault}.`),
+    instead,
+    choices.length > (fault ? 0 : 1) &&
+      make("div", "row", make("h3", "", "Floors"), make("div", "segments", ...choices)),
+    ...markers(at),
+    make("div", "row", ...ends),
+    ...steps(floors.find((floor) => floor.z === z) ?? floors[0]),
     regionSize !== null && make("p", "dim", `In a region of ${counted(regionSize, "position")}.`),
     make("h3", "", "On this cell"),
-    ...spawners.map((it) => make("p", "", `A spawner of ${it.entries.join(", ")} `, make("small", "", it.source))),
     stack(report),
   ];
 }
 
-/**
- * After going to a position, changes the floor if it would hide that position.
- * @param {Inspection} inspection @param {number} wanted @returns {Floor}
- */
-function floorThatShows({ z, report: { surfaces } }, wanted) {
-  const height = nearest(surfaces, wanted);
-  if (height === undefined || (height === z && (typeof state.floor !== "number" || state.floor >= z)))
-    return state.floor;
+/** The floor in view, or another if that would hide the inspected height. @param {Inspection} inspection @returns {Floor} */
+function floorThatShows({ z, shown, report: { surfaces } }) {
+  const height = nearest(surfaces, z);
+  if (height === undefined || height === shown) return state.floor;
   return height === surfaces.at(-1) ? "top" : height === surfaces[0] ? "lowest" : height;
 }
 
 function show() {
-  const [{ cell }, { value, error }] = [state, state.inspection];
-  part("inspector").hidden = !cell;
-  if (!cell) return;
-  const own = value?.report.x === cell[0] && value.report.y === cell[1] ? value : undefined;
-  if (own && cell[2] !== undefined) update({ floor: floorThatShows(own, cell[2]), cell: [cell[0], cell[1]] });
-  const title = heading(`Cell ${cell[0]}, ${cell[1]}`, () => update({ cell: null }));
-  fill(part("inspector"), title, ...(own ? details(own) : [make("p", "dim", capitalised(error ?? "looking…"))]));
+  const [{ cell }, { value, error, isOld }] = [state, state.inspection];
+  const close = () => update({ cell: null });
+  if (!cell) return showCard("inspector", null, close);
+  const [[x, y, given], title] = [cell, `Cell ${cell[0]}, ${cell[1]}`];
+  if (error || !value || !isSame(cell, [value.report.x, value.report.y])) {
+    return showCard("inspector", title, close, make("p", "dim", capitalised(error ?? "looking…")));
+  }
+  if (given === value.z && !isOld) update({ floor: floorThatShows(value) });
+  /** @type {Position} */
+  const at = [x, y, given ?? value.z];
+  // The height of an old answer may be that of another floor.
+  const command = isOld && given === undefined ? gameCommand(`[go ${x} ${y}`) : goCommand(at);
+  showCard("inspector", title, close, command, ...details(value, at));
 }
 
 export function startInspector() {
@@ -128,10 +168,10 @@ export function startInspector() {
     () => {
       const { cell, mover, floor, regions } = state;
       // The answer says more once the regions are there.
-      return cell && about("inspect", { at: cell.slice(0, 2), mover, floor, regions: Boolean(regions.value) });
+      return cell && about("inspect", { at: cell, mover, floor, regions: Boolean(regions.value) });
     },
     (inspection) => update({ inspection }),
-    { keepsLast: true },
+    () => `${state.map} ${state.cell?.slice(0, 2)}`,
   );
   watch(() => [state.cell, state.inspection], show);
 }

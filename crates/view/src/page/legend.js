@@ -1,12 +1,13 @@
 // The list of layers, each with its switch and its key.
 
-import { fill, make, part } from "./dom.js";
+import { choice, fill, make, part } from "./dom.js";
 import { THINGS_SCALE } from "./painter.js";
-import { facet, isShown, LAYERS, state, update, watch } from "./state.js";
-import { CellMarks, COLOURS, spawnerMark, teleporterMark } from "./symbols.js";
+import { facet, hasGameColours, isShown, LAYERS, state, update, watch } from "./state.js";
+import { CellMarks, COLOURS, gateMark, heatMark, spawnerMark, stuckMark, teleporterMark } from "./symbols.js";
 import { DETAIL_SCALE } from "./tiles.js";
 
 /** @import { KeyEntry, Shard, Thing } from "./types.js" */
+/** @import { Child } from "./dom.js" */
 /** @import { Layer } from "./state.js" */
 
 const SWATCH = 16;
@@ -16,10 +17,12 @@ const TITLES = {
   terrain: "Terrain",
   regions: "Regions",
   steps: "Open directions",
-  things: "Decoration and scene",
+  things: "Doors and items",
+  houses: "Houses and boats",
   spawners: "Spawners",
   teleporters: "Teleporters",
-  changes: "Last save",
+  stuck: "Stuck places",
+  changes: "Last change",
 };
 
 /** @param {KeyEntry} entry */
@@ -41,6 +44,7 @@ function cellItem(label, ground, add) {
     const marks = new CellMarks();
     add(marks);
     pen.scale(SWATCH, SWATCH);
+    marks.drawBlocked(pen, SWATCH);
     marks.drawSteps(pen, SWATCH);
     marks.drawThings(pen, SWATCH);
   });
@@ -53,11 +57,29 @@ function ramp(stops) {
   return make("li", "ramp", bar, make("span", "", ...stops.map(({ label }) => make("span", "", `z ${label}`))));
 }
 
-/** @param {Shard["key"]} key @returns {Record<Layer, HTMLElement[]>} */
-function keys({ ground, terrain, things, regions }) {
+function colourChoices() {
+  const game = choice(hasGameColours(), () => update({ colours: "game" }), "Game's colours");
+  const heights = choice(!hasGameColours(), () => update({ colours: "heights" }), "Heights");
+  return make("li", "ramp", make("div", "segments", game, heights));
+}
+
+/** @param {Shard} shard @returns {Record<Layer, Child[]>} */
+function keys({ colours, key: { ground, terrain, things, regions } }) {
   const [grass, middle] = [css(ground[1]), SWATCH / 2];
+  const inGame = [
+    cellItem("darker: blocked", "#1d1f17", (marks) => marks.addBlocked(0, 0)),
+    item("paler: out of view", "#a3a89f"),
+  ];
+  const byHeight = [ramp(ground), ...terrain.map((entry) => item(entry.label, css(entry)))];
+  /** @param {CanvasRenderingContext2D} pen */
+  const outline = (pen) => Object.assign(pen, { strokeStyle: COLOURS.house, lineWidth: 2 }).strokeRect(2, 2, 12, 12);
   return {
-    terrain: [ramp(ground), ...terrain.map((entry) => item(entry.label, css(entry)))],
+    terrain: [colours !== null && colourChoices(), ...(hasGameColours() ? inGame : byHeight)],
+    houses: [item("its extent", grass, outline), item("private", `${COLOURS.house}90`, outline)],
+    stuck: [
+      item("someone was stuck", grass, (pen) => stuckMark(pen, middle, middle, 6)),
+      item("larger: more often", grass, (pen) => heatMark(pen, middle, middle, 9)),
+    ],
     regions: regions.map((entry) => item(entry.label, css(entry))),
     steps: [
       cellItem("can step", grass, (marks) => marks.addSteps(0, 0, 0b01111101)),
@@ -65,7 +87,9 @@ function keys({ ground, terrain, things, regions }) {
     ],
     things: things.map((entry) => {
       const thing = /** @type {Thing} */ (entry.label);
-      return cellItem(thing === "multi" ? "house or boat" : thing, css(entry), (marks) => marks.addThing(0, 0, thing));
+      return cellItem(thing === "multi" ? "part of a house" : thing, css(entry), (marks) =>
+        marks.addThing(0, 0, thing),
+      );
     }),
     spawners: [
       item("spawner", grass, (pen) => spawnerMark(pen, middle, middle, 6)),
@@ -74,7 +98,10 @@ function keys({ ground, terrain, things, regions }) {
         Object.assign(pen, { strokeStyle: COLOURS.spawner, lineWidth: 1.5 }).strokeRect(3, 3, 10, 10);
       }),
     ],
-    teleporters: [item("a click goes to its other end", grass, (pen) => teleporterMark(pen, middle, middle, 6))],
+    teleporters: [
+      item("teleporter", grass, (pen) => teleporterMark(pen, middle, middle, 6)),
+      item("moongate", grass, (pen) => gateMark(pen, middle, middle, 5)),
+    ],
     changes: [item("changed", COLOURS.change), item("cut off or enclosed", COLOURS.region)],
   };
 }
@@ -91,6 +118,8 @@ function remarkOf(layer) {
       return camera.scale < THINGS_SCALE ? "zoom in" : "";
     case "spawners":
     case "teleporters":
+    case "houses":
+    case "stuck":
       return map ? (map[layer].length || "none").toLocaleString("en") : "";
     case "changes":
       return map?.changed ? "" : "none yet";
@@ -106,6 +135,7 @@ function section(layer) {
     make("small", ""),
     make("ul", ""),
   ];
+  const whole = make("div", "layer", make("label", "", box, TITLES[layer], remark), key);
   box.id = `layer-${layer}`;
   box.addEventListener("change", () => {
     update({ layers: LAYERS.filter((other) => (other === layer ? box.checked : isShown(other))) });
@@ -118,10 +148,14 @@ function section(layer) {
     },
   );
   watch(
-    () => [state.shard.value === undefined],
-    () => state.shard.value && fill(key, ...keys(state.shard.value.key)[layer]),
+    () => [state.shard.value?.colours, state.shard.value?.source, state.colours],
+    () => {
+      if (state.shard.value) fill(key, ...keys(state.shard.value)[layer]);
+      // The data files know nothing of these.
+      whole.hidden = (layer === "houses" || layer === "stuck") && state.shard.value?.source !== "live";
+    },
   );
-  return make("div", "layer", make("label", "", box, TITLES[layer], remark), key);
+  return whole;
 }
 
 export function startLegend() {

@@ -1,8 +1,8 @@
 // Follows the server, and says how things stand: loading, failed, stopped, or a save that cannot be shown.
 
-import { about, address, ask, keepAsking } from "./api.js";
+import { about, aboutShard, address, ask, keepAsking } from "./api.js";
 import { capitalised, fill, make, part } from "./dom.js";
-import { facet, mapName, state, update, watch } from "./state.js";
+import { facet, mapAt, state, update, watch } from "./state.js";
 
 const RETRY_MS = 1500;
 
@@ -30,28 +30,28 @@ async function listen() {
 export function startLive() {
   listen();
   keepAsking(
-    () => state.news && address("shard", { reading: state.news.reading }),
-    (shard) => update({ shard: { ...state.shard, error: undefined, ...shard } }),
-    { keepsLast: true },
+    () => aboutShard("shard", {}),
+    (shard) => update({ shard }),
+    () => "the shard",
   );
   watch(
     () => [state.shard, state.map],
-    () => state.map === null && state.shard.value && update({ map: state.shard.value.maps[0]?.index ?? null }),
+    () => state.map === null && update({ map: state.shard.value?.maps.find((map) => map.isOpen)?.index ?? null }),
   );
   keepAsking(
-    () => (state.news && state.map !== null ? address("map", { map: state.map, reading: state.news.reading }) : null),
+    () => (state.map === null ? null : aboutShard("map", { map: state.map })),
     (answer) => {
-      const old = facet();
-      if (old && (answer.error || answer.value?.edition === old.edition)) return;
-      update({ facet: answer, hasPicture: false, marked: null });
+      const [old, { value }] = [facet(), answer];
+      const isKnown = value ? value.edition === old?.edition && value.source === old?.source : !answer.error;
+      if (!old || !isKnown) update({ facet: answer, hasPicture: false, marked: null });
     },
-    { keepsLast: true },
+    () => `${state.map} ${state.source}`,
   );
   keepAsking(
     () => (state.hasPicture ? about("regions", { mover: state.mover }) : null),
     (regions) => update({ regions }),
   );
-  watch(() => [state.news, state.isStopped], showStanding);
+  watch(() => [state.news, state.isStopped, state.shard], showStanding);
   watch(() => [state.facet, state.shard, state.map, state.isStopped], showCurtain);
   watch(() => [facet(), state.shard], showWarnings);
 }
@@ -68,14 +68,17 @@ export function toast(text) {
 
 function showStanding() {
   const { news, isStopped } = state;
-  const problems = news?.activity === "watching" ? news.problems : [];
-  const standing = isStopped ? "stopped" : problems.length ? "problem" : (news?.activity ?? "connecting");
+  const problems = news?.activity === "watching" ? [...news.problems, ...(state.shard.value?.problems ?? [])] : [];
+  const errors = state.shard.value?.errors ?? [];
+  const trouble = problems.length > 0 ? "problem" : errors.length > 0 ? "incomplete" : null;
+  const standing = isStopped ? "stopped" : (trouble ?? news?.activity ?? "connecting");
   const [label, meaning] = {
     connecting: ["Connecting", ""],
-    watching: ["Live", "The map follows its files as they are saved"],
+    watching: ["Watching", "The map follows each save"],
     waiting: ["Saving…", "Files are being written; waiting until they are quiet"],
     reading: ["Reading…", "Reading the files again"],
     problem: ["Out of date", "The last save cannot be shown"],
+    incomplete: ["Incomplete", "Some of the shard's files cannot be read; Findings says which"],
     stopped: ["Stopped", "The server does not answer"],
   }[standing];
   Object.assign(part("live"), { textContent: label, title: meaning }).dataset.state = standing;
@@ -89,7 +92,7 @@ function showStanding() {
 
 function showCurtain() {
   const error = state.facet.error ?? state.shard.error;
-  const name = mapName(state.map) ?? "the map";
+  const name = mapAt(state.map)?.name ?? "the map";
   const curtain = Object.assign(part("curtain"), { hidden: facet() !== undefined, className: error ? "failed" : "" });
   const text = error ? `${capitalised(name)} cannot be shown: ${error}` : `Reading ${name}…`;
   fill(curtain, make("p", "", state.isStopped ? "Nothing can be shown without the server." : text));
@@ -97,7 +100,7 @@ function showCurtain() {
 
 function showWarnings() {
   const warnings = [...(state.shard.value?.warnings ?? []), ...(facet()?.warnings ?? [])];
-  const [box, title] = [part("warnings"), `▲ Warnings about the files (${warnings.length})`];
-  box.hidden = warnings.length === 0;
-  fill(box, make("summary", "", title), make("ul", "", ...warnings.map((warning) => make("li", "", warning))));
+  part("warnings").hidden = warnings.length === 0;
+  part("warnings-count").textContent = String(warnings.length);
+  fill(part("warning-list"), ...warnings.map((warning) => make("li", "", warning)));
 }

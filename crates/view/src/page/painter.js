@@ -5,7 +5,7 @@ import { part } from "./dom.js";
 import { drawMarks } from "./marks.js";
 import { beginPicture, endPicture, retryFailures } from "./pieces.js";
 import { showPointer } from "./pointer.js";
-import { facet, isShown, state, update, watch } from "./state.js";
+import { facet, hasGameColours, isShown, state, update, watch } from "./state.js";
 import { COLOURS } from "./symbols.js";
 import { drawCells, drawTiles } from "./tiles.js";
 
@@ -22,23 +22,28 @@ let isDue = false;
 function markedPlaces() {
   const areas = isShown("changes") && !state.marked ? (state.regions.value?.areas ?? []) : [];
   const cutOff = areas.filter(({ kind }) => kind === "cut-off").slice(0, AREAS_FILLED);
-  return [state.marked, state.journey.value?.enclosed, ...cutOff.map(({ at }) => at)].filter((at) => at);
+  return [state.marked, state.journey.value?.enclosure?.at, ...cutOff.map(({ at }) => at)].filter((at) => at);
 }
 
 /** @param {Facet} map */
 function drawLayers(map) {
   const { mover, floor, camera } = state;
+  // The server passes over the colours' digest, which is there so that the address changes with their file.
+  const terrain = hasGameColours() ? { layer: "colours", digest: state.shard.value?.colours } : { layer: "terrain" };
   const hasRegions = state.regions.value !== undefined;
   Object.assign(pen, { fillStyle: isShown("terrain") ? "#1b2129" : "#5d6875" });
   pen.fillRect(...toScreen(0, 0), map.width * camera.scale, map.height * camera.scale);
-  if (isShown("terrain")) drawTiles(pen, map, { layer: "terrain", mover, floor });
+  if (isShown("terrain")) drawTiles(pen, map, { ...terrain, mover, floor });
   pen.globalAlpha = 0.92;
   if (isShown("regions") && hasRegions) drawTiles(pen, map, { layer: "regions", mover, floor });
   if (isShown("things") && camera.scale >= THINGS_SCALE) drawTiles(pen, map, { layer: "things", mover, floor });
-  pen.globalAlpha = 0.6;
+  pen.globalAlpha = 0.55;
   for (const at of hasRegions ? markedPlaces() : [])
     drawTiles(pen, map, { layer: "region", mover, at }, COLOURS.region);
   if (isShown("changes") && map.changed?.count) drawTiles(pen, map, { layer: "changes" }, COLOURS.change);
+  if (state.findingShape.value?.trap.some((part) => part.map === map.index)) {
+    drawTiles(pen, map, { layer: "trap", key: state.finding, reading: state.news?.reading }, COLOURS.finding);
+  }
   pen.globalAlpha = 1;
   drawCells(pen, map);
   drawMarks(pen, map);
@@ -51,7 +56,7 @@ function paint() {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, size.width, size.height);
   const map = facet();
-  if (!map || !state.camera.scale) return;
+  if (!map || !state.shard.value || !state.camera.scale) return;
   beginPicture();
   drawLayers(map);
   showPointer();

@@ -1,35 +1,41 @@
 // Says what is under the pointer, or with no pointer, in the middle of the window.
 
-import { canvas, cellAt, isOnMap, size } from "./camera.js";
+import { canvas, cellAt, holds, isOnMap, size } from "./camera.js";
 import { fill, make, part } from "./dom.js";
-import { markerAt, teleporterAt } from "./navigation.js";
-import { facet, isShown, mapName, state } from "./state.js";
+import { markerAt } from "./navigation.js";
+import { facet, isShown, state } from "./state.js";
 import { describeCell } from "./tiles.js";
-
-/** @import { Box } from "./types.js" */
+import { houseWords, spawnerWords, stuckWords, teleporterWords } from "./words.js";
 
 /** @param {[number, number]} cell */
-function regionNames([x, y]) {
-  /** @param {Box} box */
-  const holds = ([west, north, east, south]) => x >= west && x <= east && y >= north && y <= south;
-  const regions = state.shard.value?.names.filter(({ map, boxes }) => map === state.map && boxes?.some(holds));
+function regionNames(cell) {
+  const regions = state.shard.value?.names.filter(
+    ({ map, boxes }) => map === state.map && boxes?.some((box) => holds(box, cell)),
+  );
   return [...new Set(regions?.map(({ name }) => name))];
 }
 
-function showTip() {
-  const { pointer } = state;
-  const teleporter = pointer && teleporterAt(pointer);
-  const spawner = pointer && isShown("spawners") && markerAt(facet()?.spawners ?? [], pointer);
-  const [tip, marker] = [part("tip"), teleporter || spawner];
-  canvas.classList.toggle("over-link", Boolean(teleporter));
-  tip.hidden = !marker;
-  if (!pointer || !marker) return;
-  let text = spawner ? `Spawner of ${spawner.entries.join(", ") || "nothing"}` : "";
-  if (teleporter) {
-    const map = teleporter.toMap === state.map ? "" : ` on ${mapName(teleporter.toMap) ?? "a map that is not open"}`;
-    text = `Teleporter to ${teleporter.to.join(", ")}${map}`;
-  }
-  fill(tip, text, make("small", "", marker.source));
+/** What the marker at a pixel is, and a detail. @param {[number, number]} point */
+function describeMarker(point) {
+  const [stuck, teleporter, spawner] = [
+    markerAt("stuck", point),
+    markerAt("teleporters", point),
+    markerAt("spawners", point),
+  ];
+  canvas.classList.toggle("over-link", Boolean(stuck || teleporter) && !state.picking);
+  if (stuck) return [stuckWords(stuck), "Click to see why"];
+  if (teleporter) return [teleporterWords(teleporter), teleporter.label];
+  if (spawner) return [spawnerWords(spawner), spawner.label];
+  const house = isShown("houses") && facet()?.houses.find(({ box }) => holds(box, cellAt(...point)));
+  return house ? [houseWords(house), house.label] : undefined;
+}
+
+/** @param {[number, number] | null} pointer */
+function showTip(pointer) {
+  const [tip, words] = [part("tip"), pointer && describeMarker(pointer)];
+  tip.hidden = !words;
+  if (!pointer || !words) return;
+  fill(tip, words[0], make("small", "", words[1]));
   tip.style.left = `${Math.min(pointer[0] + 14, size.width - tip.offsetWidth - 4)}px`;
   tip.style.top = `${Math.min(pointer[1] + 16, size.height - tip.offsetHeight - 4)}px`;
 }
@@ -44,11 +50,13 @@ function showScale() {
 }
 
 export function showPointer() {
-  const cell = cellAt(...(state.pointer ?? [size.width / 2, size.height / 2]));
+  /** @type {[number, number]} */
+  const point = state.pointer ?? [size.width / 2, size.height / 2];
+  const cell = cellAt(...point);
   const found = isOnMap(cell) ? describeCell(cell) : undefined;
   part("coordinates").textContent = [...cell, ...(typeof found?.z === "number" ? [found.z] : [])].join(", ");
   const words = isOnMap(cell) ? [found?.look, found?.thing, ...regionNames(cell)] : ["off the map"];
   part("under").textContent = words.filter((word) => word).join(" · ");
-  showTip();
+  showTip(state.pointer);
   showScale();
 }

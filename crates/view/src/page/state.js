@@ -1,15 +1,17 @@
 // All that the page knows. Each other module changes it with `update` and follows it with `watch`.
 
-/** @import { Answer, Facet, Finding, FindingShape, Floor, Inspection, Journey } from "./types.js" */
-/** @import { News, Position, RegionChanges, Shard, Spot } from "./types.js" */
+/** @import { Answer, Audit, Facet, FindingShape, Floor, Found, Hindrance, Inspection } from "./types.js" */
+/** @import { Journey, News, Position, RegionChanges, Shard, Source, Spot } from "./types.js" */
 
 export const LAYERS = /** @type {const} */ ([
   "terrain",
   "regions",
   "steps",
   "things",
+  "houses",
   "spawners",
   "teleporters",
+  "stuck",
   "changes",
 ]);
 /** @typedef {(typeof LAYERS)[number]} Layer */
@@ -18,14 +20,18 @@ export const LAYERS = /** @type {const} */ ([
 export const defaultView = () => ({
   /** @type {number | null} */
   map: null,
+  /** With none, the program chooses. @type {Source | null} */
+  source: null,
   /** The middle of the window in cells, and the pixels along a cell. A scale of 0 asks for the whole map. */
   camera: { x: 0, y: 0, scale: 0 },
   /** @type {Floor} */
   floor: "top",
   mover: "creature,doors",
+  /** The colours of the terrain, if the client has the game's. @type {"game" | "heights"} */
+  colours: "game",
   /** @type {Layer[]} */
   layers: LAYERS.filter((layer) => layer !== "regions"),
-  /** The cell that is inspected. With a height, the floor is still to be chosen so that it shows. @type {Spot | null} */
+  /** The cell that is inspected. Without a height, it is inspected on the floor in view. @type {Spot | null} */
   cell: null,
   /** @type {Spot | null} */
   from: null,
@@ -33,18 +39,28 @@ export const defaultView = () => ({
   to: null,
   /** The key of the chosen finding. @type {string | null} */
   finding: null,
+  /** The name of the region that is outlined. @type {string | null} */
+  region: null,
+  /** What things are sought by. @type {string | null} */
+  find: null,
 });
+
+/** A narrow window has room for the panel or for the cards, and not for both. `style.css` has the same width. */
+export const narrow = matchMedia("(max-width: 760px)");
 
 export const state = {
   ...defaultView(),
-  /** The end of the route that the next click sets. @type {"from" | "to" | null} */
+  /** The end of the route that the next click sets, or the start of a new one. @type {"from" | "to" | "new" | null} */
   picking: null,
   /** A position whose whole region is marked. @type {Position | null} */
   marked: null,
   /** Where the pointer is, in pixels. @type {[number, number] | null} */
   pointer: null,
-  /** @type {"layers" | "findings" | "changes"} */
+  /** Whether a key was used since the pointer was. */
+  usesKeys: false,
+  /** @type {"layers" | "findings" | "stuck" | "changes"} */
   tab: "layers",
+  isPanelOpen: !narrow.matches,
   isStopped: false,
   /** Whether a picture has been complete since the map was read. Slow work waits for that. */
   hasPicture: false,
@@ -63,7 +79,11 @@ export const state = {
   inspection: {},
   /** @type {Answer<Journey>} */
   journey: {},
-  /** @type {Answer<Finding[]>} */
+  /** @type {Answer<Hindrance | null>} */
+  hindrance: {},
+  /** @type {Answer<Found>} */
+  found: {},
+  /** @type {Answer<Audit>} */
   findings: {},
   /** @type {Answer<FindingShape>} */
   findingShape: {},
@@ -100,8 +120,19 @@ export function watch(read, react) {
 /** The map that is chosen, once it has been read. */
 export const facet = () => (state.facet.value?.index === state.map ? state.facet.value : undefined);
 
-/** @param {number | null} index */
-export const mapName = (index) => state.shard.value?.maps.find((map) => map.index === index)?.name;
+/** The change that lets the cards be seen. */
+export const roomForCards = () => (narrow.matches ? { isPanelOpen: false } : {});
+
+/** @param {number | string | null} index A text is the name of a map that the shard does not have. */
+export const mapAt = (index) => state.shard.value?.maps.find((map) => map.index === index);
+
+/** @param {number | string | null} index */
+export const mapName = (index) => mapAt(index)?.name ?? (typeof index === "string" ? index : `map ${index}`);
 
 /** @param {Layer} layer */
 export const isShown = (layer) => state.layers.includes(layer);
+
+export const hasGameColours = () => state.colours === "game" && Boolean(state.shard.value?.colours);
+
+/** Whether two places are the same, as far as both have a height. @param {Spot | null} a @param {Spot | null} b */
+export const isSame = (a, b) => Boolean(a && b && a.every((value, axis) => value === (b[axis] ?? value)));

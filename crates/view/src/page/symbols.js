@@ -13,6 +13,10 @@ export const COLOURS = {
   route: "#ffffff",
   chosen: "#ffffff",
   finding: "#ff5a36",
+  gate: "#38b6ff",
+  house: "#e0b4f5",
+  found: "#3ff5d0",
+  stuck: "#ff3b1f",
 };
 
 /** The cell that each direction leads to, from north, clockwise. */
@@ -46,6 +50,34 @@ export function teleporterMark(pen, x, y, radius) {
   Object.assign(pen, { strokeStyle: "#fff", lineWidth: radius > 4 ? 1.5 : 1 }).stroke();
 }
 
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
+export function gateMark(pen, x, y, radius) {
+  pen.beginPath();
+  pen.ellipse(x, y, radius * 0.8, radius * 1.25, 0, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: COLOURS.gate }).fill();
+  strokeEdged(pen, "#fff", 1.25);
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
+export function stuckMark(pen, x, y, radius) {
+  const arm = radius * 0.65;
+  pen.beginPath();
+  for (const side of [-arm, arm]) {
+    pen.moveTo(x - arm, y - side);
+    pen.lineTo(x + arm, y + side);
+  }
+  strokeEdged(pen, "#fff", radius > 4 ? 2.5 : 1.25);
+}
+
+/** A glow that adds up with those near it. @param {Pen} pen @param {number} x @param {number} y @param {number} radius */
+export function heatMark(pen, x, y, radius) {
+  const glow = pen.createRadialGradient(x, y, 0, x, y, radius);
+  glow.addColorStop(0, "#ffd23fd0");
+  glow.addColorStop(0.4, `${COLOURS.stuck}a0`);
+  glow.addColorStop(1, `${COLOURS.stuck}00`);
+  Object.assign(pen, { fillStyle: glow }).fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+}
+
 /** A pill with a few letters in it. @param {Pen} pen @param {number} x @param {number} y @param {string} text */
 export function badge(pen, x, y, text, colour = "#fff") {
   Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
@@ -64,6 +96,7 @@ export class CellMarks {
   plainSpokes = new Path2D();
   arrows = new Path2D();
   things = new Path2D();
+  blocked = new Path2D();
 
   /** A spoke for each open direction, and an arrowhead where there is no way back. */
   addSteps(x = 0, y = 0, open = 0, oneWay = 0) {
@@ -90,10 +123,28 @@ export class CellMarks {
     if (thing === "mobile") this.things.roundRect(x + 0.22, y + 0.22, 0.56, 0.56, 0.28);
   }
 
+  /** Hatching, since the game has dark colours of its own. @param {number} x @param {number} y */
+  addBlocked(x, y) {
+    for (const [start, length] of [
+      [0, 0.5],
+      [0, 1],
+      [0.5, 0.5],
+    ]) {
+      this.blocked.moveTo(x + start, y + start + length);
+      this.blocked.lineTo(x + start + length, y + start);
+    }
+  }
+
   /** @param {Pen} pen @param {number} scale The pixels along a cell. */
-  drawSteps(pen, scale) {
-    Object.assign(pen, { strokeStyle: `${INK}26`, lineWidth: 1 / scale, lineCap: "butt" }).stroke(this.plainSpokes);
-    Object.assign(pen, { strokeStyle: `${INK}90` }).stroke(this.spokes);
+  drawBlocked(pen, scale) {
+    Object.assign(pen, { strokeStyle: "#ffffff48", lineWidth: 1 / scale, lineCap: "butt" }).stroke(this.blocked);
+  }
+
+  /** @param {Pen} pen @param {number} scale The pixels along a cell. */
+  drawSteps(pen, scale, isOnDark = false) {
+    const [faint, strong] = isOnDark ? ["#ffffff14", "#ffffff90"] : [`${INK}26`, `${INK}90`];
+    Object.assign(pen, { strokeStyle: faint, lineWidth: 1 / scale, lineCap: "butt" }).stroke(this.plainSpokes);
+    Object.assign(pen, { strokeStyle: strong }).stroke(this.spokes);
     Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 / scale, lineJoin: "round" }).stroke(this.arrows);
     Object.assign(pen, { fillStyle: "#fff" }).fill(this.arrows);
   }

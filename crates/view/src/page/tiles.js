@@ -3,7 +3,7 @@
 import { about } from "./api.js";
 import { clamp, size, toMap, toScreen } from "./camera.js";
 import { peek, want } from "./pieces.js";
-import { isShown, state } from "./state.js";
+import { hasGameColours, isShown, state } from "./state.js";
 import { CellMarks } from "./symbols.js";
 
 /** @import { Facet, Square } from "./types.js" */
@@ -31,7 +31,7 @@ function squaresInView(map, side) {
 
 /** A tile's place in the store, and its address. @param {Question} question @param {number[]} tile */
 function identify(question, [level, x, y]) {
-  const place = [state.map, question.layer, question.at, level, x, y].join(" ");
+  const place = [state.map, question.layer, question.at ?? question.key, level, x, y].join(" ");
   return /** @type {const} */ ([place, about("tile", { ...question, level, x, y }) ?? ""]);
 }
 
@@ -115,6 +115,7 @@ async function decode(response) {
     const [x, y] = [number % SQUARE, Math.floor(number / SQUARE)];
     marks.addSteps(x, y, square.open[number], square.oneWay[number]);
     if (thing) marks.addThing(x, y, thing);
+    else if (square.looks[number] === "blocked") marks.addBlocked(x, y);
   });
   return { square, marks };
 }
@@ -136,13 +137,15 @@ export function describeCell([x, y]) {
 /** @param {CanvasRenderingContext2D} pen @param {Facet} map */
 export function drawCells(pen, map) {
   const { scale } = state.camera;
-  if (scale < DETAIL_SCALE || !(isShown("steps") || isShown("things"))) return;
+  const isOnColours = isShown("terrain") && hasGameColours();
+  if (scale < DETAIL_SCALE || !(isShown("steps") || isShown("things") || isOnColours)) return;
   for (const [x, y] of squaresInView(map, SQUARE)) {
     const marks = wantSquare(x, y).content?.marks;
     pen.save();
     pen.translate(...toScreen(x * SQUARE, y * SQUARE));
     pen.scale(scale, scale);
-    if (isShown("steps")) marks?.drawSteps(pen, scale);
+    if (isOnColours) marks?.drawBlocked(pen, scale);
+    if (isShown("steps")) marks?.drawSteps(pen, scale, isOnColours && !isShown("regions"));
     if (isShown("things")) marks?.drawThings(pen, scale);
     pen.restore();
   }

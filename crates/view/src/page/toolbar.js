@@ -1,9 +1,12 @@
-// The choice of map, mover and floor, and the side panel with its tabs.
+// The choice of map, mover and floor.
 
 import { clamp } from "./camera.js";
 import { byId, part } from "./dom.js";
 import { switchTo } from "./navigation.js";
-import { mapName, state, update, watch } from "./state.js";
+import { mapAt, state, update, watch } from "./state.js";
+import { describeCell } from "./tiles.js";
+
+/** @import { Floor } from "./types.js" */
 
 const maps = byId("maps", HTMLSelectElement);
 const mover = byId("mover", HTMLSelectElement);
@@ -12,18 +15,31 @@ const number = byId("height-number", HTMLInputElement);
 
 /** The height of a stair. */
 const FLOOR_STEP = 5;
+const STOREY = 20;
 
-/** Raises or lowers the cut, starting from the inspected cell's floor if there is no cut yet. @param {number} steps */
-export function shiftFloor(steps) {
-  const from = typeof state.floor === "number" ? state.floor : (state.inspection.value?.z ?? 0);
-  update({ floor: clamp(from + steps * FLOOR_STEP, -999, 999) });
+/** The chosen cell follows, and so gives up the height that it was given. @param {Floor} floor */
+function setFloor(floor) {
+  update({ floor, cell: state.cell && [state.cell[0], state.cell[1]] });
+}
+
+/** Raises or lowers the cut. The first cut is near the floor of the chosen cell, or of the middle one. @param {1 | -1} way */
+export function shiftFloor(way) {
+  const { floor, inspection, camera } = state;
+  if (floor === (way > 0 ? "top" : "lowest")) return;
+  const z = inspection.value?.z ?? describeCell([Math.floor(camera.x), Math.floor(camera.y)])?.z ?? 0;
+  const from = floor === "top" ? z + STOREY : floor === "lowest" ? z : floor;
+  setFloor(clamp(from + way * FLOOR_STEP, -999, 999));
 }
 
 function showMaps() {
-  maps.replaceChildren(...(state.shard.value?.maps ?? []).map(({ index, name }) => new Option(name, String(index))));
+  const open = state.shard.value?.maps.filter(({ isOpen }) => isOpen) ?? [];
+  maps.replaceChildren(...open.map(({ index, name }) => new Option(name, String(index))));
   maps.value = String(state.map);
-  document.title = [mapName(state.map), "swb view"].filter((word) => word).join(" · ");
+  document.title = [mapAt(state.map)?.name, "swb view"].filter((word) => word).join(" · ");
 }
+
+/** What the list of movers calls one. @param {string} words */
+export const moverName = (words) => [...mover.options].find(({ value }) => value === words)?.text ?? words;
 
 function showMover() {
   // The address can name any mover that the command line can.
@@ -44,38 +60,12 @@ function showFloor() {
 export function startToolbar() {
   maps.addEventListener("change", () => switchTo(Number(maps.value)));
   mover.addEventListener("change", () => update({ mover: mover.value, marked: null }));
-  part("floor-top").addEventListener("click", () => update({ floor: "top" }));
-  part("floor-lowest").addEventListener("click", () => update({ floor: "lowest" }));
+  part("floor-top").addEventListener("click", () => setFloor("top"));
+  part("floor-lowest").addEventListener("click", () => setFloor("lowest"));
   for (const input of [slider, number]) {
-    input.addEventListener(
-      "input",
-      () => input.value && input.validity.valid && update({ floor: input.valueAsNumber }),
-    );
+    input.addEventListener("input", () => input.value && input.validity.valid && setFloor(input.valueAsNumber));
   }
   watch(() => [state.shard, state.map], showMaps);
   watch(() => [state.mover], showMover);
   watch(() => [state.floor], showFloor);
-}
-
-const TABS = /** @type {const} */ (["layers", "findings", "changes"]);
-
-/** @param {boolean} isOpen */
-function setOpen(isOpen) {
-  part("panel").hidden = !isOpen;
-  part("toggle-panel").ariaExpanded = String(isOpen);
-}
-
-export function startPanel() {
-  setOpen(!matchMedia("(max-width: 760px)").matches);
-  part("toggle-panel").addEventListener("click", () => setOpen(Boolean(part("panel").hidden)));
-  for (const tab of TABS) {
-    part(`tab-${tab}`).addEventListener("click", () => update({ tab }));
-    watch(
-      () => [state.tab],
-      () => {
-        part(`tab-${tab}`).ariaSelected = String(tab === state.tab);
-        part(tab).hidden = tab !== state.tab;
-      },
-    );
-  }
 }
