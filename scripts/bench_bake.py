@@ -118,6 +118,11 @@ def build_commit(name: str) -> Path:
     return build(source, source / "target")
 
 
+def other_program(name: str | None) -> Path | None:
+    """What --against names."""
+    return None if name is None else Path(name).resolve() if Path(name).is_file() else build_commit(name)
+
+
 def enlarge(mosaic: Path, folder: Path) -> None:
     """Writes the mosaic WIDER times across and TALLER times down. The copies share one statics file."""
     folder.mkdir()
@@ -233,12 +238,12 @@ def main() -> None:
     if not arguments.mosaic.is_file():
         parser.error(f"{arguments.mosaic} is missing; name the archive with --mosaic")
     against: str | None = arguments.against
-    other = None if against is None else Path(against) if Path(against).is_file() else build_commit(against)
+    other = other_program(against)
 
     with unpacked_mosaic(arguments.mosaic, arguments.swb) as mosaic:
         os.sync()
         if against and other:
-            compare(mosaic, replace(mosaic, swb=other.resolve(), out="other"), against)
+            compare(mosaic, replace(mosaic, swb=other, out="other"), against)
             return
         measure_mosaic(mosaic)
         large = Bake(mosaic.swb, mosaic.client.with_name("large"), f"{WIDTH * WIDER}x{HEIGHT * TALLER}")

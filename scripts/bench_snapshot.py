@@ -68,7 +68,9 @@ def compare(mosaic: Bake, name: str, snapshot: Path, status: int = 0) -> None:
     pairs = [(step(mosaic.swb, snapshot, status), mosaic.run("--force")) for _ in range(RUNS)]
     steps = [ours for ours, _ in pairs]
     show(name, f"{snapshot.stat().st_size / 1e6:.1f} MB", "against a bake")
-    show("whole process", spread([run.wall for run in steps], "s"), spread([a.wall / b.wall for a, b in pairs], "times"))
+    show(
+        "whole process", spread([run.wall for run in steps], "s"), spread([a.wall / b.wall for a, b in pairs], "times")
+    )
     ratios = [a.processor / b.processor for a, b in pairs]
     show("processor time", spread([run.processor for run in steps], "s"), spread(ratios, "times"))
     show("peak memory, mapped input included", peak_of(steps))

@@ -15,17 +15,19 @@ import urllib.request
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from bench_bake import HEIGHT, PROJECT, WIDTH, Bake, show, spread, unpacked_mosaic
+from bench_bake import HEIGHT, PROJECT, WIDTH, Bake, other_program, show, spread, unpacked_mosaic
 
 TILE_SIDE = 256
 # In a window of 1280 x 720, the page shows the whole mosaic at this level, and asks for so many tiles at once.
 WHOLE_LEVEL, AT_ONCE = 3, 3
 RUNS = 3
+PAIRS = 21
+COLOUR_FILE_BYTES = 163_768
 MOVERS = ["creature,doors", "player,doors", "creature,swim", "creature,swim,no-walk"]
 
 
@@ -70,20 +72,20 @@ def serving(bake: Bake) -> Iterator[Server]:
             process.terminate()
 
 
-def first_picture(bake: Bake) -> float:
+def first_picture(bake: Bake, layer: str) -> float:
     started = time.perf_counter()
     with serving(bake) as server:
         server.get("map?map=1")
-        server.draw_whole("terrain")
+        server.draw_whole(layer)
         return time.perf_counter() - started
 
 
-def close_tiles(server: Server, dice: random.Random) -> list[float]:
+def close_tiles(server: Server, layer: str, dice: random.Random, count: int = 100) -> list[float]:
     seconds = []
-    for _ in range(100):
+    for _ in range(count):
         x, y = dice.randrange(WIDTH // TILE_SIDE), dice.randrange(HEIGHT // TILE_SIDE)
         started = time.perf_counter()
-        server.get(f"tile?map=1&layer=terrain&level=0&x={x}&y={y}")
+        server.get(f"tile?map=1&layer={layer}&level=0&x={x}&y={y}")
         seconds.append(time.perf_counter() - started)
     return seconds
 
@@ -99,7 +101,7 @@ def save(server: Server, client: Path, dice: random.Random) -> tuple[float, floa
         news = server.json(f"news?known={news['version']}")
     if not server.json("map?map=1")["changed"]["count"]:
         raise SystemExit("the save changed no cell")
-    server.draw_whole("terrain", "changes")
+    server.draw_whole("colours", "changes")
     drawn = time.perf_counter()
     server.get("regions?map=1")
     return drawn - started, time.perf_counter() - started
@@ -108,7 +110,7 @@ def save(server: Server, client: Path, dice: random.Random) -> tuple[float, floa
 def browse(server: Server, client: Path, dice: random.Random) -> None:
     """Uses all that takes memory, for several movers, with a save between them."""
     for mover in MOVERS:
-        server.draw_whole("terrain", "regions", more=f"&mover={mover}")
+        server.draw_whole("colours", "regions", more=f"&mover={mover}")
         server.get("findings?map=1")
         for _ in range(10):
             start, goal = (f"{dice.randrange(WIDTH)},{dice.randrange(HEIGHT)}" for _ in range(2))
@@ -119,9 +121,9 @@ def browse(server: Server, client: Path, dice: random.Random) -> None:
 def measure(bake: Bake) -> None:
     dice = random.Random(1)
     show("a bake", spread([bake.run("--force").wall for _ in range(RUNS)], "s"))
-    show("from the start to the whole picture", spread([first_picture(bake) for _ in range(RUNS)], "s"))
+    show("from the start to the whole picture", spread([first_picture(bake, "colours") for _ in range(RUNS)], "s"))
     with serving(bake) as server:
-        rounds = [close_tiles(server, dice) for _ in range(RUNS)]
+        rounds = [close_tiles(server, "colours", dice) for _ in range(RUNS)]
         show("a close-up tile", spread([1000 * statistics.median(times) for times in rounds], "ms"))
         show("  the slowest of 100", spread([1000 * max(times) for times in rounds], "ms"))
         saves = []
@@ -138,13 +140,40 @@ def measure(bake: Bake) -> None:
         show("processor time in 5 s of waiting", f"{server.processor_seconds() - before:.2f} s")
 
 
+def compare(ours: Bake, theirs: Bake) -> None:
+    """Each of our two looks against the other program's heights, in turn, since a machine's speed drifts."""
+    layers = ["terrain", "colours", "terrain"]
+
+    def show_rounds(label: str, rounds: list[list[float]]) -> None:
+        ratios = [spread([times[side] / times[0] for times in rounds], "times") for side in [1, 2]]
+        show(label, spread([1000 * times[0] for times in rounds], "ms"), *ratios)
+
+    show("", "the other program", "game's colours", "heights")
+    rounds = [list(map(first_picture, [theirs, ours, ours], layers)) for _ in range(PAIRS)]
+    show_rounds("from the start to the whole picture", rounds)
+    with serving(theirs) as their, serving(ours) as our:
+        sides = list(zip([their, our, our], layers, strict=True))
+        rounds = [
+            [statistics.mean(close_tiles(server, layer, random.Random(seed), 20)) for server, layer in sides]
+            for seed in range(PAIRS)
+        ]
+    show_rounds("a close-up tile", rounds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mosaic", type=Path, default=PROJECT.parent / "shared/worlds/mosaic.tar.xz")
     parser.add_argument("--swb", type=Path, help="the program to measure [default: a new release build]")
+    parser.add_argument("--against", metavar="COMMIT", help="a commit to build and compare with, or a built program")
     arguments = parser.parse_args()
+    other = other_program(arguments.against)
     with unpacked_mosaic(arguments.mosaic, arguments.swb) as mosaic:
-        measure(mosaic)
+        # The mosaic has no colours of its own.
+        (mosaic.client / "radarcol.mul").write_bytes(random.Random(1).randbytes(COLOUR_FILE_BYTES))
+        if other:
+            compare(mosaic, replace(mosaic, swb=other))
+        else:
+            measure(mosaic)
 
 
 if __name__ == "__main__":

@@ -86,10 +86,16 @@ fn cells_and_findings_are_those_of_inspect_and_audit() {
     let inspected = swb(&shard, "inspect --decorated --json 90 126").run().exits(0).json();
     assert_eq!(viewer.json("/api/inspect?map=0&at=90,126")["report"], inspected);
 
+    let texts = |report: &Value| {
+        report["findings"].as_array().unwrap().iter().map(|finding| finding["text"].clone()).collect::<Value>()
+    };
     let findings = viewer.json("/api/findings?map=0");
-    let pit = findings.as_array().unwrap().iter().find(|finding| finding["kind"] == "pit").unwrap();
-    let shape = viewer.json(&format!("/api/finding?map=0&key={}", pit["key"].as_str().unwrap()));
-    assert_eq!(shape["pocket"].as_array().unwrap().len(), 4, "the inside of the fountain");
+    assert_eq!(texts(&findings), texts(&swb(&shard, "audit --json").run().exits(1).json()));
+
+    let pit = findings["findings"].as_array().unwrap().iter().find(|finding| finding["kind"] == "pit").unwrap();
+    let tile = viewer.get(&format!("/api/tile?map=0&layer=trap&level=0&x=0&y=0&key={}", pit["key"].as_str().unwrap()));
+    let marked = pixels(tile.body).concat().into_iter().filter(|&pixel| pixel != [0; 3]);
+    assert_eq!(marked.count(), 4, "the inside of the fountain");
 }
 
 #[test]

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
 
-import { addressed, answered, colourOf, drawn, newPage, pixelOf, says, search, view } from "./support.js";
+import { addMap, addressed, answered, colourOf, drawn, newPage, pixelOf, says, search, view } from "./support.js";
 
 const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.textContent);
 
@@ -34,7 +34,10 @@ test("the keyboard alone picks a route to the very cell, and a card keeps the fo
   await says(page, "#findings-count", /\d/);
   await press("f", "Enter");
   await answered(page, "findingShape");
-  assert.match(await focused(page), /^bad-landing/);
+  const chosen = await page.textContent("#finding-list .chosen > button");
+  assert.equal(await focused(page), chosen);
+  await press("ArrowDown");
+  assert.equal(await focused(page), await page.textContent("#finding-list .chosen + li > button"));
 });
 
 test("on a phone the header is one row, and neither the answer nor the chosen cell is hidden", async (t) => {
@@ -79,4 +82,18 @@ test("tabs with several movers are each answered, also through a port with anoth
   await Promise.all(["player", "creature,swim", "pet,doors"].map(visit));
   const head = await fetch(address, { method: "HEAD" });
   assert.deepEqual([head.status, head.headers.get("content-type")], [200, "text/html; charset=utf-8"]);
+});
+
+test("two tabs on maps that do not both fit in memory are each answered", async (t) => {
+  const prepare = (folder) => {
+    for (const index of [32, 33]) addMap(folder, index, `Vast ${index}`, 0, { width: 4608, height: 4096 });
+  };
+  const { server } = await view(t, "", { prepare });
+  const visit = async (map) => {
+    const page = await newPage(t, server.address);
+    await page.goto(`${server.address}#map=${map}&at=100,130&zoom=8`);
+    await answered(page, "regions");
+    await answered(page, "findings");
+  };
+  await Promise.all([32, 33].map(visit));
 });

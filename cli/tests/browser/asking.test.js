@@ -30,7 +30,7 @@ test("two clicks give the route that the command line gives, or the reason for n
   await clickCell(page, 100, 133);
   await says(page, "#route", "Click the goal");
   await clickCell(page, 92, 120);
-  await says(page, "#route", /There is no route.*A closed door at .?90, 125, 0.*town\.cfg:3.*The goal is enclosed/);
+  await says(page, "#route", /There is no route.*A closed door .*town\.cfg:3.* at \(90, 125, 0.*The goal is enclosed/);
 
   await page.click("#route >> text=Try as: Monster, opens doors");
   const asked = ["--shard", folder, "100", "133", "0", "92", "120", "20"];
@@ -79,7 +79,7 @@ test("where there is no route, it names the one thing in the way, and who would 
   await says(page, "#route", /A ledge is one way: there is a step from .?9\d, 1\d\d, 3.? to .?9\d, 1\d\d, 0/);
   // Out of one house and into another: the door to blame is the one that the mover gets to.
   await ask("88,122,0", "123,122,0", "creature");
-  await says(page, "#route", /A closed door at .?90, 125, 0/);
+  await says(page, "#route", /A closed door .* at \(90, 125, 0/);
   await ask("100,133,0", "30,196");
   await says(page, "#route", "Water is in the way");
   await page.click("#route >> text=Try as: Swimmer");

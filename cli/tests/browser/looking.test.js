@@ -171,7 +171,11 @@ test("the map is in the game's colours, cut at the floor in view, until their fi
   ];
   const { page, folder } = await view(t, "#at=100,130&zoom=12&layers=terrain");
   assert.deepEqual(await colourOf(page, 100, 134), GAME_GRASS);
-  assert.deepEqual(await colourOf(page, 84, 122), [69, 69, 74], "a wall is blocked, and so is darker");
+  const wall = await Promise.all(
+    [-4, -3, -2, -1, 0, 1, 2, 3].map((pixels) => colourOf(page, 84 + (pixels + 0.25) / 12, 122)),
+  );
+  const reds = wall.map(([red]) => red);
+  assert.ok(Math.min(...reds) < 80 && Math.max(...reds) > 160, `a wall is blocked, and so is hatched: ${reds}`);
   assert.deepEqual(await colourOf(page, 107, 119), STAIRS, "the tower's second flight");
   await page.fill("#height-number", "0");
   assert.deepEqual(await colourOf(page, 107, 119), FLOORBOARDS);

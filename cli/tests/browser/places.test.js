@@ -18,7 +18,10 @@ import {
   view,
 } from "./support.js";
 
-const TOWN = "#at=100,130&zoom=16";
+const TOWN = "#at=104,130&zoom=16";
+
+/** The edge of a line is blended with what lies under it. */
+const isTurquoise = ([red, green, blue]) => red < 100 && green > 170 && blue > 140;
 
 test("a pasted height is the one explained, and another map's place is not taken for this one's", async (t) => {
   const { page } = await view(t, TOWN, { prepare: (folder) => addMap(folder, 33, "Far Isle", 33) });
@@ -30,8 +33,9 @@ test("a pasted height is the one explained, and another map's place is not taken
   await says(page, "#inspector", /\[go 84 122 25.*"stone wall" \(z 20 to 40\) is in the way/);
 
   // While the answer is on its way, the card has no command for the floor that was in view.
+  await page.keyboard.press("Escape");
   await clickCell(page, 92, 120);
-  await says(page, "#inspector", "[go 92 120 ");
+  await says(page, "#inspector", "[go 92 120 0");
   await page.route("**/api/inspect*", () => {});
   await search(page, "92 120 13");
   assert.equal(await page.textContent("#inspector .command"), "[go 92 120 13");
@@ -55,11 +59,11 @@ test("a region shows its outline and its own place, and a finding off the map sh
     setTeleporters(folder, ["Sample", [101, 133, 0], "Sample", [5000, 3000, 0]]);
     edit(join(folder, "Data/Spawns/shared/island.json"), (text) => text.replace("[190, 130, 0]", "[900, 900, 0]"));
   };
-  const { page } = await view(t, `${TOWN}&cell=90,126`, { prepare });
+  const { page } = await view(t, `${TOWN}&cell=90,126&layers=terrain`, { prepare });
   await search(page, "TOWN");
   await says(page, "#inspector", "[go 99 131 0");
   await addressed(page, ({ at, region }) => at === "105,136" && region === "Town");
-  assert.deepEqual(await colourOf(page, 75.4, 140), [63, 245, 208]);
+  assert.ok(isTurquoise(await colourOf(page, 75.4, 140)));
 
   await page.click("#tab-findings");
   await page.click("#finding-list >> text=900, 900");
@@ -146,7 +150,7 @@ test("the box finds things on every map, marks them and steps through them", asy
   await says(page, "#matches", "2 spawnerson Sample, Twin; 1 on maps that are not open");
   await page.keyboard.press("Enter");
   await says(page, "#found", /1 of 2.*Spawner of OrcCaptain/);
-  assert.deepEqual(await colourOf(page, 100.68, 134), [63, 245, 208]);
+  assert.ok(isTurquoise(await colourOf(page, 100.68, 134)));
   await page.keyboard.press("n");
   await says(page, "#found", /2 of 2.*SpawnedOrcishLord.*on Twin/);
   await page.reload();

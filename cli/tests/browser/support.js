@@ -119,8 +119,8 @@ export const answered = (page, name) =>
   }, name);
 
 /** Defines one more map, which has the sample's land unless `fileIndex` says otherwise. */
-export function addMap(folder, index, name, fileIndex = 0) {
-  const map = { index, id: index, fileIndex, name, width: 256, height: 224 };
+export function addMap(folder, index, name, fileIndex = 0, size = { width: 256, height: 224 }) {
+  const map = { index, id: index, fileIndex, name, ...size };
   edit(join(folder, "Data/map-definitions.json"), (text) => JSON.stringify([...JSON.parse(text), map]));
 }
 
@@ -131,7 +131,7 @@ export function setTeleporters(folder, ...ways) {
 }
 
 /** Replaces the shard's snapshot in one step, as the plug-in does. The things are on map 0. */
-export function saveWorld(folder, things, taken = new Date()) {
+export function saveWorld(folder, things, taken = new Date(), more = {}) {
   const maps = [{ index: 0, name: "Sample", fileIndex: 0, width: 256, height: 224 }];
   const first = {
     kind: "snapshot",
@@ -139,6 +139,7 @@ export function saveWorld(folder, things, taken = new Date()) {
     rules: "modernuo",
     taken: `${taken.toISOString().slice(0, 19)}Z`,
     maps,
+    ...more,
   };
   const lines = [first, ...things.map((thing) => ({ map: 0, ...thing })), { kind: "end" }];
   mkdirSync(join(folder, "swb-live"), { recursive: true });

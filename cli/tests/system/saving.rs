@@ -17,8 +17,8 @@ fn a_save_gives_the_changed_cells_and_what_was_cut_off() {
     island.add_static(Cell::new(110, 137), tiles::WALL, 0);
     island.write_client(&shard.path().join("Client"), 0).unwrap();
     viewer.running.until("1 cell(s) changed");
-    let changed = json!({ "count": 1, "groups": [{ "box": [110, 137, 110, 137], "count": 1 }] });
-    assert_eq!(viewer.json("/api/map?map=0")["changed"], changed);
+    let groups = json!([{ "box": [110, 137, 110, 137], "count": 1 }]);
+    assert_eq!(viewer.json("/api/map?map=0")["changed"]["groups"], groups);
     let area = &viewer.json("/api/regions?map=0")["areas"][0];
     // The inside of the warehouse, less its crates.
     assert_eq!((&area["kind"], &area["size"]), (&json!("cut-off"), &json!(12 * 8 - 9)));
@@ -54,7 +54,6 @@ fn a_half_written_or_missing_file_leaves_the_last_good_state() {
         ("Client", "statics0.mul", true),
         ("Client", "tiledata.mul", false),
         ("Configuration", "modernuo.json", false),
-        ("Data", "teleporters.json", false),
     ] {
         let path = shard.path().join(folder).join(name);
         let whole = fs::read(&path).unwrap();
@@ -84,13 +83,13 @@ fn the_scene_and_new_folders_of_data_are_followed() {
     for x in [101, 102] {
         let spawner = json!({ "$type": "Spawner", "map": "Sample", "location": [x, 133, 0], "entries": [] });
         fs::write(folder.join(format!("{x}.json")), json!([spawner]).to_string()).unwrap();
-        viewer.running.until("0 cell(s) changed");
+        viewer.running.until("read again");
     }
     assert_eq!(viewer.json("/api/map?map=0")["spawners"].as_array().unwrap().len(), before + 2);
 }
 
 #[test]
-fn a_data_file_that_is_broken_or_gone_leaves_the_last_good_data() {
+fn a_broken_data_file_leaves_the_last_good_data_and_a_deleted_one_is_followed() {
     let shard = sample_shard();
     let viewer = Viewer::start(&shard, "");
     let spawners = || viewer.json("/api/map?map=0")["spawners"].as_array().unwrap().len();
@@ -103,10 +102,11 @@ fn a_data_file_that_is_broken_or_gone_leaves_the_last_good_data() {
     // The folder came with that broken file, and is followed all the same.
     let spawner = json!({ "$type": "Spawner", "map": "Sample", "location": [101, 133, 0], "entries": [] });
     fs::write(folder.join("a.json"), json!([spawner]).to_string()).unwrap();
-    viewer.running.until("0 cell(s) changed");
+    viewer.running.until("read again");
     assert_eq!(spawners(), before + 1);
     fs::remove_file(folder.join("a.json")).unwrap();
-    viewer.running.until("a.json is missing");
+    viewer.running.until("read again");
+    assert_eq!(spawners(), before);
 }
 
 #[cfg(target_os = "linux")]

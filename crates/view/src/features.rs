@@ -56,6 +56,7 @@ pub fn shard(open: &ShardState, sources: &[Source], maps: &[MapDefinition]) -> V
         "sources": if open.data.source == DataSource::None { &[] } else { sources },
         "taken": taken.and_then(seconds),
         "newerFile": newer_file,
+        "commandPrefix": open.data.command_prefix.as_deref().unwrap_or("["),
         "warnings": open.warnings,
         "problems": open.problems,
         "errors": open.data.errors.iter().map(ToString::to_string).collect::<Value>(),

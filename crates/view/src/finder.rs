@@ -58,7 +58,9 @@ pub fn find(data: &WorldData, tiles: &TileTable, maps: &[MapDefinition], text: &
     let things = found.iter().take(MAX_FOUND).map(|(_, thing)| {
         let spawns = if thing.entries.is_empty() { String::new() } else { format!(" of {}", thing.entries.join(", ")) };
         let what = format!("{}{spawns}", thing.class);
-        json!({ "map": thing.map.0, "at": coordinates(thing.position), "what": what, "label": label(thing.source) })
+        // A house's own height is that of the ground under it, which is none of its floors.
+        let at = &coordinates(thing.position)[..if matches!(thing.kind, "house" | "boat") { 2 } else { 3 }];
+        json!({ "map": thing.map.0, "at": at, "what": what, "label": label(thing.source) })
     });
     json!({ "counts": counts, "elsewhere": all - found.len(), "things": things.collect::<Value>() })
 }

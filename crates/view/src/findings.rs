@@ -34,9 +34,12 @@ pub fn named<'a>(all: &'a Findings, key: &str) -> Result<&'a Finding, HttpError>
 pub fn list(all: &Findings) -> Value {
     let summary = |(key, finding): (String, &Finding)| {
         let FindingReport { kind, severity, text, remedy, reason, .. } = FindingReport::new(finding, None);
+        // The page lists the commands by themselves, each with a button to copy it.
+        let remedy = remedy.and_then(|remedy| remedy.split("In the game:").next());
         json!({
             "kind": kind, "severity": severity, "text": text, "remedy": remedy, "accepted": reason,
-            "commands": finding.commands, "key": key, "map": finding.map.map(|map| map.0), "at": finding.look_at.map(coordinates),
+            "commands": finding.commands, "key": key,
+            "map": finding.map.map(|map| map.0), "at": finding.look_at.map(coordinates),
             "sources": finding.sources.iter().map(ToString::to_string).collect::<Value>(),
         })
     };
@@ -63,6 +66,7 @@ pub fn shape(finding: &Finding) -> Value {
         "places": positions(finding.places.iter().copied()),
         "boxes": boxes(&finding.bounds),
         "trap": extents.into_iter().map(|(map, area)| json!({ "map": map.0, "box": corners(area) })).collect::<Value>(),
+        "start": finding.start.as_ref().map(place),
         "wayIn": way_in.collect::<Value>(),
     })
 }

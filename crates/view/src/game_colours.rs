@@ -1,15 +1,24 @@
 //! How a cell looks in the colours of the game's own map.
 
-use swb_rules::BODY_HEIGHT;
+use swb_rules::{BODY_HEIGHT, Traits};
 use swb_shard::{Column, MapColours, Origin, Tile};
 
 use crate::look::{Look, Storey};
 
-/// The colour of a cell's highest tile, when all above the floor in view is cut away. At the top nothing is, so roofs show.
+/// The colour of a cell's highest tile, paler if the cell is out of view, and whether the cell is blocked.
 ///
-/// `z` is the height of that floor, if the cell has one.
+/// `look` and `z` are what [`Storey::show`] gives.
 #[inline]
-pub fn colour(colours: &MapColours, column: Column<'_>, storey: Storey, z: Option<i16>) -> [u8; 3] {
+pub fn colour(colours: &MapColours, column: Column<'_>, storey: Storey, look: Look, z: Option<i16>) -> ([u8; 3], bool) {
+    let top = if column.tiles.is_empty() { None } else { highest(colours, column, storey, z) };
+    let colour = top.and_then(|tile| colours.item(tile.id)).unwrap_or_else(|| colours.land(column.ground.id));
+    // The edge of a pier lies over water, and must not look like its floor.
+    let is_blocked = look == Look::Blocked || (look == Look::Water && top.is_some_and(|tile| !tile.is(Traits::WET)));
+    (if look == Look::Aside { colour.map(|part| part / 3 + 140) } else { colour }, is_blocked)
+}
+
+/// The highest tile that has a colour, when all above the floor in view is cut away. At the top nothing is, so roofs show.
+fn highest(colours: &MapColours, column: Column<'_>, storey: Storey, z: Option<i16>) -> Option<Tile> {
     let ground = i32::from(column.ground.mid);
     let ceiling = match (storey, z) {
         (Storey::Top, _) => i32::MAX,
@@ -19,24 +28,8 @@ pub fn colour(colours: &MapColours, column: Column<'_>, storey: Storey, z: Optio
     };
     let shows_land = column.ground.is_present() && ground < ceiling;
     let shows = |tile: &&Tile| {
-        let is_hidden = matches!(tile.origin, Origin::Item { visible: false, .. });
+        let is_hidden = matches!(tile.origin, Origin::Item { visible: false, .. }) || colours.item(tile.id).is_none();
         i32::from(tile.z) < ceiling && !is_hidden && !(shows_land && tile.top() < ground)
     };
-    let tiles =
-        column.tiles.iter().filter(shows).filter_map(|tile| Some((tile.z, tile.height, colours.item(tile.id)?)));
-    tiles
-        .max_by_key(|&(z, height, _)| (z, height))
-        .map_or_else(|| colours.land(column.ground.id), |(.., colour)| colour)
-}
-
-/// Darkens a blocked cell, and pales one that is out of view. From afar it darkens less, since there a forest or a
-/// mountain should look like itself.
-#[inline]
-pub fn marked(colour: [u8; 3], look: Look, is_close: bool) -> [u8; 3] {
-    match look {
-        Look::Blocked if is_close => colour.map(|part| part / 2),
-        Look::Blocked => colour.map(|part| part - part / 4),
-        Look::Aside => colour.map(|part| part / 3 + 140),
-        _ => colour,
-    }
+    column.tiles.iter().filter(shows).max_by_key(|tile| (tile.z, tile.height)).copied()
 }

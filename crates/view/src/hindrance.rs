@@ -95,15 +95,15 @@ impl Inquiry<'_> {
             obstacle.and_then(|it| self.blame(it, from, direction, to.z)).unwrap_or((kind, to, None));
         let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
         let text = match kind {
-            Kind::Door => format!("a closed door at {at} is in the way{name}"),
-            Kind::LockedDoor => format!("a locked door at {at} is in the way{name}"),
-            Kind::PrivateHouse => format!("a private house keeps wild creatures out at {at}{name}"),
+            Kind::Door => format!("a closed door{name} is in the way at {at}"),
+            Kind::LockedDoor => format!("a locked door{name} is in the way at {at}"),
+            Kind::PrivateHouse => format!("a private house{name} keeps wild creatures out at {at}"),
             Kind::Ledge => format!("a ledge is one way: there is a step from {to} to {from}, and none back"),
-            Kind::Obstacle => format!("a loose item at {at} is in the way{name}"),
+            Kind::Obstacle => format!("a loose item{name} is in the way at {at}"),
             Kind::Water => format!("water is in the way, from {at} on"),
             Kind::Land => format!("dry land is in the way, from {at} on"),
             Kind::Corner => format!("the only way is past a corner at {at}, which players cannot cut"),
-            Kind::Mobile => format!("a mobile at {at} is in the way"),
+            Kind::Mobile => format!("a mobile is in the way at {at}"),
         };
         let ghost = Mover { dead: true, ..Mover::PLAYER };
         let offer = match kind {
@@ -118,9 +118,9 @@ impl Inquiry<'_> {
     /// Of the steps that the mover is refused, the last that it can get to. It could go round the earlier ones.
     fn last_hurdle(&mut self, way: &[Stride]) -> Option<Stride> {
         let Self { world, start, end, mover, .. } = *self;
-        let (mut hurdles, mut was_refused) = (Vec::new(), false);
+        let (mut hurdles, mut was_refused, barred) = (Vec::new(), false, world.scene().with_wild_groups(mover));
         for &stride in way {
-            let steps = self.query.route_steps(world, stride.from, mover, end.cell(), None);
+            let steps = self.query.route_steps(world, stride.from, barred, end.cell(), None);
             let is_refused = steps.landing(stride.direction) != Some(stride.to.z);
             hurdles.extend((is_refused && !was_refused).then_some(stride));
             was_refused = is_refused;

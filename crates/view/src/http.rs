@@ -46,7 +46,7 @@ impl HttpRequest<'_> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Code {
     Ok = 200,
-    /// The work has begun, and the page should ask again.
+    /// The work has begun, and the page should ask again. The text, if any, says how far it has come.
     Accepted = 202,
     BadRequest = 400,
     Forbidden = 403,

@@ -120,7 +120,7 @@ impl<Q: Copy + PartialEq, T: Send + Sync + 'static> Jobs<Q, T> {
 }
 
 fn ask_again() -> HttpError {
-    HttpError(Code::Accepted, "not ready yet; ask again".into())
+    HttpError(Code::Accepted, String::new())
 }
 
 /// Tells the page to ask again, after a brief wait.

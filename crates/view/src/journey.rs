@@ -13,7 +13,6 @@ use crate::{
     report::{CACHE_BYTES, RouteReport, SEARCH_BUDGET, coordinates, goal_fault, start_fault},
 };
 
-/// The route between two places that the user has picked, or why there is none.
 pub fn journey(map: &OpenMap, start: Position, end: Position, mover: Mover) -> Result<Value, HttpError> {
     // Searches take turns, so that their memory does not add up.
     static TURN: Mutex<()> = Mutex::new(());

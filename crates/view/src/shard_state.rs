@@ -4,16 +4,16 @@ use std::{
     ops::ControlFlow,
     path::PathBuf,
     str::FromStr,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use serde::Serialize;
-use swb_audit::{AuditFile, Findings, audit_worlds};
+use swb_audit::{AuditFile, Findings, Progress, audit_worlds};
 use swb_shard::{DataChoice, MapColours, Notice, ReloadError, Reloader, Shard, World, world_data::WorldData};
 
 use crate::{
-    http::HttpError,
-    jobs::{Job, Queue},
+    http::{Code, HttpError},
+    jobs::{Job, Queue, lock},
 };
 
 /// What the command line chose, besides the shard.
@@ -63,6 +63,7 @@ pub struct ShardState {
     /// The last that could be read, or why none could.
     audit_file: Result<Arc<AuditFile>, String>,
     audit: OnceLock<Arc<Job<Findings>>>,
+    progress: Mutex<Option<Progress>>,
 }
 
 impl ShardState {
@@ -97,24 +98,46 @@ impl ShardState {
                 problems: problem.iter().map(ToString::to_string).chain(audit_problem.clone()).collect(),
                 audit_file: audit_file.clone(),
                 audit: OnceLock::new(),
+                progress: Mutex::default(),
             })
         };
         Ok(sources(&shard).into_iter().map(read_source).collect())
     }
 
     /// The findings of all the maps. `world` is one that has this state's data, and may have a scene too.
+    ///
+    /// Until they are there, the error that tells the page to ask again says how far the audit has come.
     pub(crate) fn findings(self: &Arc<Self>, world: Option<&Arc<World>>) -> Result<Arc<Findings>, HttpError> {
+        if self.data.is_unread() {
+            // Bare maps would give false findings.
+            return Ok(Arc::new(Findings { findings: Vec::new(), errors: Vec::new() }));
+        }
         let (state, world) = (Arc::downgrade(self), world.map(Arc::downgrade).unwrap_or_default());
         let audit = move || {
             let own = state.upgrade().ok_or("the shard has changed meanwhile")?;
-            // When nothing else holds the state, a save has taken its place.
-            let go_on = |_| if state.strong_count() > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+            let go_on = |progress| {
+                *lock(&own.progress) = Some(progress);
+                // When nothing else holds the state, a save has taken its place.
+                if state.strong_count() > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
             let (file, world) = (own.audit_file.clone()?, world.upgrade());
             // On the threads that draw tiles, the audit would keep them waiting.
             let threads = rayon::ThreadPoolBuilder::new().build()?;
             Ok(threads.install(|| audit_worlds(&own.shard, &own.data, &file, world.as_deref().as_slice(), &go_on))?)
         };
-        self.audit.get_or_init(|| Job::start(Queue::Audits, audit)).get()
+        self.audit.get_or_init(|| Job::start(Queue::Audits, audit)).get().map_err(|error| match error {
+            HttpError(Code::Accepted, _) => HttpError(Code::Accepted, self.progress_words().unwrap_or_default()),
+            other => other,
+        })
+    }
+
+    /// Such as `Auditing Trammel, map 2 of 6: 40%`.
+    fn progress_words(&self) -> Option<String> {
+        let (Progress { map, done, total }, maps) = ((*lock(&self.progress))?, self.shard.maps());
+        let name = &self.shard.defined_maps().iter().chain(maps).find(|it| it.index == map.0)?.name;
+        let place = maps.iter().position(|it| it.index == map.0).filter(|_| maps.len() > 1);
+        let place = place.map(|place| format!(", map {} of {}", place + 1, maps.len())).unwrap_or_default();
+        Some(format!("Auditing {name}{place}: {}%", 100 * done / total.max(done).max(1)))
     }
 }
 

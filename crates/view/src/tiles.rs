@@ -72,13 +72,21 @@ impl MapTile {
         blend.finish(&mut self.pixels);
     }
 
+    /// Close up, a blocked cell is half clear, so that the page's hatching shows through. From afar it is only a little
+    /// darker, since there a forest or a mountain should look like itself.
     pub fn draw_game_colours(&mut self, view: Viewpoint<'_>, query: &mut Query, colours: &MapColours) {
         let (shift, mut blend) = self.start_blend();
         for sample in self.samples(view.world, shift).into_iter().flat_map(Area::cells) {
             let cell = self.cell(sample, shift);
             let (look, z) = view.storey.show(view.world, query, cell, view.mover);
-            let colour = game_colours::colour(colours, query.column(view.world, cell), view.storey, z);
-            blend.add(sample, game_colours::marked(colour, look, self.level == 0));
+            let (colour, is_blocked) =
+                game_colours::colour(colours, query.column(view.world, cell), view.storey, look, z);
+            if self.level == 0 {
+                let [red, green, blue] = colour;
+                self.pixels[number(sample, 0)] = [red, green, blue, if is_blocked { 128 } else { u8::MAX }];
+            } else {
+                blend.add(sample, if is_blocked { colour.map(|part| part - part / 4) } else { colour });
+            }
         }
         blend.finish(&mut self.pixels);
     }
@@ -113,7 +121,7 @@ impl MapTile {
             if let Some(thing) = Thing::on(view, query, self.cell(sample, self.level)) {
                 let [red, green, blue] = bytes(thing.colour());
                 // A house's walls and floors show through.
-                self.pixels[number(sample, 0)] = [red, green, blue, if thing == Thing::Multi { 50 } else { u8::MAX }];
+                self.pixels[number(sample, 0)] = [red, green, blue, if thing == Thing::Multi { 30 } else { u8::MAX }];
             }
         }
     }

@@ -29,14 +29,15 @@ export function aboutShard(name, values) {
 
 /**
  * Waits for slow work, and fails with the server's own words.
- * @param {string} url @param {AbortSignal} [signal]
+ * @param {string} url @param {AbortSignal} [signal] @param {(progress: string) => void} [onWait]
  */
-export async function ask(url, signal) {
+export async function ask(url, signal, onWait) {
   for (;;) {
     const response = await fetch(url, { signal }).catch(() => Promise.reject(new Error("the server does not answer")));
     if (!response.ok) throw new Error(await response.text());
     if (response.status !== ASK_AGAIN) return response;
-    await response.text();
+    const progress = await response.text();
+    if (progress) onWait?.(progress);
   }
 }
 
@@ -49,8 +50,9 @@ export const wording = (error) => (error instanceof Error ? error.message : Stri
  * @param {() => string | null} question Its address, or null if there is nothing to ask.
  * @param {(answer: Answer<any>) => void} take
  * @param {() => unknown} [subject] While this is the same, the last value stays until the next has come.
+ * @param {(progress: string) => void} [onWait] Is told how far slow work has come.
  */
-export function keepAsking(question, take, subject) {
+export function keepAsking(question, take, subject, onWait) {
   let [asking, asked, hasFailed] = [new AbortController(), /** @type {string | null} */ (null), false];
   /** @type {{ value?: unknown, subject?: unknown }} */
   let last = {};
@@ -66,7 +68,7 @@ export function keepAsking(question, take, subject) {
       take({ value: last.value, isOld: true });
       if (!url) return;
       try {
-        const value = await (await ask(url, signal)).json();
+        const value = await (await ask(url, signal, onWait)).json();
         if (signal.aborted) return;
         last.value = value;
         take({ value });

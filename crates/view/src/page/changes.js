@@ -45,12 +45,15 @@ function show() {
   fill(part("changes"), make("h3", "", "Cut off and joined"), ...areas(), make("h3", "", "Changed cells"), cells);
 }
 
+/** An edit moves the lines of all that follows it, which is no change to those things. @param {unknown[]} things */
+const withoutLines = (things) => JSON.stringify(things, (key, value) => (key === "label" ? undefined : value));
+
 /** Says what a save did to the map. @param {Facet} before @param {Facet} now */
 function announce(before, now) {
   const cells =
     now.changed && now.changed.edition !== before.changed?.edition ? [counted(now.changed.count, "cell")] : [];
   const lists = /** @type {const} */ (["spawners", "teleporters", "houses", "stuck"])
-    .filter((list) => JSON.stringify(before[list]) !== JSON.stringify(now[list]))
+    .filter((list) => withoutLines(before[list]) !== withoutLines(now[list]))
     .map((list) => (list === "stuck" ? "the stuck places" : `the ${list}`));
   const changed = new Intl.ListFormat("en").format([...cells, ...lists]);
   if (changed) toast(`Updated: ${changed} changed.`);

@@ -5,7 +5,7 @@ import { about, keepAsking } from "./api.js";
 import { around, boxOf, framing, isOnMap } from "./camera.js";
 import { button, byId, capitalised, counted, fill, make, part } from "./dom.js";
 import { gameCommand, goCommand, placeButton } from "./inspector.js";
-import { showBox } from "./navigation.js";
+import { showBox, switchTo } from "./navigation.js";
 import { mapAt, mapName, state, update, watch } from "./state.js";
 import { placeWords } from "./words.js";
 
@@ -43,16 +43,17 @@ function frame() {
 }
 
 /** The teleporters from home, and the trap on each map. The finding stays chosen on the way. @param {FindingShape} shape */
-function way({ wayIn, trap }) {
+function way({ start, wayIn, trap }) {
   const kept = { finding: state.finding };
   const legs = wayIn.map(({ from, to }) =>
     make("li", "", placeButton(from, placeWords(from), kept), " → ", placeButton(to, placeWords(to), kept)),
   );
   const parts = trap
     .filter(({ map }) => mapAt(map)?.isOpen && (legs.length > 0 || trap.length > 1))
-    .map(({ map, box }) => button(() => showBox(box, map, kept), `The trap on ${mapName(map)}`));
+    .map(({ map, box }) => button(() => showBox(box, map, kept), `Show the area on ${mapName(map)}`));
   return [
     legs.length > 0 && make("h3", "", "The way in"),
+    legs.length > 0 && start && make("p", "row", "From home at", placeButton(start, placeWords(start), kept)),
     legs.length > 0 && make("ol", "way", ...legs),
     parts.length > 0 && make("div", "row", ...parts),
   ];
@@ -85,15 +86,27 @@ function showKinds(findings) {
   kind.value = kinds.has(chosen) ? chosen : "";
 }
 
+/** A button for each other map that has findings. The one with the worst comes first. @param {Finding[]} findings */
+function otherMaps(findings) {
+  const elsewhere = findings.filter((it) => fails(it) && !isHere(it) && mapAt(it.map)?.isOpen);
+  const groups = [...Map.groupBy(elsewhere, ({ map }) => Number(map))];
+  const buttons = groups.map(([map, { length }]) => button(() => switchTo(map), `${mapName(map)} (${length})`));
+  fill(part("finding-maps"), ...(buttons.length > 0 ? ["Also on", ...buttons] : []));
+}
+
+/** @param {string} progress */
+const showProgress = (progress) => fill(part("audit-progress"), progress);
+
 function show() {
   const [{ value, error, isOld }, list] = [state.findings, part("finding-list")];
+  otherMaps(value?.findings ?? []);
   const unread = [...(state.shard.value?.errors ?? []), ...(value?.errors ?? [])];
   const findings = value?.findings.filter((finding) => isHere(finding) || finding.key === state.finding);
   const count = findings && !isOld ? String(findings.filter((it) => fails(it) && isHere(it)).length) : error ? "" : "…";
   part("findings-count").textContent = count + (error || unread.length > 0 ? "!" : "");
   const troubles = [...unread.map((it) => `not audited: ${it}`), ...(error ? [error] : [])];
   fill(part("finding-errors"), ...troubles.map((it) => make("p", "note bad", capitalised(it))));
-  if (!findings) return fill(list, !error && make("p", "note", "Auditing the shard…"));
+  if (!findings) return fill(list);
   const offered = findings.filter((finding) => all.checked || fails(finding) || finding.key === state.finding);
   showKinds(offered);
   const words = text.value.toLowerCase().split(/\s+/);
@@ -126,6 +139,7 @@ export function startFindings() {
     },
     (findings) => update({ findings }),
     () => state.shard.value?.source,
+    showProgress,
   );
   keepAsking(
     () => {
@@ -137,4 +151,8 @@ export function startFindings() {
   for (const filter of [text, kind, all]) filter.addEventListener("input", show);
   watch(() => [state.findings, state.finding, state.findingShape, state.shard, state.map], show);
   watch(() => [state.findingShape], frame);
+  watch(
+    () => [state.findings],
+    () => showProgress(state.findings.isOld && !state.findings.error ? "Auditing the shard…" : ""),
+  );
 }

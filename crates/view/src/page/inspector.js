@@ -5,7 +5,7 @@ import { holds } from "./camera.js";
 import { button, capitalised, choice, counted, make, showCard } from "./dom.js";
 import { toast } from "./live.js";
 import { explainStuck, goTo, setEnd } from "./navigation.js";
-import { facet, isSame, mapAt, state, update, watch } from "./state.js";
+import { BODY_HEIGHT, facet, hasGameColours, isSame, mapAt, state, update, watch } from "./state.js";
 import { houseWords, placeWords, spawnerWords, stuckWords, teleporterWords } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -29,8 +29,8 @@ export function gameCommand(text) {
   return make("div", "row", make("code", "command wide", text), button(copy, "Copy"));
 }
 
-/** @param {Position} at */
-export const goCommand = (at) => gameCommand(`[go ${at.join(" ")}`);
+/** @param {Spot} at */
+export const goCommand = (at) => gameCommand(`${state.shard.value?.commandPrefix}go ${at.join(" ")}`);
 
 /** @param {number} number @param {number} digits */
 const hexadecimal = (number, digits) => `0x${number.toString(16).toUpperCase().padStart(digits, "0")}`;
@@ -123,8 +123,8 @@ function markers([x, y]) {
 function details({ z, fault, nearest, regionSize, report }, at) {
   const { x, y, surfaces, floors } = report;
   const choices = surfaces.map((height) => choice(height === z, () => update({ cell: [x, y, height] }), `z ${height}`));
-  const instead =
-    surfaces.length === 0 && nearest && button(() => goTo(nearest), `Nearest place: ${nearest.join(", ")}`);
+  const isElsewhere = fault && nearest && !isSame(nearest, [x, y]);
+  const instead = isElsewhere && button(() => goTo(nearest), `Nearest place: ${nearest.join(", ")}`);
   const ends = [button(() => setEnd("from", at), "Route from here"), button(() => setEnd("to", at), "Route to here")];
   return [
     fault && make("p", "bad", `No place to stand at z ${z}: ${fault}.`),
@@ -141,10 +141,13 @@ function details({ z, fault, nearest, regionSize, report }, at) {
 }
 
 /** The floor in view, or another if that would hide the inspected height. @param {Inspection} inspection @returns {Floor} */
-function floorThatShows({ z, shown, report: { surfaces } }) {
-  const height = nearest(surfaces, z);
-  if (height === undefined || height === shown) return state.floor;
-  return height === surfaces.at(-1) ? "top" : height === surfaces[0] ? "lowest" : height;
+function floorThatShows({ z, shown, report: { surfaces, tiles } }) {
+  const height = nearest(surfaces, z) ?? z;
+  // The game's colours show a roof even where nobody can stand on it.
+  const isRoofed = hasGameColours() && tiles.some((tile) => tile.z >= height + BODY_HEIGHT);
+  const isInView = height === shown || surfaces.length === 0;
+  if (isInView && !(isRoofed && state.floor === "top")) return state.floor;
+  return height === surfaces.at(-1) && !isRoofed ? "top" : height === surfaces[0] ? "lowest" : height;
 }
 
 function show() {
@@ -159,7 +162,7 @@ function show() {
   /** @type {Position} */
   const at = [x, y, given ?? value.z];
   // The height of an old answer may be that of another floor.
-  const command = isOld && given === undefined ? gameCommand(`[go ${x} ${y}`) : goCommand(at);
+  const command = goCommand(isOld ? cell : at);
   showCard("inspector", title, close, command, ...details(value, at));
 }
 

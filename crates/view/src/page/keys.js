@@ -10,8 +10,14 @@ import { shiftFloor } from "./toolbar.js";
 
 const KEY_PIXELS = 80;
 
-/** With Shift, it goes to the middle of the next cell. @param {KeyboardEvent} event @param {number} dx @param {number} dy */
+/**
+ * With Shift, it goes to the middle of the next cell. In a list, up and down move through that instead.
+ * @param {KeyboardEvent} event @param {number} dx @param {number} dy
+ */
 function pan({ shiftKey }, dx, dy) {
+  const entry = dy !== 0 && document.activeElement?.closest(".entry");
+  if (entry)
+    return (dy > 0 ? entry.nextElementSibling : entry.previousElementSibling)?.querySelector("button")?.focus();
   canvas.focus();
   if (!shiftKey) return glideBy(-dx * KEY_PIXELS, -dy * KEY_PIXELS);
   const { x, y, scale } = state.camera;

@@ -3,8 +3,9 @@
 import { choice, fill, make, part } from "./dom.js";
 import { THINGS_SCALE } from "./painter.js";
 import { facet, hasGameColours, isShown, LAYERS, state, update, watch } from "./state.js";
-import { CellMarks, COLOURS, gateMark, heatMark, spawnerMark, stuckMark, teleporterMark } from "./symbols.js";
+import { CellMarks, COLOURS, gateMark, hatching, heatMark, spawnerMark, stuckMark, teleporterMark } from "./symbols.js";
 import { DETAIL_SCALE } from "./tiles.js";
+import { thingWords } from "./words.js";
 
 /** @import { KeyEntry, Shard, Thing } from "./types.js" */
 /** @import { Child } from "./dom.js" */
@@ -44,7 +45,6 @@ function cellItem(label, ground, add) {
     const marks = new CellMarks();
     add(marks);
     pen.scale(SWATCH, SWATCH);
-    marks.drawBlocked(pen, SWATCH);
     marks.drawSteps(pen, SWATCH);
     marks.drawThings(pen, SWATCH);
   });
@@ -67,8 +67,10 @@ function colourChoices() {
 function keys({ colours, key: { ground, terrain, things, regions } }) {
   const [grass, middle] = [css(ground[1]), SWATCH / 2];
   const inGame = [
-    cellItem("darker: blocked", "#1d1f17", (marks) => marks.addBlocked(0, 0)),
-    item("paler: out of view", "#a3a89f"),
+    item("blocked", grass, (pen) => {
+      Object.assign(pen, { fillStyle: hatching(pen), globalAlpha: 0.7 }).fillRect(0, 0, SWATCH, SWATCH);
+    }),
+    item("pale: out of view", "#a3a89f"),
   ];
   const byHeight = [ramp(ground), ...terrain.map((entry) => item(entry.label, css(entry)))];
   /** @param {CanvasRenderingContext2D} pen */
@@ -87,9 +89,7 @@ function keys({ colours, key: { ground, terrain, things, regions } }) {
     ],
     things: things.map((entry) => {
       const thing = /** @type {Thing} */ (entry.label);
-      return cellItem(thing === "multi" ? "part of a house" : thing, css(entry), (marks) =>
-        marks.addThing(0, 0, thing),
-      );
+      return cellItem(thingWords(thing), css(entry), (marks) => marks.addThing(0, 0, thing));
     }),
     spawners: [
       item("spawner", grass, (pen) => spawnerMark(pen, middle, middle, 6)),

@@ -2,15 +2,15 @@
 
 import { boxOf, cellAt, clamp, isInWindow, middleOf, size, toScreen } from "./camera.js";
 import { markerAt } from "./navigation.js";
-import { isSame, isShown, mapName, state } from "./state.js";
+import { BODY_HEIGHT, isSame, isShown, mapName, state } from "./state.js";
 import { badge, COLOURS, gateMark, heatMark, spawnerMark, strokeEdged, stuckMark, teleporterMark } from "./symbols.js";
+import { DETAIL_SCALE } from "./tiles.js";
 
 /** @import { Box, Facet, Position, Spot } from "./types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 /** From further away, the bounds of all spawners would hide the map. */
 const BOUNDS_SCALE = 1.5;
-const BODY_HEIGHT = 16;
 
 /** A mark may reach into the window from just outside it. @param {{ at: Spot }} marker */
 const isNear = ({ at }) => isInWindow(middleOf(at), 60);
@@ -55,7 +55,7 @@ function drawSpawners(pen, { spawners }, radius) {
     const bounds = spawners.flatMap((spawner) => spawner.boxes);
     trace(pen, bounds);
     pen.setLineDash([5, 4]);
-    Object.assign(pen, { strokeStyle: `${COLOURS.spawner}b0`, lineWidth: 1, lineCap: "butt" }).stroke();
+    Object.assign(pen, { strokeStyle: `${COLOURS.spawner}80`, lineWidth: 1, lineCap: "butt" }).stroke();
     pen.setLineDash([]);
   }
   const pointed =
@@ -81,7 +81,7 @@ function drawHouses(pen, { houses }) {
     pen,
     houses.flatMap((house) => house.private),
   );
-  Object.assign(pen, { fillStyle: `${COLOURS.house}50` }).fill();
+  Object.assign(pen, { fillStyle: `${COLOURS.house}${state.camera.scale < 4 ? "50" : "28"}` }).fill();
   trace(
     pen,
     houses.map(({ box }) => box),
@@ -191,8 +191,11 @@ function drawRoute(pen) {
   }
   const hindrance = state.hindrance.value;
   if (hindrance) drawLabel(pen, hindrance.at, hindrance.kind.replace("-", " "), COLOURS.finding);
-  if (state.from) drawLabel(pen, state.from, "A", COLOURS.route);
-  if (state.to) drawLabel(pen, state.to, "B", COLOURS.route);
+  for (const [letter, end] of Object.entries({ A: state.from, B: state.to })) {
+    // Close up, a label over an end would hide the next cell, which is often the one in the way.
+    if (end && state.camera.scale >= DETAIL_SCALE) badge(pen, ...middleOf(end), letter);
+    else if (end) drawLabel(pen, end, letter, COLOURS.route);
+  }
 }
 
 /** @param {Pen} pen @param {Facet} map */

@@ -6,7 +6,7 @@ import { drawMarks } from "./marks.js";
 import { beginPicture, endPicture, retryFailures } from "./pieces.js";
 import { showPointer } from "./pointer.js";
 import { facet, hasGameColours, isShown, state, update, watch } from "./state.js";
-import { COLOURS } from "./symbols.js";
+import { COLOURS, hatching } from "./symbols.js";
 import { drawCells, drawTiles } from "./tiles.js";
 
 /** @import { Facet } from "./types.js" */
@@ -14,6 +14,8 @@ import { drawCells, drawTiles } from "./tiles.js";
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 /** From further away, single items are too small to see. */
 export const THINGS_SCALE = 1;
+/** From further away, hatching would hide the colours. */
+const HATCH_SCALE = 6;
 /** So many of the areas that a save cut off or joined are filled in, besides the one that is chosen. */
 const AREAS_FILLED = 3;
 let isDue = false;
@@ -32,17 +34,29 @@ function drawLayers(map) {
   const terrain = hasGameColours() ? { layer: "colours", digest: state.shard.value?.colours } : { layer: "terrain" };
   const hasRegions = state.regions.value !== undefined;
   Object.assign(pen, { fillStyle: isShown("terrain") ? "#1b2129" : "#5d6875" });
-  pen.fillRect(...toScreen(0, 0), map.width * camera.scale, map.height * camera.scale);
-  if (isShown("terrain")) drawTiles(pen, map, { ...terrain, mover, floor });
+  const under = hasGameColours() && camera.scale >= HATCH_SCALE ? hatching(pen, toScreen(0, 0)) : undefined;
+  pen.save();
+  // The last tiles reach past the map's edge.
+  pen.beginPath();
+  pen.rect(...toScreen(0, 0), map.width * camera.scale, map.height * camera.scale);
+  pen.fill();
+  pen.clip();
+  if (isShown("terrain")) drawTiles(pen, map, { ...terrain, mover, floor }, { under });
+  pen.restore();
   pen.globalAlpha = 0.92;
   if (isShown("regions") && hasRegions) drawTiles(pen, map, { layer: "regions", mover, floor });
   if (isShown("things") && camera.scale >= THINGS_SCALE) drawTiles(pen, map, { layer: "things", mover, floor });
   pen.globalAlpha = 0.55;
   for (const at of hasRegions ? markedPlaces() : [])
-    drawTiles(pen, map, { layer: "region", mover, at }, COLOURS.region);
-  if (isShown("changes") && map.changed?.count) drawTiles(pen, map, { layer: "changes" }, COLOURS.change);
+    drawTiles(pen, map, { layer: "region", mover, at }, { colour: COLOURS.region });
+  if (isShown("changes") && map.changed?.count) drawTiles(pen, map, { layer: "changes" }, { colour: COLOURS.change });
   if (state.findingShape.value?.trap.some((part) => part.map === map.index)) {
-    drawTiles(pen, map, { layer: "trap", key: state.finding, reading: state.news?.reading }, COLOURS.finding);
+    drawTiles(
+      pen,
+      map,
+      { layer: "trap", key: state.finding, reading: state.news?.reading },
+      { colour: COLOURS.finding },
+    );
   }
   pen.globalAlpha = 1;
   drawCells(pen, map);

@@ -3,9 +3,9 @@
 import { canvas, cellAt, holds, isOnMap, size } from "./camera.js";
 import { fill, make, part } from "./dom.js";
 import { markerAt } from "./navigation.js";
-import { facet, isShown, state } from "./state.js";
+import { facet, isShown, mapName, narrow, state } from "./state.js";
 import { describeCell } from "./tiles.js";
-import { houseWords, spawnerWords, stuckWords, teleporterWords } from "./words.js";
+import { houseWords, spawnerWords, stuckWords, teleporterWords, thingWords } from "./words.js";
 
 /** @param {[number, number]} cell */
 function regionNames(cell) {
@@ -55,8 +55,11 @@ export function showPointer() {
   const cell = cellAt(...point);
   const found = isOnMap(cell) ? describeCell(cell) : undefined;
   part("coordinates").textContent = [...cell, ...(typeof found?.z === "number" ? [found.z] : [])].join(", ");
-  const words = isOnMap(cell) ? [found?.look, found?.thing, ...regionNames(cell)] : ["off the map"];
-  part("under").textContent = words.filter((word) => word).join(" · ");
+  const words = isOnMap(cell)
+    ? [found?.look, found?.thing && thingWords(found.thing), ...regionNames(cell)]
+    : ["off the map"];
+  // A narrow header does not name the map.
+  part("under").textContent = [narrow.matches && mapName(state.map), ...words].filter((word) => word).join(" · ");
   showTip(state.pointer);
   showScale();
 }

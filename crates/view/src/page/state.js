@@ -16,6 +16,9 @@ export const LAYERS = /** @type {const} */ ([
 ]);
 /** @typedef {(typeof LAYERS)[number]} Layer */
 
+/** The room that a body needs over its floor. */
+export const BODY_HEIGHT = 16;
+
 /** What the user has chosen, which the address holds. */
 export const defaultView = () => ({
   /** @type {number | null} */

@@ -89,6 +89,22 @@ export function badge(pen, x, y, text, colour = "#fff") {
   Object.assign(pen, { fillStyle: "#fff" }).fillText(text, x, y + 0.5);
 }
 
+const HATCH = 5;
+const hatchSheet = new OffscreenCanvas(HATCH, HATCH);
+const hatchPen = /** @type {OffscreenCanvasRenderingContext2D} */ (hatchSheet.getContext("2d"));
+hatchPen.fillRect(0, 0, HATCH, HATCH);
+for (let x = 0; x < HATCH; x++) Object.assign(hatchPen, { fillStyle: "#ccc" }).fillRect(x, HATCH - 1 - x, 1, 1);
+
+/**
+ * What shows through a blocked cell. Darkness alone would not do, since the game has dark colours of its own.
+ * @param {Pen} pen @param {number[]} corner A pixel that the lines move with.
+ */
+export function hatching(pen, corner = [0, 0]) {
+  const pattern = /** @type {CanvasPattern} */ (pen.createPattern(hatchSheet, "repeat"));
+  pattern.setTransform(new DOMMatrix().translate(...corner.map((place) => Math.round(place) % HATCH)));
+  return pattern;
+}
+
 /** The marks of many cells, gathered so that they can be drawn in a few strokes. A cell is one unit across. */
 export class CellMarks {
   spokes = new Path2D();
@@ -96,7 +112,6 @@ export class CellMarks {
   plainSpokes = new Path2D();
   arrows = new Path2D();
   things = new Path2D();
-  blocked = new Path2D();
 
   /** A spoke for each open direction, and an arrowhead where there is no way back. */
   addSteps(x = 0, y = 0, open = 0, oneWay = 0) {
@@ -123,26 +138,9 @@ export class CellMarks {
     if (thing === "mobile") this.things.roundRect(x + 0.22, y + 0.22, 0.56, 0.56, 0.28);
   }
 
-  /** Hatching, since the game has dark colours of its own. @param {number} x @param {number} y */
-  addBlocked(x, y) {
-    for (const [start, length] of [
-      [0, 0.5],
-      [0, 1],
-      [0.5, 0.5],
-    ]) {
-      this.blocked.moveTo(x + start, y + start + length);
-      this.blocked.lineTo(x + start + length, y + start);
-    }
-  }
-
-  /** @param {Pen} pen @param {number} scale The pixels along a cell. */
-  drawBlocked(pen, scale) {
-    Object.assign(pen, { strokeStyle: "#ffffff48", lineWidth: 1 / scale, lineCap: "butt" }).stroke(this.blocked);
-  }
-
   /** @param {Pen} pen @param {number} scale The pixels along a cell. */
   drawSteps(pen, scale, isOnDark = false) {
-    const [faint, strong] = isOnDark ? ["#ffffff14", "#ffffff90"] : [`${INK}26`, `${INK}90`];
+    const [faint, strong] = isOnDark ? ["#ffffff0e", "#ffffff68"] : [`${INK}26`, `${INK}90`];
     Object.assign(pen, { strokeStyle: faint, lineWidth: 1 / scale, lineCap: "butt" }).stroke(this.plainSpokes);
     Object.assign(pen, { strokeStyle: strong }).stroke(this.spokes);
     Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 / scale, lineJoin: "round" }).stroke(this.arrows);

@@ -45,9 +45,10 @@ function rectangle([level, x, y]) {
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {Facet} map @param {Question} question
- * @param {string} [colour] For a layer that only marks cells, the colour to give them.
+ * @param {{ colour?: string, under?: CanvasPattern }} [look] For a layer that only marks cells, the colour to give them.
+ *   For one that is partly clear, what shows through.
  */
-export function drawTiles(pen, map, question, colour) {
+export function drawTiles(pen, map, question, { colour, under } = {}) {
   const level = clamp(Math.round(-Math.log2(state.camera.scale)), 0, MOST_LEVEL);
   pen.imageSmoothingEnabled = state.camera.scale < 2;
   /** @param {Response} response */
@@ -59,6 +60,7 @@ export function drawTiles(pen, map, question, colour) {
     const tile = [level, x, y];
     const { content, isCurrent } = want(...identify(question, tile), decode);
     if (!isCurrent && drawFromAbove(pen, question, tile)) continue;
+    if (content && under) Object.assign(pen, { fillStyle: under }).fillRect(...rectangle(tile));
     if (content) pen.drawImage(content, ...rectangle(tile));
     else drawFromBelow(pen, question, tile);
   }
@@ -115,7 +117,6 @@ async function decode(response) {
     const [x, y] = [number % SQUARE, Math.floor(number / SQUARE)];
     marks.addSteps(x, y, square.open[number], square.oneWay[number]);
     if (thing) marks.addThing(x, y, thing);
-    else if (square.looks[number] === "blocked") marks.addBlocked(x, y);
   });
   return { square, marks };
 }
@@ -137,15 +138,14 @@ export function describeCell([x, y]) {
 /** @param {CanvasRenderingContext2D} pen @param {Facet} map */
 export function drawCells(pen, map) {
   const { scale } = state.camera;
-  const isOnColours = isShown("terrain") && hasGameColours();
-  if (scale < DETAIL_SCALE || !(isShown("steps") || isShown("things") || isOnColours)) return;
+  const isOnDark = isShown("terrain") && hasGameColours() && !isShown("regions");
+  if (scale < DETAIL_SCALE || !(isShown("steps") || isShown("things"))) return;
   for (const [x, y] of squaresInView(map, SQUARE)) {
     const marks = wantSquare(x, y).content?.marks;
     pen.save();
     pen.translate(...toScreen(x * SQUARE, y * SQUARE));
     pen.scale(scale, scale);
-    if (isOnColours) marks?.drawBlocked(pen, scale);
-    if (isShown("steps")) marks?.drawSteps(pen, scale, isOnColours && !isShown("regions"));
+    if (isShown("steps")) marks?.drawSteps(pen, scale, isOnDark);
     if (isShown("things")) marks?.drawThings(pen, scale);
     pen.restore();
   }

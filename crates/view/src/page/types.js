@@ -14,7 +14,7 @@
  * @typedef {{ colour: [number, number, number], label: string }} KeyEntry
  * @typedef {{ index: number, name: string, isOpen: boolean, size: [number, number] | null }} MapEntry
  * @typedef {{ maps: MapEntry[], names: Name[], warnings: string[], problems: string[], errors: string[],
- *   colours: string | null,
+ *   colours: string | null, commandPrefix: string,
  *   source: Source, sources: Source[], taken: number | null, newerFile: string | null,
  *   key: Record<"ground" | "terrain" | "things" | "regions", KeyEntry[]> }} Shard
  *
@@ -29,7 +29,7 @@
  *   teleporters: Teleporter[], houses: House[], stuck: Stuck[], changed: ChangedCells | null,
  *   warnings: string[] }} Facet One map, as it is now.
  * @typedef {{ counts: Record<string, number>, elsewhere: number,
- *   things: { map: number, at: Position, what: string, label: string }[] }} Found
+ *   things: { map: number, at: Spot, what: string, label: string }[] }} Found
  * @typedef {{ heights: (number | null)[], looks: string[], open: number[], oneWay: number[],
  *   things: (Thing | null)[] }} Square
  * @typedef {{ count: number, areas: { kind: "cut-off" | "joined", at: Position, size: number }[] }} RegionChanges
@@ -53,7 +53,7 @@
  *   sources: string[], accepted: string | null }} Finding
  * @typedef {{ findings: Finding[], errors: string[] }} Audit
  * @typedef {{ map: number | null, places: Position[], boxes: Box[], trap: { map: number, box: Box }[],
- *   wayIn: { from: Place, to: Place }[] }} FindingShape
+ *   start: Place | null, wayIn: { from: Place, to: Place }[] }} FindingShape
  */
 
 /**

@@ -3,7 +3,7 @@
 import { ago, capitalised, counted } from "./dom.js";
 import { mapAt, mapName, state } from "./state.js";
 
-/** @import { House, Place, Spawner, Stuck, Teleporter } from "./types.js" */
+/** @import { House, Place, Spawner, Stuck, Teleporter, Thing } from "./types.js" */
 
 /** The map is named unless it is the one in view. @param {Place} place */
 export function placeWords({ map, at }) {
@@ -21,10 +21,13 @@ export function teleporterWords({ to, isGate }) {
 /** @param {Spawner} spawner */
 export const spawnerWords = ({ entries }) => `Spawner of ${entries.join(", ") || "nothing"}`;
 
+/** @param {Thing} thing */
+export const thingWords = (thing) => (thing === "multi" ? "part of a house" : thing);
+
 /** @param {House} house */
 export const houseWords = (house) => (house.private.length > 0 ? `${house.type}, private` : house.type);
 
 /** @param {Stuck} place */
 export function stuckWords({ who, times, last }) {
-  return `${capitalised(who)} was stuck here ${counted(times, "time")}${last === null ? "" : `, last ${ago(last)}`}`;
+  return `${capitalised(who)} was stuck here ${counted(times, "time")}${last === null ? "" : ` (last: ${ago(last)})`}`;
 }
