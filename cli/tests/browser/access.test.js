@@ -5,7 +5,21 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
 
-import { addMap, addressed, answered, colourOf, drawn, newPage, pixelOf, says, search, view } from "./support.js";
+import {
+  addMap,
+  addressed,
+  answered,
+  colourOf,
+  drawn,
+  newFolder,
+  newPage,
+  pixelOf,
+  says,
+  search,
+  serve,
+  swb,
+  view,
+} from "./support.js";
 
 const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.textContent);
 
@@ -85,15 +99,16 @@ test("tabs with several movers are each answered, also through a port with anoth
 });
 
 test("two tabs on maps that do not both fit in memory are each answered", async (t) => {
-  const prepare = (folder) => {
-    for (const index of [32, 33]) addMap(folder, index, `Vast ${index}`, 0, { width: 4608, height: 4096 });
-  };
-  const { server } = await view(t, "", { prepare });
+  const folder = newFolder(t);
+  swb("sample", folder);
+  for (const index of [32, 33]) addMap(folder, index, `Vast ${index}`, 0, { width: 4608, height: 4096 });
+  const server = await serve(t, folder);
   const visit = async (map) => {
     const page = await newPage(t, server.address);
+    // The audit keeps no map in memory, and would only make the test slow.
+    await page.route("**/api/findings*", () => {});
     await page.goto(`${server.address}#map=${map}&at=100,130&zoom=8`);
     await answered(page, "regions");
-    await answered(page, "findings");
   };
   await Promise.all([32, 33].map(visit));
 });
