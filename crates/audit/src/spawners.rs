@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use swb_route::RegionId;
 use swb_rules::{BODY_HEIGHT, spawn};
 use swb_shard::{
-    Abilities, Area, Cell, Position, is_closed_to_spawns,
+    Abilities, Area, Cell, Position,
     world_data::{Bounds, EntryKind, SpawnArea, SpawnEntry, SpawnHeight, Spawner},
 };
 
@@ -138,7 +138,7 @@ fn census(
         for (area, heights) in boxes.iter().filter(|(area, _)| (area.first.y..=area.last.y).contains(&y)) {
             for x in area.first.x..=area.last.x {
                 let (column, lowest) = (walker.column(Cell::new(x, y)), &mut lowest[(x - whole.first.x) as usize]);
-                let is_open = |&z: &i16| !is_closed_to_spawns(world, Position::new(x, y, z));
+                let is_open = |&z: &i16| !spawner.is_kept_from(world, Position::new(x, y, z));
                 let height = |abilities| spawner.height_on(column, abilities, heights).filter(is_open);
                 if let Some(z) = height(Abilities::WALK) {
                     *lowest = Some(lowest.map_or(z, |other| other.min(z)));
@@ -201,7 +201,7 @@ fn nowhere(walker: &mut Walker<'_>, spawner: &Spawner) -> Finding {
     let (site, at) = (walker.site, spawner.position);
     let (kind, fate) =
         if walker.can_move(at, CREATURE) { (Kind::Misplaced, "can walk away") } else { (Kind::NoRoom, "cannot move") };
-    let closed = is_closed_to_spawns(site.world, at).then(|| "in a house or a region that allows no spawns".into());
+    let closed = spawner.is_kept_from(site.world, at).then(|| "in a house or a region that allows no spawns".into());
     let (subject, fault) = (the_spawner(spawner), words::fault_of_place(site, at).or(closed));
     let free_place = walker.nearest_free_place(at);
     let (text, remedy, command) = if spawner.area == SpawnArea::Location {
@@ -253,7 +253,7 @@ fn wrong_floor(walker: &mut Walker<'_>, spawner: &Spawner) -> Option<Finding> {
     let is_below = spawner.height != SpawnHeight::Any && i32::from(at.z) - i32::from(z) >= BODY_HEIGHT;
     if !is_below
         || spawn::heights(column, Abilities::WALK).all(|floor| floor != at.z)
-        || is_closed_to_spawns(site.world, at)
+        || spawner.is_kept_from(site.world, at)
     {
         return None;
     }

@@ -9,7 +9,7 @@ use swb_runtime::{Barrier, BarrierKind, SceneError, Serial, World};
 
 use crate::{
     data_source::path_of,
-    world_data::{ChangedBlock, Decoration, FileLine, PlacedMulti, ThingSource, WorldData},
+    world_data::{ChangedBlock, Decoration, FileLine, PlacedMulti, Spawner, ThingSource, WorldData},
 };
 
 /// Items and multis have the serials from here up: above all of a server's own, and far below those of a scene file.
@@ -21,6 +21,9 @@ const BARRED_BY_DOORS: Groups = Groups(0x40);
 /// No mover is in it.
 const SPAWNS: Groups = Groups(0x20);
 
+/// The serial of a barrier that no item of the server's makes.
+const OF_A_REGION: Serial = Serial(0);
+
 /// The most sectors that one map's barriers may reach into, counted once for each box.
 const MAX_BARRIER_SECTORS: usize = 1_000_000;
 
@@ -28,6 +31,15 @@ const MAX_BARRIER_SECTORS: usize = 1_000_000;
 #[inline]
 pub fn is_closed_to_spawns(world: &World, at: Position) -> bool {
     world.scene().barriers_at(at).any(|barrier| barrier.closed_to.intersects(SPAWNS))
+}
+
+impl Spawner {
+    /// [`is_closed_to_spawns`], where houses count only if this spawner minds them.
+    #[inline]
+    pub fn is_kept_from(&self, world: &World, at: Position) -> bool {
+        let mut barriers = world.scene().barriers_at(at).filter(|barrier| barrier.closed_to.intersects(SPAWNS));
+        barriers.any(|barrier| !self.enters_houses || barrier.serial == OF_A_REGION)
+    }
 }
 
 /// The first things that a scene did not take.
@@ -101,7 +113,7 @@ impl WorldData {
     fn barriers<'a>(&'a self, world: &World) -> impl Iterator<Item = (&'a ThingSource, Barrier)> {
         let map = world.map();
         let barrier = |source: &'a ThingSource, area, [bottom, top]: [i16; 2], kind, closed_to| {
-            let serial = source.serial().unwrap_or(Serial(0));
+            let serial = source.serial().unwrap_or(OF_A_REGION);
             (source, Barrier { serial, area, bottom, top, kind, closed_to, ways: Directions::ALL })
         };
         let doors = self.decoration.iter().filter(move |it| it.is_locked && it.map == map).filter_map(move |door| {

@@ -338,6 +338,8 @@ pub struct Spawner {
     pub bounds: Arc<[Bounds]>,
     /// Which floor of a cell it takes.
     pub height: SpawnHeight,
+    /// Whether it puts creatures in houses too.
+    pub enters_houses: bool,
     /// The later spawner that removes it, as an index of [`WorldData::spawners`]. That one
     /// has the same `guid`, or is of the same class and on the same cell.
     pub replaced_by: Option<usize>,
@@ -345,7 +347,7 @@ pub struct Spawner {
 
 impl Spawner {
     /// The height at which it would put a creature on a cell, within the `heights` of one of its boxes. Whether the place
-    /// is [closed to spawns](crate::is_closed_to_spawns) is a question apart.
+    /// is [closed to it](Spawner::is_kept_from) is a question apart.
     #[inline]
     pub fn height_on(&self, column: Column<'_>, abilities: Abilities, heights: &Range<i16>) -> Option<i16> {
         let offered = || spawn::heights(column, abilities);

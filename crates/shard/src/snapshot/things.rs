@@ -90,6 +90,7 @@ struct TeleporterLine {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct SpawnerLine {
     serial: Whole<u32>,
     class: String,
@@ -105,6 +106,8 @@ struct SpawnerLine {
     entries: Vec<Entry>,
     #[serde(default)]
     height: SpawnHeight,
+    #[serde(default)]
+    in_houses: bool,
     region: Option<String>,
 }
 
@@ -344,6 +347,7 @@ impl Things {
             area: line.region.map_or_else(|| area_of(position, &boxes), |name| SpawnArea::Region(self.name(&name))),
             bounds: boxes.into(),
             height: line.height,
+            enters_houses: line.in_houses,
             replaced_by: None,
         };
         self.data.spawners.push(spawner);

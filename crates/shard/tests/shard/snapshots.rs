@@ -83,7 +83,8 @@ fn changed_blocks_and_tiles_count_though_the_bake_is_fresh() {
 
 #[test]
 fn barriers_are_explained_exactly_as_they_are_met() {
-    let mut world = shard_with(VERSION_1).1.decorated_world("0").unwrap();
+    let (_folder, shard) = shard_with(VERSION_1);
+    let (mut world, data) = (shard.decorated_world("0").unwrap(), shard.world_data());
     let (mut query, wild, mut met) = (Query::new(), Mover::CREATURE.with(Abilities::DOORS), Vec::new());
     for cell in (Area { first: Cell::new(104, 120), last: Cell::new(126, 160) }).cells() {
         for (from, mover) in query
@@ -104,6 +105,9 @@ fn barriers_are_explained_exactly_as_they_are_met() {
     );
     let is_closed = |(x, y)| is_closed_to_spawns(&world, Position::new(x, y, 0));
     assert_eq!([(114, 158), (115, 158), (116, 158), (81, 113)].map(is_closed), [true, true, false, true]);
+    // This spawner enters houses, but no region that allows no spawns.
+    let is_kept_from = |(x, y)| data.spawners[0].is_kept_from(&world, Position::new(x, y, 0));
+    assert_eq!([(114, 158), (81, 113)].map(is_kept_from), [false, true]);
 
     // Whether there is a way does not depend on who stands in the inn's doorway.
     world.scene_mut().add_mobile(Serial(1), Mobile::new(Position::new(90, 125, 0))).unwrap();

@@ -212,7 +212,6 @@ impl Reader<'_> {
             (.., Some(0)) => (SpawnArea::Location, itself(position)),
             (.., range) => within(range.unwrap_or(DEFAULT_RANGE), position),
         };
-        let (is_stopped, height, replaced_by) = (false, SpawnHeight::Lowest, None);
         let spawner = Spawner {
             source,
             type_name,
@@ -222,11 +221,12 @@ impl Reader<'_> {
             position,
             entries,
             count,
-            is_stopped,
+            is_stopped: false,
             area,
             bounds,
-            height,
-            replaced_by,
+            height: SpawnHeight::Lowest,
+            enters_houses: false,
+            replaced_by: None,
         };
         Ok((spawner, is_old))
     }
@@ -333,7 +333,6 @@ impl SpawnerGroup {
         };
         let (type_name, name, entries) = (self.class.into(), self.name.clone(), self.entries.clone());
         let (map, guid) = (MapRef::Known(map), String::new());
-        let (count, is_stopped, height, replaced_by) = (self.count, false, SpawnHeight::Lowest, None);
         Spawner {
             source,
             type_name,
@@ -342,12 +341,13 @@ impl SpawnerGroup {
             map,
             position,
             entries,
-            count,
-            is_stopped,
+            count: self.count,
+            is_stopped: false,
             area,
             bounds,
-            height,
-            replaced_by,
+            height: SpawnHeight::Lowest,
+            enters_houses: false,
+            replaced_by: None,
         }
     }
 }
