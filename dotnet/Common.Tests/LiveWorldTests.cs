@@ -96,6 +96,35 @@ internal sealed partial class PluginTests
         }
     }
 
+    public void ASavesCopyStopsForTheGameAndHasOnceWhatMovesMeanwhile()
+    {
+        Boot();
+        TakeSnapshot();
+        var (slow, later) = (new SlowLift { Location = new(40, 1, 0) }, new SlowLift { Location = new(200, 1, 0) });
+        var westward = new Teleporter { ItemID = Wall, Location = new(48, 1, 0) };
+        var eastward = new Teleporter { ItemID = Wall, Location = new(47, 1, 0) };
+        server.Map.Place(slow, later, westward, eastward);
+        EventSink.InvokeWorldSave();
+        Await(() => slow.Reads > 0);
+        Equal(later.Reads, 0);
+        server.Map.Move(westward, new(47, 1, 0));
+        server.Map.Move(eastward, new(48, 1, 0));
+        Await(() => ReadSnapshot().Any(line => line.Contains("SlowLift")));
+        Equal((Count("item"), Count("teleporter"), slow.Reads, later.Reads), (2, 4, 1, 1));
+    }
+
+    public void AShutdownWaitsForTheLastSavesSnapshotAndTheCounts()
+    {
+        Boot();
+        server.Map.Place(new SlowLift(), new Item { ItemID = Wall, Location = Square });
+        EventSink.InvokeWorldSave();
+        HelpEvents.OpenStuckMenu(new PlayerMobile { Location = Sealed });
+        EventSink.InvokeShutdown();
+        ReadSnapshot();
+        Equal((Count("item"), Count("teleporter")), (1, 1));
+        Contains(File.ReadAllText(PathOf(StuckFile)), "0 86 152 0 ");
+    }
+
     public void ASnapshotHasTheTeleportersThatAreOn()
     {
         Boot();
@@ -353,6 +382,22 @@ internal sealed partial class PluginTests
     private sealed class Lift(object? description) : Item
     {
         public object? SwbTeleporter => description;
+    }
+
+    /// <summary>Reading one takes longer than a slice of the copy.</summary>
+    private sealed class SlowLift : Item
+    {
+        public int Reads { get; private set; }
+
+        public object SwbTeleporter
+        {
+            get
+            {
+                Reads++;
+                Thread.Sleep(20);
+                return new { To = Square };
+            }
+        }
     }
 
     private sealed class Nest(object description) : Item

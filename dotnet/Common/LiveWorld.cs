@@ -2,6 +2,8 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
+using System.Threading;
+using System.Threading.Tasks;
 using Server;
 using Server.Mobiles;
 
@@ -17,15 +19,25 @@ namespace SwbPlugin
         private const string NoCount = "stuck places are not being counted";
         private const int MostListed = 10, SecondsBetweenStores = 30;
 
+        /// <summary>
+        /// A server that has run for a while saves a million items in about the time that it takes to find those on the
+        /// ground. So a save's pause gets one slice of the copy, and the rest follows between the game's turns.
+        /// </summary>
+        private static readonly TimeSpan Slice = TimeSpan.FromMilliseconds(3), Rest = TimeSpan.FromMilliseconds(4);
+
+        private static readonly Stopwatch SinceSlice = new Stopwatch();
         private static readonly StuckPlaces Places = new StuckPlaces();
         private static readonly StuckWatch Watch = new StuckWatch(Places);
         private static readonly SnapshotWriter Snapshots = new SnapshotWriter(NoSnapshot);
         private static readonly SnapshotWriter Counts = new SnapshotWriter("the stuck places were not stored");
 
-        /// <summary>What the writer's thread has for the game's to do.</summary>
-        private static readonly List<Action> Replies = new List<Action>();
+        /// <summary>The staff who have asked for a snapshot, each with its writing.</summary>
+        private static readonly Dictionary<Mobile, Task<string>> Waiting = new Dictionary<Mobile, Task<string>>();
 
-        private static Snapshot last;
+        /// <summary>A save's snapshot, while its copy is not whole.</summary>
+        private static Snapshot unfinished;
+
+        private static Thread gameThread;
         private static bool takesSnapshots;
         private static int secondsSinceStore;
 
@@ -33,13 +45,18 @@ namespace SwbPlugin
         public static void Start(bool withSnapshots)
         {
             takesSnapshots = withSnapshots;
-            Attempt("the stuck places of earlier runs are lost", Places.Load);
+            gameThread = Thread.CurrentThread;
+            SnapshotLog.Attempt("the stuck places of earlier runs are lost", Places.Load);
             Places.HasNews = false;
-            Attempt("snapshots and stuck places are not kept up", () => SnapshotHost.Listen(
+            SnapshotLog.Attempt("snapshots and stuck places are not kept up", () => SnapshotHost.Listen(
                 OnSave,
-                () => Attempt(NoCount, Tick),
-                (player, map, at) => Attempt(NoCount, () => Watch.Pleaded(player, map, at))));
-            OnSave();
+                () => SnapshotLog.Attempt(NoSnapshot, OnShutdown),
+                () => SnapshotLog.Attempt(NoCount, Tick),
+                (player, map, at) => SnapshotLog.Attempt(NoCount, () => Watch.Pleaded(player, map, at))));
+            if (takesSnapshots)
+            {
+                SnapshotLog.Attempt(NoSnapshot, () => Finish(Begin()));
+            }
         }
 
         /// <summary>Notes a creature's search for a route, whoever has answered it.</summary>
@@ -61,16 +78,9 @@ namespace SwbPlugin
             }
 
             var clock = Stopwatch.StartNew();
-            var count = Take(fault =>
-            {
-                var text = fault != null ? "swb: " + fault
-                    : "Wrote " + SnapshotFolder.Name + "/" + Snapshot.FileName + ".";
-                lock (Replies)
-                {
-                    Replies.Add(() => staff.SendMessage(text));
-                }
-            });
-            return new List<string> { "Copied " + count + " things in " + clock.ElapsedMilliseconds + " ms." };
+            var snapshot = Begin();
+            Waiting[staff] = Finish(snapshot);
+            return new List<string> { "Copied " + snapshot.Count + " things in " + clock.ElapsedMilliseconds + " ms." };
         }
 
         /// <summary>The command that lists the worst stuck places.</summary>
@@ -115,17 +125,68 @@ namespace SwbPlugin
         {
             if (takesSnapshots)
             {
-                Attempt(NoSnapshot, () => Take(null));
+                SnapshotLog.Attempt(NoSnapshot, () => CopySlice(Begin()));
             }
 
-            Attempt(NoCount, Store);
+            SnapshotLog.Attempt(NoCount, Store);
         }
 
-        private static int Take(Action<string> then)
+        private static void OnShutdown()
         {
-            last = new Snapshot(Snapshots.IsBusy ? null : last, Places.Lines(DateTime.UtcNow));
-            Snapshots.Start(last.Write, then);
-            return last.Count;
+            // If the console is closed this runs on another thread, and the game may not have stopped yet.
+            if (Thread.CurrentThread == gameThread)
+            {
+                Store();
+                if (unfinished != null)
+                {
+                    Finish(unfinished);
+                }
+            }
+
+            Counts.Finish();
+            Snapshots.Finish();
+        }
+
+        private static Snapshot Begin()
+        {
+            return new Snapshot(Places.Current(DateTime.UtcNow));
+        }
+
+        private static Task<string> Finish(Snapshot snapshot)
+        {
+            unfinished = null;
+            snapshot.Copy(TimeSpan.MaxValue);
+            return Snapshots.Start(snapshot.Write);
+        }
+
+        private static void CopySlice(Snapshot snapshot)
+        {
+            unfinished = null;
+            if (snapshot.Copy(Slice))
+            {
+                Snapshots.Start(snapshot.Write);
+                return;
+            }
+
+            unfinished = snapshot;
+            SinceSlice.Restart();
+            ResumeLater(snapshot);
+        }
+
+        /// <summary>After a pause the server's timers catch up, and then one can fire as soon as it is set.</summary>
+        private static void ResumeLater(Snapshot snapshot)
+        {
+            Server.Timer.DelayCall(Rest, () => SnapshotLog.Attempt(NoSnapshot, () =>
+            {
+                if (snapshot == unfinished && SinceSlice.Elapsed < Rest)
+                {
+                    ResumeLater(snapshot);
+                }
+                else if (snapshot == unfinished)
+                {
+                    CopySlice(snapshot);
+                }
+            }));
         }
 
         private static void Store()
@@ -135,36 +196,24 @@ namespace SwbPlugin
                 var places = Places.Current(DateTime.UtcNow);
                 Places.HasNews = false;
                 secondsSinceStore = 0;
-                Counts.Start(() => StuckPlaces.Store(places), null);
+                Counts.Start(() => StuckPlaces.Store(places));
             }
         }
 
         private static void Tick()
         {
-            Action[] replies;
-            lock (Replies)
+            foreach (var staff in new List<Mobile>(Waiting.Keys).FindAll(it => Waiting[it].IsCompleted))
             {
-                replies = Replies.ToArray();
-                Replies.Clear();
+                var fault = Waiting[staff].Result;
+                Waiting.Remove(staff);
+                staff.SendMessage(
+                    fault != null ? "swb: " + fault : "Wrote " + SnapshotFolder.Name + "/" + Snapshot.FileName + ".");
             }
 
-            Array.ForEach(replies, reply => reply());
             Watch.Tick();
             if (++secondsSinceStore >= SecondsBetweenStores)
             {
                 Store();
-            }
-        }
-
-        private static void Attempt(string failure, Action work)
-        {
-            try
-            {
-                work();
-            }
-            catch (Exception error)
-            {
-                SnapshotLog.WarnOnce(failure, error);
             }
         }
     }

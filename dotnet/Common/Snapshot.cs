@@ -1,9 +1,9 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.IO;
 using System.IO.Compression;
 using System.Text;
-using System.Threading.Tasks;
 using Server;
 using Server.Items;
 
@@ -11,69 +11,81 @@ namespace SwbPlugin
 {
     /// <summary>
     /// A copy of the world, made on the game thread and written on another. formats/snapshot.md describes the file.
+    /// The copy goes from west to east, a column of sectors at a time, and can stop for the game to go on.
     /// </summary>
     internal sealed class Snapshot
     {
         public const string FileName = "snapshot.jsonl.gz";
 
+        private const string LeftOut = "snapshots leave out ";
         private const int MostBlocks = 50000;
 
         /// <summary>Errors are slow, so a class that keeps failing is given up until the next snapshot.</summary>
         private const int MostFailures = 20;
 
-        /// <summary>Null for a class whose items are only items. Other threads only read it.</summary>
+        /// <summary>Null for a class whose items are only items.</summary>
         private static readonly Dictionary<Type, ItemClass> Classes = new Dictionary<Type, ItemClass>();
 
-        private readonly SnapshotItems[] items;
+        private readonly Map[] maps = Array.FindAll(Map.Maps, map => map != null && map != Map.Internal);
+        private readonly SnapshotItems items = new SnapshotItems();
         private readonly List<SnapshotLine> lines = new List<SnapshotLine>();
         private readonly List<SnapshotSpawner> spawners = new List<SnapshotSpawner>();
         private readonly List<SnapshotBlocks> blocks = new List<SnapshotBlocks>();
         private readonly Dictionary<Type, int> failures = new Dictionary<Type, int>();
-        private readonly SnapshotLine header;
-        private readonly string tileTable = Core.FindDataFile("tiledata.mul");
+        private readonly Dictionary<Item, bool> described = new Dictionary<Item, bool>();
+        private readonly SnapshotLine header = new SnapshotLine();
+        private readonly List<StuckPlace> stuck;
+        private int nextMap, nextColumn;
 
-        /// <summary>Copies the world.</summary>
-        /// <param name="written">Null, or a snapshot that is no longer needed, whose memory is used again.</param>
-        /// <param name="stuck">The stuck places.</param>
-        public Snapshot(Snapshot written, IEnumerable<SnapshotLine> stuck)
+        public Snapshot(List<StuckPlace> stuck)
         {
-            items = written == null ? new SnapshotItems[SnapshotHost.CopyingThreads] : written.items;
+            this.stuck = stuck;
             SnapshotEntry.BeginRound();
-            var maps = Array.FindAll(Map.Maps, map => map != null && map != Map.Internal);
-            var special = new List<Item>[items.Length];
-            if (items.Length == 1)
-            {
-                special[0] = CopyPlainItems(maps, 0);
-            }
-            else
-            {
-                Parallel.For(0, items.Length, share => special[share] = CopyPlainItems(maps, share));
-            }
-
-            Array.ForEach(special, share => share.ForEach(CopySpecial));
-            Attempt("the regions' spawns", () => spawners.AddRange(SnapshotHost.RegionSpawns()));
-            Attempt("the regions", CopyRegions);
-            Attempt("the start cities", CopyCities);
-            lines.AddRange(stuck);
-            header = new SnapshotLine().Add("kind", "snapshot").Add("version", 1).Add("rules", SnapshotHost.Rules)
-                .Add("taken", DateTime.UtcNow).Add("maps", Array.ConvertAll(maps, Copy));
-            SnapshotHost.AddSettings(header);
+            header.Add("kind", "snapshot").Add("version", 1).Add("rules", SnapshotHost.Rules)
+                .Add("taken", DateTime.UtcNow);
         }
 
         public int Count
         {
-            get
+            get { return items.Count + lines.Count + spawners.Count; }
+        }
+
+        /// <summary>Goes on with the copy for about this long. Returns whether it is whole.</summary>
+        public bool Copy(TimeSpan time)
+        {
+            var clock = Stopwatch.StartNew();
+            Action<Item> copy = Copy;
+            if (nextColumn > 0)
             {
-                var count = lines.Count + spawners.Count;
-                Array.ForEach(items, share => count += share.Count);
-                return count;
+                // Since the last call, a door or a boat may have moved into the column that was done last.
+                SnapshotHost.VisitColumn(maps[nextMap], nextColumn - 1, copy);
             }
+
+            while (nextMap < maps.Length)
+            {
+                if (!SnapshotHost.VisitColumn(maps[nextMap], nextColumn++, copy))
+                {
+                    nextMap++;
+                    nextColumn = 0;
+                }
+
+                if (clock.Elapsed > time)
+                {
+                    return false;
+                }
+            }
+
+            Attempt("the regions' spawns", () => spawners.AddRange(SnapshotHost.RegionSpawns()));
+            Attempt("the regions", CopyRegions);
+            Attempt("the start cities", CopyCities);
+            SnapshotHost.AddSettings(header.Add("maps", Array.ConvertAll(maps, Copy)));
+            return true;
         }
 
         /// <summary>Not for the game thread.</summary>
         public void Write()
         {
-            header.Add("tiles", SnapshotTiles.Differences(tileTable));
+            header.Add("tiles", SnapshotTiles.Differences(Core.FindDataFile("tiledata.mul")));
             SnapshotFolder.Replace(FileName, file =>
             {
                 var zip = new GZipStream(file, CompressionMode.Compress, true);
@@ -81,9 +93,10 @@ namespace SwbPlugin
                 {
                     header.WriteTo(output);
                     WriteBlocks(output);
-                    Array.ForEach(items, share => share.WriteTo(output));
+                    items.WriteTo(output);
                     lines.ForEach(line => line.WriteTo(output));
                     spawners.ForEach(spawner => spawner.ToLine().WriteTo(output));
+                    stuck.ForEach(place => place.ToLine(DateTime.UtcNow).WriteTo(output));
                     new SnapshotLine().Add("kind", "end").WriteTo(output);
                 }
             });
@@ -112,19 +125,7 @@ namespace SwbPlugin
         /// <summary>One part that a shard has changed beyond our knowledge does not cost it the rest.</summary>
         private static void Attempt(string what, Action copy)
         {
-            try
-            {
-                copy();
-            }
-            catch (Exception error)
-            {
-                Complain(what, error);
-            }
-        }
-
-        private static void Complain(string what, Exception error)
-        {
-            SnapshotLog.WarnOnce("snapshots leave out " + what, error);
+            SnapshotLog.Attempt(LeftOut + what, copy);
         }
 
         private SnapshotLine Copy(Map map)
@@ -135,70 +136,35 @@ namespace SwbPlugin
                 .Add("width", map.Width).Add("height", map.Height);
         }
 
-        /// <summary>
-        /// Copies one share of the items, on any thread, while the game stands still. It returns those that are more
-        /// than items, or of a class that has not been seen yet.
-        /// </summary>
-        private List<Item> CopyPlainItems(Map[] maps, int share)
-        {
-            var plain = items[share] = items[share] ?? new SnapshotItems();
-            var special = new List<Item>();
-            Type lastPlain = null;
-            plain.Clear();
-            foreach (var map in maps)
-            {
-                var index = map.MapIndex;
-                SnapshotHost.VisitItems(map, share, items.Length, item =>
-                {
-                    ItemClass known;
-                    var type = item.GetType();
-                    if (ReferenceEquals(type, lastPlain))
-                    {
-                        plain.Add(item, null, index);
-                    }
-                    else if (item is BaseMulti || item is BaseDoor)
-                    {
-                        special.Add(item);
-                    }
-                    else
-                    {
-                        plain.Add(item, null, index);
-                        if (Classes.TryGetValue(type, out known) && known == null)
-                        {
-                            lastPlain = type;
-                        }
-                        else
-                        {
-                            special.Add(item);
-                        }
-                    }
-                });
-            }
-
-            return special;
-        }
-
-        private void CopySpecial(Item item)
+        private void Copy(Item item)
         {
             var type = item.GetType();
             var failed = 0;
-            if (failures.Count > 0 && failures.TryGetValue(type, out failed) && failed >= MostFailures)
-            {
-                return;
-            }
-
             try
             {
-                if (item is BaseMulti)
+                var multi = item as BaseMulti;
+                if (multi == null)
                 {
-                    lines.Add(SnapshotMultis.Read((BaseMulti)item));
+                    items.Add(item);
                 }
-                else if (item is BaseDoor)
+
+                if (failures.Count > 0 && failures.TryGetValue(type, out failed) && failed >= MostFailures)
                 {
-                    items[0].Add(item, (BaseDoor)item, item.Map.MapIndex);
+                    return;
                 }
 
                 var known = ClassOf(type);
+                if ((multi == null && known == null) || described.ContainsKey(item))
+                {
+                    return;
+                }
+
+                described[item] = true;
+                if (multi != null)
+                {
+                    lines.Add(SnapshotMultis.Read(multi));
+                }
+
                 var teleporter = known == null || known.ReadTeleporter == null ? null : known.ReadTeleporter(item);
                 if (teleporter != null)
                 {
@@ -214,7 +180,7 @@ namespace SwbPlugin
             catch (Exception error)
             {
                 failures[type] = failed + 1;
-                Complain("things of the class " + type.Name, error);
+                SnapshotLog.WarnOnce(LeftOut + "things of the class " + type.Name, error);
             }
         }
 

@@ -8,8 +8,8 @@ using Server.Items;
 namespace SwbPlugin
 {
     /// <summary>
-    /// The items that affect steps or sight. They are nearly all of a snapshot, so they are plain values in lists that
-    /// are used again: copying them gives the garbage collector nothing to do within a save's pause.
+    /// The items that affect steps or sight. They are nearly all of a snapshot, so they are plain values in pages,
+    /// which gives the garbage collector little to do.
     /// </summary>
     internal sealed class SnapshotItems
     {
@@ -23,17 +23,10 @@ namespace SwbPlugin
 
         public int Count { get; private set; }
 
-        public void Clear()
+        /// <summary>Copies an item on the ground, if it counts. One that is added twice is written once.</summary>
+        public void Add(Item item)
         {
-            Count = 0;
-        }
-
-        /// <summary>Copies an item, if it counts.</summary>
-        /// <param name="item">An item on the ground.</param>
-        /// <param name="door">The same if it is a door, which only the game thread may copy; or else null.</param>
-        /// <param name="map">The index of its map.</param>
-        public void Add(Item item, BaseDoor door, int map)
-        {
+            var door = item as BaseDoor;
             var id = item.ItemID;
             var at = item.Location;
             if (door != null && door.Open)
@@ -59,7 +52,7 @@ namespace SwbPlugin
                 Class = item.GetType(),
                 At = at,
                 Id = (ushort)id,
-                Map = (byte)map,
+                Map = (byte)item.Map.MapIndex,
                 IsMovable = item.Movable,
                 IsHidden = !item.Visible,
                 IsLocked = door != null ? IsLocked(door) : LooksLikeDoor(id, flags),
@@ -69,9 +62,16 @@ namespace SwbPlugin
 
         public void WriteTo(TextWriter output)
         {
+            var written = new Dictionary<uint, bool>(Count);
             for (var i = 0; i < Count; i++)
             {
                 var item = pages[i / PageLength][i % PageLength];
+                if (written.ContainsKey(item.Serial))
+                {
+                    continue;
+                }
+
+                written[item.Serial] = true;
                 output.Write("{\"kind\":\"item\",\"class\":");
                 SnapshotLine.Write(output, item.Class.Name);
                 Write(output, ",\"serial\":", item.Serial);

@@ -8,6 +8,20 @@ namespace SwbPlugin
     {
         private static readonly List<string> Logged = new List<string>();
 
+        /// <summary>Does work whose errors must go no further. Returns what went wrong, or else null.</summary>
+        public static string Attempt(string failure, Action work)
+        {
+            try
+            {
+                work();
+                return null;
+            }
+            catch (Exception error)
+            {
+                return WarnOnce(failure, error);
+            }
+        }
+
         /// <summary>Returns the text. It may be called on any thread, and never throws.</summary>
         public static string WarnOnce(string outcome, Exception error)
         {

@@ -11,7 +11,10 @@ namespace SwbPlugin
     {
         private const int GateRange = 1, UsualClickRange = 2, LongClickRange = 3;
 
-        private static readonly string[] Endings = { "Teleporter", "Tele", "Moongate", "TeleporterComponent" };
+        private static readonly string[] Endings =
+        {
+            "Teleporter", "Tele", "Moongate", "TeleporterComponent", "AntHoleComponent",
+        };
 
         /// <summary>Gates that a player has opened for some seconds.</summary>
         private static readonly string[] PassingGates =

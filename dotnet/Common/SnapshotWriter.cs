@@ -1,6 +1,6 @@
 using System;
-using System.Collections.Generic;
 using System.Threading;
+using System.Threading.Tasks;
 
 namespace SwbPlugin
 {
@@ -10,81 +10,41 @@ namespace SwbPlugin
     /// </summary>
     internal sealed class SnapshotWriter
     {
+        private const int MostSecondsToFinish = 10;
+
         private readonly string failure;
-        private readonly List<Action<string>> listeners = new List<Action<string>>();
+        private Task<string> last;
         private Action waiting;
-        private bool isBusy;
 
         /// <summary>Makes a writer, which logs `failure` and the cause when its work throws.</summary>
         public SnapshotWriter(string failure)
         {
+            var idle = new TaskCompletionSource<string>();
+            idle.SetResult(null);
+            last = idle.Task;
             this.failure = failure;
         }
 
-        public bool IsBusy
+        /// <summary>Waits for the work that it has, though not for ever.</summary>
+        public void Finish()
         {
-            get
-            {
-                lock (listeners)
-                {
-                    return isBusy;
-                }
-            }
+            last.Wait(TimeSpan.FromSeconds(MostSecondsToFinish));
         }
 
-        /// <summary>Takes work, and returns at once.</summary>
-        /// <param name="write">The work.</param>
-        /// <param name="then">Null, or called on the writer's thread with what went wrong, or else with null.</param>
-        public void Start(Action write, Action<string> then)
+        /// <summary>Takes work, and returns at once. The task's result is what went wrong, or else null.</summary>
+        public Task<string> Start(Action write)
         {
-            lock (listeners)
+            if (Interlocked.Exchange(ref waiting, write) == null)
             {
-                waiting = write;
-                if (then != null)
-                {
-                    listeners.Add(then);
-                }
-
-                if (!isBusy)
-                {
-                    new Thread(Run) { IsBackground = true, Name = "swb writer" }.Start();
-                    isBusy = true;
-                }
+                // It keeps off the pool's threads, on which the server writes its save.
+                last = last.ContinueWith(
+                    before => SnapshotLog.Attempt(failure, Interlocked.Exchange(ref waiting, null)),
+                    CancellationToken.None,
+                    TaskContinuationOptions.LongRunning,
+                    TaskScheduler.Default);
             }
-        }
 
-        private void Run()
-        {
-            while (true)
-            {
-                Action write;
-                Action<string>[] told;
-                lock (listeners)
-                {
-                    write = waiting;
-                    waiting = null;
-                    told = listeners.ToArray();
-                    listeners.Clear();
-                    isBusy = write != null;
-                }
-
-                if (write == null)
-                {
-                    return;
-                }
-
-                string fault = null;
-                try
-                {
-                    write();
-                }
-                catch (Exception error)
-                {
-                    fault = SnapshotLog.WarnOnce(failure, error);
-                }
-
-                Array.ForEach(told, listener => listener(fault));
-            }
+            return last;
         }
     }
 }

@@ -44,6 +44,13 @@ namespace SwbPlugin
             return (int)Math.Max(1, Math.Round(FadedTimes(now)));
         }
 
+        public SnapshotLine ToLine(DateTime now)
+        {
+            return SnapshotLine.Of("stuck", Map).Add("at", At).Add("who", IsPlayer ? "player" : "creature")
+                .Add("times", WholeTimes(now)).Add("last", Last)
+                .Add("class", Class).Add("mover", Mover).Add("goal", IsPlayer ? null : (object)Goal);
+        }
+
         public bool IsNear(StuckPlace other)
         {
             return Map == other.Map && Math.Abs(At.Z - other.At.Z) < Storey
@@ -155,18 +162,6 @@ namespace SwbPlugin
         {
             places.RemoveAll(place => place.FadedTimes(now) < Forgotten);
             return new List<StuckPlace>(places);
-        }
-
-        public IEnumerable<SnapshotLine> Lines(DateTime now)
-        {
-            return Current(now).ConvertAll(place => SnapshotLine.Of("stuck", place.Map)
-                .Add("at", place.At)
-                .Add("who", place.IsPlayer ? "player" : "creature")
-                .Add("times", place.WholeTimes(now))
-                .Add("last", place.Last)
-                .Add("class", place.Class)
-                .Add("mover", place.Mover)
-                .Add("goal", place.IsPlayer ? null : (object)place.Goal));
         }
 
         /// <summary>Null for a line that is not as Store writes it.</summary>

@@ -21,14 +21,12 @@ internal static class SnapshotHost
 
     private static readonly Lazy<HashSet<string>> RegionFileTexts = new(ReadRegionFile);
 
-    /// <summary>The server saves on all processors, so on one alone the copy would be too large a share.</summary>
-    public static int CopyingThreads => Math.Min(Environment.ProcessorCount, 8);
-
     public static string CommandPrefix => CommandSystem.Prefix;
 
-    public static void Listen(Action onSave, Action everySecond, Action<Mobile, Map, Point3D> onPlea)
+    public static void Listen(Action onSave, Action onShutdown, Action everySecond, Action<Mobile, Map, Point3D> onPlea)
     {
         EventSink.WorldSave += onSave;
+        EventSink.Shutdown += onShutdown;
         Server.Timer.DelayCall(TimeSpan.FromSeconds(1), TimeSpan.FromSeconds(1), everySecond);
         HelpEvents.StuckMenu += player => onPlea(player, player.Map, player.Location);
         HelpEvents.PageEnqueued += page =>
@@ -56,18 +54,27 @@ internal static class SnapshotHost
     }
 
     /// <summary>
-    /// Visits what lies on the ground in every `step`th column of sectors. The public calls would make each sector that
-    /// is not there yet, and pass over the one that holds all that is off the map. It may run on any thread.
+    /// Visits what lies on the ground in a column of sectors. After the last column, it visits what is off the map and
+    /// returns false. The public calls would make each sector that is not there yet.
     /// </summary>
-    public static void VisitItems(Map map, int first, int step, Action<Item> visit)
+    public static bool VisitColumn(Map map, int x, Action<Item> visit)
     {
         var sectors = SectorsOf(map);
-        for (var x = first; x < sectors.Length; x += step)
+        foreach (var sector in x < sectors.Length ? sectors[x] ?? [] : [map.GetRealSector(-1, -1)])
         {
-            VisitItems(sectors[x] ?? [], visit);
+            if (sector is not null)
+            {
+                foreach (var item in ItemsOf(sector))
+                {
+                    if (item is { Deleted: false, Parent: null })
+                    {
+                        visit(item);
+                    }
+                }
+            }
         }
 
-        VisitItems(first == 0 ? [map.GetRealSector(-1, -1)] : [], visit);
+        return x < sectors.Length;
     }
 
     public static Func<int, long> LandIn(Map map)
@@ -113,42 +120,6 @@ internal static class SnapshotHost
 
     [UnsafeAccessor(UnsafeAccessorKind.Field, Name = "_items")]
     private static extern ref ValueLinkList<Item> ItemsOf(Map.Sector sector);
-
-    /// <summary>
-    /// Each sector's items are a chain, and following one is mostly waiting for memory. So this takes one item of every
-    /// sector at a time, in a loop so short that the processor fetches many at once.
-    /// </summary>
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private static void VisitItems(ReadOnlySpan<Map.Sector?> sectors, Action<Item> visit)
-    {
-        const int Batch = 32;
-        Span<Item> chains = new Item[Batch], taken = new Item[Batch];
-        for (var (next, count) = (0, 0); next < sectors.Length || count > 0;)
-        {
-            for (; next < sectors.Length && count < Batch; next++)
-            {
-                if (sectors[next] is { } sector && ItemsOf(sector).GetEnumerator() is var chain && chain.MoveNext())
-                {
-                    chains[count++] = chain.Current;
-                }
-            }
-
-            var (found, left) = (0, 0);
-            foreach (var item in chains[..count])
-            {
-                taken[found] = item;
-                found += item is { Deleted: false, Parent: null } ? 1 : 0;
-                chains[left] = item.Next!;
-                left += item.Next is null ? 0 : 1;
-            }
-
-            count = left;
-            foreach (var item in taken[..found])
-            {
-                visit(item);
-            }
-        }
-    }
 
     private static SnapshotSpawner Read(BaseSpawner item)
     {

@@ -19,9 +19,6 @@ namespace SwbPlugin
         public const string Rules = "runuo";
 #endif
 
-        /// <summary>These servers' scripts do not expect to be called on any other than the game's.</summary>
-        public const int CopyingThreads = 1;
-
         /// <summary>The pages and menus that were open a second ago.</summary>
         private static List<object> knownPleas = new List<object>();
 
@@ -30,9 +27,11 @@ namespace SwbPlugin
             get { return CommandSystem.Prefix; }
         }
 
-        public static void Listen(Action onSave, Action everySecond, Action<Mobile, Map, Point3D> onPlea)
+        public static void Listen(
+            Action onSave, Action onShutdown, Action everySecond, Action<Mobile, Map, Point3D> onPlea)
         {
             EventSink.WorldSave += e => onSave();
+            EventSink.Shutdown += e => onShutdown();
             var queue = ScriptCompiler.FindTypeByFullName("Server.Engines.Help.PageQueue");
             Server.Timer.DelayCall(TimeSpan.FromSeconds(1), TimeSpan.FromSeconds(1), () =>
             {
@@ -75,27 +74,21 @@ namespace SwbPlugin
         }
 
         /// <summary>
-        /// Visits what lies on the ground in every `step`th column of sectors. The public call would make each sector
-        /// that is not there yet.
+        /// Visits what lies on the ground in a column of sectors. After the last column, it visits what is off the map
+        /// and returns false. The public call would make each sector that is not there yet.
         /// </summary>
-        public static void VisitItems(Map map, int first, int step, Action<Item> visit)
+        public static bool VisitColumn(Map map, int x, Action<Item> visit)
         {
             var sectors = SnapshotMembers.Need<Sector[][]>(map, "m_Sectors|_Sectors");
-            for (var x = first; x < sectors.Length; x += step)
+            foreach (var sector in x < sectors.Length ? sectors[x] ?? new Sector[0] : new[] { map.InvalidSector })
             {
-                for (var y = 0; sectors[x] != null && y < sectors[x].Length; y++)
+                if (sector != null)
                 {
-                    if (sectors[x][y] != null)
-                    {
-                        sectors[x][y].Items.ForEach(visit);
-                    }
+                    sector.Items.ForEach(visit);
                 }
             }
 
-            if (first == 0)
-            {
-                map.InvalidSector.Items.ForEach(visit);
-            }
+            return x < sectors.Length;
         }
 
         public static Func<int, long> LandIn(Map map)

@@ -4,9 +4,11 @@ namespace Server
 {
     public static partial class EventSink
     {
-        public static event Action? WorldSave;
+        public static event Action? WorldSave, Shutdown;
 
         public static void InvokeWorldSave() => WorldSave?.Invoke();
+
+        public static void InvokeShutdown() => Shutdown?.Invoke();
     }
 
     public static partial class ServerConfiguration
@@ -67,11 +69,7 @@ namespace Server
         {
             private readonly Collections.ValueLinkList<Item> _items = [];
 
-            public void Add(Item item)
-            {
-                _items.LastOrDefault()?.Next = item;
-                _items.Add(item);
-            }
+            public List<Item> Items => _items;
         }
     }
 }

@@ -4,9 +4,11 @@ namespace Server
 {
     public static partial class EventSink
     {
-        public static event Action<EventArgs>? WorldSave;
+        public static event Action<EventArgs>? WorldSave, Shutdown;
 
         public static void InvokeWorldSave() => WorldSave?.Invoke(EventArgs.Empty);
+
+        public static void InvokeShutdown() => Shutdown?.Invoke(EventArgs.Empty);
     }
 
     public static class TileMatrixPatch
@@ -25,8 +27,6 @@ namespace Server
     public sealed class Sector
     {
         public List<Item> Items { get; } = [];
-
-        public void Add(Item item) => Items.Add(item);
     }
 }
 

@@ -29,11 +29,17 @@ public static partial class EventSink
 
 public static class Timer
 {
-    private static Action? repeating;
+    private static Action? repeating, once;
 
     public static void DelayCall(TimeSpan delay, TimeSpan interval, Action callback) => repeating += callback;
 
-    public static void RunAll() => repeating?.Invoke();
+    public static void DelayCall(TimeSpan delay, Action callback) => once += callback;
+
+    public static void RunAll()
+    {
+        (var due, once) = (repeating + once, null);
+        due?.Invoke();
+    }
 }
 
 public delegate void CommandEventHandler(CommandEventArgs e);

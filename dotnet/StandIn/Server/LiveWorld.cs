@@ -35,8 +35,6 @@ public partial class Item : IEntity
 {
     public Map Map => Map.Maps[0]!;
 
-    public Item? Next { get; set; }
-
     public Item? Parent { get; set; }
 
     public bool Deleted { get; set; }
@@ -129,12 +127,22 @@ public sealed partial class Map
     {
         foreach (var item in items)
         {
-            var isOnMap = new Rectangle2D(0, 0, Width, Height).Contains(item.Location);
-            (isOnMap ? (m_Sectors[item.X / 16] ??= new Sector[16])[item.Y / 16] ??= new() : InvalidSector).Add(item);
+            SectorOf(item).Items.Add(item);
             Items.Add(item);
         }
     }
 
+    public void Move(Item item, Point3D to)
+    {
+        SectorOf(item).Items.Remove(item);
+        item.Location = to;
+        SectorOf(item).Items.Add(item);
+    }
+
     public IEnumerable<Mobile> GetMobilesInRange(Point3D point, int range) =>
         GetMobilesInBounds(new Rectangle2D(point.X - range, point.Y - range, 2 * range + 1, 2 * range + 1));
+
+    private Sector SectorOf(Item item) => new Rectangle2D(0, 0, Width, Height).Contains(item.Location)
+        ? (m_Sectors[item.X / 16] ??= new Sector[16])[item.Y / 16] ??= new()
+        : InvalidSector;
 }
