@@ -224,6 +224,7 @@ internal sealed partial class PluginTests
         var before = File.ReadAllBytes(PathOf(SnapshotFile));
 
         // This fails only after the first line has been written.
+        var land = server.Map.Tiles.Land[(0, 0)];
         server.Map.Tiles.Land[(0, 0)] = [];
         server.Map.Place(new Item { ItemID = Wall });
         EventSink.InvokeWorldSave();
@@ -232,6 +233,13 @@ internal sealed partial class PluginTests
         Expect(File.ReadAllBytes(PathOf(SnapshotFile)).SequenceEqual(before));
         Equal(Directory.GetFiles(PathOf("swb-live")).Length, 2);
         Equal(server.LogLines.Count(line => line.Contains("no new snapshot was written")), 1);
+
+        // A fault that was over is logged again when it comes back.
+        server.Map.Tiles.Land[(0, 0)] = land;
+        TakeSnapshot();
+        server.Map.Tiles.Land[(0, 0)] = [];
+        EventSink.InvokeWorldSave();
+        Await(() => server.LogLines.Count(line => line.Contains("no new snapshot was written")) == 2);
     }
 
     public void ACreatureThatKeepsSearchingInVainIsStuckOnce()

@@ -20,9 +20,6 @@ namespace SwbPlugin
         private const string LeftOut = "snapshots leave out ";
         private const int MostBlocks = 50000;
 
-        /// <summary>Errors are slow, so a class that keeps failing is given up until the next snapshot.</summary>
-        private const int MostFailures = 20;
-
         /// <summary>Null for a class whose items are only items.</summary>
         private static readonly Dictionary<Type, ItemClass> Classes = new Dictionary<Type, ItemClass>();
 
@@ -31,7 +28,6 @@ namespace SwbPlugin
         private readonly List<SnapshotLine> lines = new List<SnapshotLine>();
         private readonly List<SnapshotSpawner> spawners = new List<SnapshotSpawner>();
         private readonly List<SnapshotBlocks> blocks = new List<SnapshotBlocks>();
-        private readonly Dictionary<Type, int> failures = new Dictionary<Type, int>();
         private readonly Dictionary<Item, bool> described = new Dictionary<Item, bool>();
         private readonly SnapshotLine header = new SnapshotLine();
         private readonly List<StuckPlace> stuck;
@@ -130,7 +126,12 @@ namespace SwbPlugin
 
         private SnapshotLine Copy(Map map)
         {
-            Attempt("changes to land and statics", () => blocks.Add(new SnapshotBlocks(map, SnapshotHost.LandIn(map))));
+            // The server opens a map's files when its tiles are first asked for. Until then, none can have changed.
+            if (SnapshotMembers.Get(map, "m_Tiles|Tiles") != null)
+            {
+                Attempt("changes to the land", () => blocks.Add(new SnapshotBlocks(map, SnapshotHost.LandIn(map))));
+            }
+
             return new SnapshotLine().Add("index", map.MapIndex).Add("id", map.MapID).Add("name", map.Name ?? "")
                 .Add("fileIndex", SnapshotMembers.Get(map, "FileIndex|m_FileIndex|_fileIndex") ?? map.MapID)
                 .Add("width", map.Width).Add("height", map.Height);
@@ -139,18 +140,12 @@ namespace SwbPlugin
         private void Copy(Item item)
         {
             var type = item.GetType();
-            var failed = 0;
             try
             {
                 var multi = item as BaseMulti;
                 if (multi == null)
                 {
                     items.Add(item);
-                }
-
-                if (failures.Count > 0 && failures.TryGetValue(type, out failed) && failed >= MostFailures)
-                {
-                    return;
                 }
 
                 var known = ClassOf(type);
@@ -179,7 +174,6 @@ namespace SwbPlugin
             }
             catch (Exception error)
             {
-                failures[type] = failed + 1;
                 SnapshotLog.WarnOnce(LeftOut + "things of the class " + type.Name, error);
             }
         }

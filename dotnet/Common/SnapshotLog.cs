@@ -22,6 +22,15 @@ namespace SwbPlugin
             }
         }
 
+        /// <summary>Notes that a fault is over, so that it is logged again if it comes back.</summary>
+        public static void Forget(string outcome)
+        {
+            lock (Logged)
+            {
+                Logged.RemoveAll(key => key.StartsWith(outcome, StringComparison.Ordinal));
+            }
+        }
+
         /// <summary>Returns the text. It may be called on any thread, and never throws.</summary>
         public static string WarnOnce(string outcome, Exception error)
         {

@@ -38,13 +38,21 @@ namespace SwbPlugin
             {
                 // It keeps off the pool's threads, on which the server writes its save.
                 last = last.ContinueWith(
-                    before => SnapshotLog.Attempt(failure, Interlocked.Exchange(ref waiting, null)),
-                    CancellationToken.None,
-                    TaskContinuationOptions.LongRunning,
-                    TaskScheduler.Default);
+                    Write, CancellationToken.None, TaskContinuationOptions.LongRunning, TaskScheduler.Default);
             }
 
             return last;
+        }
+
+        private string Write(Task<string> before)
+        {
+            var fault = SnapshotLog.Attempt(failure, Interlocked.Exchange(ref waiting, null));
+            if (fault == null && before.Result != null)
+            {
+                SnapshotLog.Forget(failure);
+            }
+
+            return fault;
         }
     }
 }
