@@ -11,7 +11,7 @@ namespace SwbPlugin
     internal static class Native
     {
         public const uint SWB_VERSION_MAJOR = 1;
-        public const uint SWB_VERSION_MINOR = 1;
+        public const uint SWB_VERSION_MINOR = 2;
         public const uint SWB_CREATURE = 0;
         public const uint SWB_PET = 1;
         public const uint SWB_PLAYER = 2;
@@ -24,6 +24,12 @@ namespace SwbPlugin
         public const uint SWB_HIDDEN = 2;
         public const uint SWB_STAFF = 4;
         public const uint SWB_FIRST_GROUP = 256;
+        public const uint SWB_SERVUO = 1;
+        public const uint SWB_RULE_NO_MOBILES = 1;
+        public const uint SWB_RULE_MOBILES_ALWAYS = 2;
+        public const uint SWB_RULE_MOVABLE_SURFACES = 4;
+        public const uint SWB_SERVUO_RULES = 4061;
+        public const uint SWB_RUNUO_RULES = 4066;
         public const int SWB_LAND_KINDS = 16384;
         public const int SWB_ITEM_KINDS = 65536;
         public const uint SWB_MOVABLE = 1;
@@ -32,7 +38,6 @@ namespace SwbPlugin
         public const uint SWB_FORBIDDEN = 1;
         public const uint SWB_NO_ENTRY = 2;
         public const int SWB_DEFAULT_CACHE_LIMIT = 40000000;
-        public const uint SWB_HAS_OWN_SERIAL = 2;
         public const uint SWB_HAS_BOUNDS = 4;
         public const uint SWB_WHOLE = 4294967295;
 
@@ -43,6 +48,10 @@ namespace SwbPlugin
         [UnmanagedFunctionPointer(CallingConvention.Cdecl), SuppressUnmanagedCodeSecurity]
         public delegate IntPtr swb_last_error_type();
         public static swb_last_error_type swb_last_error;
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl), SuppressUnmanagedCodeSecurity]
+        public delegate SwbStatus swb_world_new_type(uint map, uint width, uint height, uint rules, ref SwbTile land, IntPtr land_count, ref SwbTile items, IntPtr item_count, out IntPtr world);
+        public static swb_world_new_type swb_world_new;
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl), SuppressUnmanagedCodeSecurity]
         public delegate SwbStatus swb_world_free_type(IntPtr world);
@@ -72,10 +81,15 @@ namespace SwbPlugin
         public delegate SwbStatus swb_search_advance_asking_type(IntPtr search, IntPtr world, IntPtr query, uint expansions, IntPtr read_sector, IntPtr context, ref SwbRoute route);
         public static swb_search_advance_asking_type swb_search_advance_asking;
 
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl), SuppressUnmanagedCodeSecurity]
+        public delegate SwbStatus swb_search_basis_type(IntPtr search, ref SwbArea area);
+        public static swb_search_basis_type swb_search_basis;
+
         public static void Bind(Func<string, Type, Delegate> find)
         {
             swb_version = (swb_version_type)find("swb_version", typeof(swb_version_type));
             swb_last_error = (swb_last_error_type)find("swb_last_error", typeof(swb_last_error_type));
+            swb_world_new = (swb_world_new_type)find("swb_world_new", typeof(swb_world_new_type));
             swb_world_free = (swb_world_free_type)find("swb_world_free", typeof(swb_world_free_type));
             swb_design_new = (swb_design_new_type)find("swb_design_new", typeof(swb_design_new_type));
             swb_design_free = (swb_design_free_type)find("swb_design_free", typeof(swb_design_free_type));
@@ -83,6 +97,7 @@ namespace SwbPlugin
             swb_search_new = (swb_search_new_type)find("swb_search_new", typeof(swb_search_new_type));
             swb_search_start = (swb_search_start_type)find("swb_search_start", typeof(swb_search_start_type));
             swb_search_advance_asking = (swb_search_advance_asking_type)find("swb_search_advance_asking", typeof(swb_search_advance_asking_type));
+            swb_search_basis = (swb_search_basis_type)find("swb_search_basis", typeof(swb_search_basis_type));
         }
     }
 

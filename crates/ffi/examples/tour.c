@@ -197,6 +197,9 @@ static void change_the_scene_by_sector(void) {
     OK(swb_search_start(search, &request));
     OK(swb_search_advance_asking(search, world, query, SWB_WHOLE, read_sector, &door, &route));
     EXPECT(route.outcome == SWB_UNREACHABLE && can_step_east(SQUARE));
+    SwbArea basis;
+    OK(swb_search_basis(search, &basis));
+    EXPECT(basis.west <= door.position.x && door.position.x <= basis.east && basis.east < SQUARE.x + 16);
 
     OK(swb_search_start(search, &request));
     EXPECT(swb_search_advance_asking(search, world, query, 5, read_sector, NULL, &route) == SWB_HOST_ERROR);
@@ -229,6 +232,20 @@ static void close_places_and_edit_the_map(void) {
     }
     OK(swb_world_set_blocks(world, &(SwbBlock){.land = land, .statics = &wall, .static_count = 1}, 1));
     EXPECT(can_step_east((SwbPosition){2, 3, 0}) && !can_step_east((SwbPosition){3, 3, 0}));
+}
+
+// A host that reads the client's files itself needs no shard.
+static void make_a_world_from_no_file(void) {
+    const SwbTile items[] = {{0}, {.flags = 0x40 /* Impassable */, .height = 20}};
+    SwbWorld *own;
+    OK(swb_world_new(MAP, 16, 16, SWB_SERVUO_RULES, NULL, 0, items, 2, &own));
+    OK(swb_world_put_item(own, &(SwbItem){.serial = 1, .id = WALL, .position = {5, 4, 0}}));
+    SwbSteps steps;
+    OK(swb_query_steps(query, own, (SwbPosition){4, 4, 0}, CREATURE, &steps));
+    EXPECT(steps.open == (0xFF ^ 1 << SWB_EAST));
+    OK(swb_world_free(own));
+    EXPECT(swb_world_new(MAP, 0, 16, 0, NULL, 0, NULL, 0, &own) == SWB_INVALID_ARGUMENT);
+    EXPECT(swb_world_new(MAP, 16, 16, 1u << 31, NULL, 0, NULL, 0, &own) == SWB_INVALID_ARGUMENT);
 }
 
 // With this table nothing is in anybody's way.
@@ -301,6 +318,7 @@ int main(int count, char **arguments) {
     change_the_scene_by_serial();
     change_the_scene_by_sector();
     close_places_and_edit_the_map();
+    make_a_world_from_no_file();
     use_a_tile_table_of_our_own();
     make_mistakes();
 

@@ -29,7 +29,7 @@
 #define SWB_VERSION_MAJOR 1
 
 // Rises when something is added. A structure never changes within one major version.
-#define SWB_VERSION_MINOR 1
+#define SWB_VERSION_MINOR 2
 
 // The greatest x or y, and with a minus sign the least. A position need not be on the map.
 #define SWB_MAX_COORDINATE 1000000
@@ -165,7 +165,7 @@ typedef struct SwbQuery SwbQuery;
 // Scratch space for one search at a time: 1 MB, and more after a long search. Use it again and again.
 typedef struct SwbSearch SwbSearch;
 
-// A ModernUO folder or client folders, with the configuration and the tile table read. It holds no file open.
+// A server's folder or client folders, with the configuration and the tile table read. It holds no file open.
 typedef struct SwbShard SwbShard;
 
 // One map's terrain, its bake if that is fresh, and its scene of multis, items and mobiles.
@@ -173,7 +173,7 @@ typedef struct SwbWorld SwbWorld;
 
 // What to open. Give `folder`, `client_folders`, or both; all else may be left null or zero.
 typedef struct SwbShardOptions {
-    // A ModernUO folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
+    // A server's folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
     const char *folder;
     // Client folders in search order, in place of the shard's own.
     const char *const *client_folders;
@@ -206,7 +206,7 @@ typedef struct SwbNotice {
 
 // A map that has files.
 typedef struct SwbMap {
-    // Its number, by which other calls name it. In a ModernUO folder this is its index.
+    // Its number, by which other calls name it. In a server's folder this is its index.
     uint32_t number;
     // False if its index is not its id, for then the server would not open its bake.
     bool can_be_baked;
@@ -214,6 +214,9 @@ typedef struct SwbMap {
 
 // Is told that `done` of a map's `total` chunks are baked. Both are 0 while another process bakes the same file.
 typedef void (*SwbBakeProgress)(void *context, uint64_t done, uint64_t total);
+
+// A kind of server.
+typedef uint32_t SwbServer;
 
 // One entry of a tile table.
 typedef struct SwbTile {
@@ -234,6 +237,9 @@ typedef struct SwbTileDifference {
     // A corrections file can remove the difference. It cannot change land, or a name.
     bool can_be_corrected;
 } SwbTileDifference;
+
+// The ways in which a server's rules differ from ModernUO's, as a set of bits.
+typedef uint32_t SwbRules;
 
 // What a world was made from.
 typedef struct SwbWorldInfo {
@@ -592,6 +598,58 @@ typedef struct SwbSector {
 // The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
 #define SWB_SNAPSHOT 2
 
+// ModernUO.
+#define SWB_MODERNUO 0
+
+// ServUO.
+#define SWB_SERVUO 1
+
+// RunUO.
+#define SWB_RUNUO 2
+
+// A step never looks at mobiles. A route still avoids them.
+#define SWB_RULE_NO_MOBILES 1
+
+// Mobiles can block a landing whatever the ground is.
+#define SWB_RULE_MOBILES_ALWAYS 2
+
+// A mover that crosses obstacles ignores only the Impassable ones.
+#define SWB_RULE_MOVABLE_SURFACES 4
+
+// An invisible item that is flagged Container is in nobody's way.
+#define SWB_RULE_HIDDEN_CONTAINERS 8
+
+// The flag HoverOver counts like the name "hover over".
+#define SWB_RULE_HOVER_FLAG 16
+
+// Flight changes nothing.
+#define SWB_RULE_NO_HOVER 32
+
+// Land that is Wet and not Impassable carries every mover.
+#define SWB_RULE_WET_LAND 64
+
+// Items on the cell where a line of sight is walked to block it like any other.
+#define SWB_RULE_END_ITEMS 128
+
+// So do doors on the cell where it is walked from.
+#define SWB_RULE_LOW_DOORS 256
+
+// A cell's parts of multis come before its statics.
+#define SWB_RULE_PARTS_FIRST 512
+
+// A multi with no part on a cell does not hide the parts of later multis there.
+#define SWB_RULE_ALL_MULTIS 1024
+
+// Impassable land bars a spawn even where it is a cave mouth or a void.
+#define SWB_RULE_ABSENT_LAND_BARS 2048
+
+// ServUO's, with its class `FastMovementImpl`. Its class `MovementImpl` has `SWB_RULE_MOBILES_ALWAYS` in place of
+// `SWB_RULE_NO_MOBILES` and `SWB_RULE_MOVABLE_SURFACES`.
+#define SWB_SERVUO_RULES 4061
+
+// RunUO's, with its class `MovementImpl`.
+#define SWB_RUNUO_RULES 4066
+
 // It can be picked up, so nobody lands on it.
 #define SWB_MOVABLE 1
 
@@ -663,6 +721,13 @@ SwbStatus swb_shard_refresh_bake(struct SwbShard *shard,
                                  void *context,
                                  bool *was_baked);
 
+// `swb_shard_open_with_data`, with a server's rules and stock corrections in place of the folder's or the snapshot's.
+SwbStatus swb_shard_open_with_rules(const struct SwbShardOptions *options,
+                                    SwbDataChoice data,
+                                    const char *snapshot,
+                                    SwbServer server,
+                                    struct SwbShard **shard);
+
 // Gives the shard the host's own tile table, for the worlds that are opened or reloaded from now on.
 //
 // The arrays are indexed by id, and an entry past their end has no flags and no height. If the table differs from the
@@ -694,6 +759,21 @@ SwbStatus swb_world_open(struct SwbShard *shard, uint32_t map, struct SwbWorld *
 SwbStatus swb_world_open_decorated(struct SwbShard *shard,
                                    uint32_t map,
                                    struct SwbWorld **world);
+
+// Makes a world from no file, for a host that gives it each block before a question reads that: see `SwbSector` and
+// `swb_world_set_blocks`. Until then a block has land of id 0 at height 0, and no statics. The tile table is as for
+// `swb_shard_set_tiles`. The world has no designs but those of `swb_design_new`.
+//
+// It is fastest if, when a sector is first given, so are the five blocks that touch it to the south and the east.
+SwbStatus swb_world_new(uint32_t map,
+                        uint32_t width,
+                        uint32_t height,
+                        SwbRules rules,
+                        const struct SwbTile *land,
+                        size_t land_count,
+                        const struct SwbTile *items,
+                        size_t item_count,
+                        struct SwbWorld **world);
 
 // Frees a world, or does nothing with null.
 SwbStatus swb_world_free(struct SwbWorld *world);
@@ -837,6 +917,12 @@ SwbStatus swb_search_advance_asking(struct SwbSearch *search,
                                     SwbReadSector read_sector,
                                     void *context,
                                     struct SwbRoute *route);
+
+// Gives an area that has every cell on which the outcome of the last `swb_search_advance_asking` depends. For a goal that
+// is shut in, that is often far less than the search has read. The ground of its last cells has corners on the land
+// to their south and east. If the outcome depends on no cell, west is greater than east.
+SwbStatus swb_search_basis(struct SwbSearch *search,
+                           struct SwbArea *area);
 
 // Builds the graph of a world and its scene. It uses at most so many threads, up to 1024; 0 is one for each core.
 SwbStatus swb_graph_new(const struct SwbWorld *world, struct SwbMover mover, uint32_t threads, struct SwbGraph **graph);

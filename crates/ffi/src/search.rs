@@ -2,7 +2,7 @@
 
 use std::{ffi::c_void, mem};
 
-use swb_shard::{Goal, Groups, Outcome, Request, Route, Search, SearchProgress, Serial};
+use swb_shard::{Area, Goal, Groups, Outcome, Request, Route, Search, SearchProgress, Serial};
 
 use crate::{
     call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, input, invalid, output, shared},
@@ -218,5 +218,18 @@ pub unsafe extern "C" fn swb_search_advance_asking(
             searcher.search = Search::new();
         }
         so_far.map(|()| _ = route.write(searcher.report(&progress)))
+    })
+}
+
+/// Gives an area that has every cell on which the outcome of the last `swb_search_advance_asking` depends. For a goal that
+/// is shut in, that is often far less than the search has read. The ground of its last cells has corners on the land
+/// to their south and east. If the outcome depends on no cell, west is greater than east.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_search_basis(search: *mut SwbSearch, area: *mut SwbArea) -> SwbStatus {
+    call(|| {
+        let edges = |Area { first, last }| SwbArea { west: first.x, north: first.y, east: last.x, south: last.y };
+        let basis = exclusive(search)?.search.basis().map_or(SwbArea { east: -1, ..SwbArea::default() }, edges);
+        output(area, "area")?.write(basis);
+        Ok(())
     })
 }

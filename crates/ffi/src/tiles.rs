@@ -6,7 +6,7 @@ use swb_shard::{ItemId, LandId, TileFlags, TileId, TileInfo, TileTable};
 
 use crate::{
     SwbStatus,
-    call::{array, call, exclusive, fill, invalid, optional_text, output},
+    call::{Result, array, call, exclusive, fill, invalid, optional_text, output},
     shard::SwbShard,
 };
 
@@ -39,26 +39,34 @@ pub unsafe extern "C" fn swb_shard_set_tiles(
     item_count: usize,
 ) -> SwbStatus {
     call(|| {
-        if land_count > SWB_LAND_KINDS || item_count > SWB_ITEM_KINDS {
-            return Err(invalid(format_args!(
-                "a tile table has at most {SWB_LAND_KINDS} kinds of land and {SWB_ITEM_KINDS} of item, \
-                 not {land_count} and {item_count}"
-            )));
-        }
-        let info = |tile: &SwbTile| {
-            let name = if tile.is_hover_over == 0 { "" } else { "hover over" };
-            TileInfo::new(name, TileFlags::from_bits_retain(tile.flags), tile.height)
-        };
-        let (mut open, mut table) = (exclusive(shard)?, TileTable::default());
-        for (id, tile) in (0..=u16::MAX).zip(array(land, land_count, "land")?) {
-            table.set_land(LandId(id), info(tile));
-        }
-        for (id, tile) in (0..=u16::MAX).zip(array(items, item_count, "items")?) {
-            table.set_item(ItemId(id), info(tile));
-        }
+        let (mut open, table) = (exclusive(shard)?, tile_table((land, land_count), (items, item_count))?);
         open.tiles = open.shard.host_tiles(table);
         Ok(())
     })
+}
+
+pub(crate) unsafe fn tile_table(
+    (land, land_count): (*const SwbTile, usize),
+    (items, item_count): (*const SwbTile, usize),
+) -> Result<TileTable> {
+    if land_count > SWB_LAND_KINDS || item_count > SWB_ITEM_KINDS {
+        return Err(invalid(format_args!(
+            "a tile table has at most {SWB_LAND_KINDS} kinds of land and {SWB_ITEM_KINDS} of item, \
+             not {land_count} and {item_count}"
+        )));
+    }
+    let info = |tile: &SwbTile| {
+        let name = if tile.is_hover_over == 0 { "" } else { "hover over" };
+        TileInfo::new(name, TileFlags::from_bits_retain(tile.flags), tile.height)
+    };
+    let mut table = TileTable::default();
+    for (id, tile) in (0..=u16::MAX).zip(array(land, land_count, "land")?) {
+        table.set_land(LandId(id), info(tile));
+    }
+    for (id, tile) in (0..=u16::MAX).zip(array(items, item_count, "items")?) {
+        table.set_item(ItemId(id), info(tile));
+    }
+    Ok(table)
 }
 
 /// An entry for which the host's table gives other steps or sight than the one that bakes are made with.

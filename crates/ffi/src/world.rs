@@ -1,10 +1,14 @@
 //! One map, ready for questions.
 
-use swb_shard::{Barrier, DecorationChoice, HostTiles, Item, Mobile, Multi, Serial, World, WorldOptions};
+use swb_shard::{
+    Barrier, DecorationChoice, HostTiles, Item, MapId, MapSize, Mobile, Multi, Serial, ServerRules, World, WorldOptions,
+};
 
 use crate::{
-    call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, output, shared},
+    call::{Guarded, Result, SwbStatus, call, create, exclusive, free, handle, invalid, output, shared},
+    server::SwbRules,
     shard::{OpenShard, SwbShard},
+    tiles::{SwbTile, tile_table},
 };
 
 /// One map's terrain, its bake if that is fresh, and its scene of multis, items and mobiles.
@@ -80,6 +84,39 @@ pub unsafe extern "C" fn swb_world_open_decorated(
         let open = &*exclusive(shard)?;
         let data = open.shard.whole_decoration()?;
         Ok(SwbWorld(Guarded::new(read(open, map, DecorationChoice::Given(&data), open.shard.tiles_of(&data)?)?)))
+    })
+}
+
+/// Makes a world from no file, for a host that gives it each block before a question reads that: see `SwbSector` and
+/// `swb_world_set_blocks`. Until then a block has land of id 0 at height 0, and no statics. The tile table is as for
+/// `swb_shard_set_tiles`. The world has no designs but those of `swb_design_new`.
+///
+/// It is fastest if, when a sector is first given, so are the five blocks that touch it to the south and the east.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn swb_world_new(
+    map: u32,
+    width: u32,
+    height: u32,
+    rules: SwbRules,
+    land: *const SwbTile,
+    land_count: usize,
+    items: *const SwbTile,
+    item_count: usize,
+    world: *mut *mut SwbWorld,
+) -> SwbStatus {
+    create(world, || {
+        let (Ok(columns @ 1..), Ok(rows @ 1..)) = (u16::try_from(width), u16::try_from(height)) else {
+            return Err(invalid(format_args!("a map's sides are from 1 to 65535 cells, not {width} and {height}")));
+        };
+        let known = u16::try_from(rules).ok().and_then(ServerRules::from_bits);
+        let mut table = tile_table((land, land_count), (items, item_count))?;
+        table.set_rules(known.ok_or_else(|| invalid(format_args!("{rules:#x} is not a set of rules")))?);
+        Ok(SwbWorld(Guarded::new(OpenWorld {
+            world: World::blank(MapId(map), MapSize::new(columns, rows), table),
+            lists: Lists::default(),
+            info: SwbWorldInfo { map, width, height, has_bake: false, fingerprint: 0, map_files_fingerprint: 0 },
+            live_tiles: HostTiles::default(),
+        })))
     })
 }
 

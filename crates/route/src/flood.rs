@@ -116,6 +116,11 @@ impl Flood {
         }
     }
 
+    /// If the flood has sealed the goal, an area with every cell from which it has looked at a step.
+    pub fn seal(&self) -> Option<Area> {
+        self.bounds.filter(|_| self.result == FloodResult::Sealed)
+    }
+
     /// The part of an area in which a change can matter to the flood.
     pub fn affected_part(&self, area: Area) -> Option<Area> {
         self.bounds.filter(|_| self.result != FloodResult::Joined)?.overlap(area)

@@ -177,11 +177,14 @@ impl Request {
 }
 
 /// The directions in which a cell's neighbour is in an area.
-#[inline(never)]
+#[inline(always)]
 fn ways_into(area: &Area, from: Cell) -> Directions {
     let Area { first, last } = *area;
-    if first.x < from.x && from.x < last.x && first.y < from.y && from.y < last.y {
-        return Directions::ALL;
-    }
+    let is_well_inside = first.x < from.x && from.x < last.x && first.y < from.y && from.y < last.y;
+    if is_well_inside { Directions::ALL } else { ways_at_edge(area, from) }
+}
+
+#[inline(never)]
+fn ways_at_edge(area: &Area, from: Cell) -> Directions {
     Direction::ALL.into_iter().filter(|&way| area.contains(from.neighbour(way))).collect()
 }

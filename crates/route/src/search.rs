@@ -251,6 +251,14 @@ impl Search {
         self.expanded
     }
 
+    /// An area that has every cell on which the outcome of the last [asking search](Search::run_asking) depends, if any
+    /// does. For a goal that is shut in, that is often far less than the search has read. The ground of its last
+    /// cells has corners on the land to their south and east.
+    pub fn basis(&self) -> Option<Area> {
+        let seal = self.flood.seal().filter(|_| self.method == Method::Forward).map(|area| area.widened(1));
+        seal.or(self.asked.read)
+    }
+
     /// The positions that it has expanded from the start, in no order.
     pub fn explored(&self) -> impl Iterator<Item = Position> {
         let nodes = (self.method == Method::Forward).then(|| self.forward.table.iter()).into_iter().flatten();

@@ -3,7 +3,7 @@
 //! The search is compiled once for each, so one that has no host pays nothing for the other.
 
 use swb_format::ChunkPos;
-use swb_rules::{Cell, MapSize};
+use swb_rules::{Area, Cell, MapSize};
 use swb_runtime::{Scene, World};
 
 pub(crate) trait Source {
@@ -46,6 +46,8 @@ pub(crate) struct Asked {
     last_slice: Vec<u64>,
     /// The sectors of the present search.
     sectors: Vec<ChunkPos>,
+    /// An area that has every cell which it has read.
+    pub read: Option<Area>,
     slice: u64,
     slice_before_search: u64,
 }
@@ -53,6 +55,7 @@ pub(crate) struct Asked {
 impl Asked {
     pub fn begin_search(&mut self) {
         self.sectors.clear();
+        self.read = None;
         self.slice_before_search = self.slice;
     }
 
@@ -112,7 +115,11 @@ impl Source for Hosted<'_> {
 
     #[inline(always)]
     fn prepare(&mut self, centre: Cell, range: i32) {
-        let last = self.world.size().area().last;
+        let (last, square) = (
+            self.world.size().area().last,
+            Area { first: centre.offset(-range, -range), last: centre.offset(range, range) },
+        );
+        self.asked.read = Some(self.asked.read.map_or(square, |read| read.joined(square)));
         // A cell's ground has corners on the cells to its south and east, so the square reaches further that way.
         let (near, far) = (-range, range + 1);
         // So small a square has a corner in every sector that it reaches into.

@@ -3,10 +3,11 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use swb_rules::{
-    Cell, Column, Identity, MapId, MapSize, Position, ServerRules, Surroundings, Terrain, TerrainView, TileTable,
+    Cell, Column, Fingerprint, Identity, MapId, MapSize, Position, ServerRules, Surroundings, Terrain, TerrainView,
+    TileTable,
 };
 
-use crate::{Bake, BakeError, BakeState, Scene, cache_id::CacheId};
+use crate::{Bake, BakeError, BakeState, Scene, cache_id::CacheId, scene::Blank};
 
 /// A map's terrain, its bake if it has one, and its scene. Any number of threads can query it between changes.
 pub struct World {
@@ -23,6 +24,18 @@ impl World {
         identity.size = terrain.size();
         let scene = Scene::new(terrain.clone());
         Self { id: CacheId::new(), terrain, identity, bake: None, scene }
+    }
+
+    /// A world from no file, for a host that has read the map itself and gives it by [`Scene::set_block`]. Until then
+    /// a block has no statics, and land of id 0 at height 0.
+    ///
+    /// A block that is given before any query has read it is served as fast as one from a file. A query reads a whole
+    /// sector, and the five blocks that touch it to the south and the east.
+    pub fn blank(map: MapId, size: MapSize, tiles: TileTable) -> Self {
+        let blank = Arc::new(Blank::new(size, tiles));
+        let mut world = Self::new(blank.clone(), Identity::new(map, size, Fingerprint(0)));
+        world.scene.terrain.blank = Some(blank);
+        world
     }
 
     /// Replaces the terrain and keeps the scene, as when a map is reloaded. The new map may be of another size.

@@ -21,7 +21,7 @@ namespace Swb.Interop
         /// <summary>
         ///  Rises when something is added. A structure never changes within one major version.
         /// </summary>
-        internal const uint SWB_VERSION_MINOR = 1;
+        internal const uint SWB_VERSION_MINOR = 2;
         /// <summary>
         ///  The greatest x or y, and with a minus sign the least. A position need not be on the map.
         /// </summary>
@@ -127,6 +127,75 @@ namespace Swb.Interop
         ///  The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
         /// </summary>
         internal const uint SWB_SNAPSHOT = 2;
+        /// <summary>
+        ///  ModernUO.
+        /// </summary>
+        internal const uint SWB_MODERNUO = 0;
+        /// <summary>
+        ///  ServUO.
+        /// </summary>
+        internal const uint SWB_SERVUO = 1;
+        /// <summary>
+        ///  RunUO.
+        /// </summary>
+        internal const uint SWB_RUNUO = 2;
+        /// <summary>
+        ///  A step never looks at mobiles. A route still avoids them.
+        /// </summary>
+        internal const uint SWB_RULE_NO_MOBILES = 1;
+        /// <summary>
+        ///  Mobiles can block a landing whatever the ground is.
+        /// </summary>
+        internal const uint SWB_RULE_MOBILES_ALWAYS = 2;
+        /// <summary>
+        ///  A mover that crosses obstacles ignores only the Impassable ones.
+        /// </summary>
+        internal const uint SWB_RULE_MOVABLE_SURFACES = 4;
+        /// <summary>
+        ///  An invisible item that is flagged Container is in nobody's way.
+        /// </summary>
+        internal const uint SWB_RULE_HIDDEN_CONTAINERS = 8;
+        /// <summary>
+        ///  The flag HoverOver counts like the name "hover over".
+        /// </summary>
+        internal const uint SWB_RULE_HOVER_FLAG = 16;
+        /// <summary>
+        ///  Flight changes nothing.
+        /// </summary>
+        internal const uint SWB_RULE_NO_HOVER = 32;
+        /// <summary>
+        ///  Land that is Wet and not Impassable carries every mover.
+        /// </summary>
+        internal const uint SWB_RULE_WET_LAND = 64;
+        /// <summary>
+        ///  Items on the cell where a line of sight is walked to block it like any other.
+        /// </summary>
+        internal const uint SWB_RULE_END_ITEMS = 128;
+        /// <summary>
+        ///  So do doors on the cell where it is walked from.
+        /// </summary>
+        internal const uint SWB_RULE_LOW_DOORS = 256;
+        /// <summary>
+        ///  A cell's parts of multis come before its statics.
+        /// </summary>
+        internal const uint SWB_RULE_PARTS_FIRST = 512;
+        /// <summary>
+        ///  A multi with no part on a cell does not hide the parts of later multis there.
+        /// </summary>
+        internal const uint SWB_RULE_ALL_MULTIS = 1024;
+        /// <summary>
+        ///  Impassable land bars a spawn even where it is a cave mouth or a void.
+        /// </summary>
+        internal const uint SWB_RULE_ABSENT_LAND_BARS = 2048;
+        /// <summary>
+        ///  ServUO's, with its class `FastMovementImpl`. Its class `MovementImpl` has `SWB_RULE_MOBILES_ALWAYS` in place of
+        ///  `SWB_RULE_NO_MOBILES` and `SWB_RULE_MOVABLE_SURFACES`.
+        /// </summary>
+        internal const uint SWB_SERVUO_RULES = 4061;
+        /// <summary>
+        ///  RunUO's, with its class `MovementImpl`.
+        /// </summary>
+        internal const uint SWB_RUNUO_RULES = 4066;
         /// <summary>
         ///  The kinds of land in a whole tile table.
         /// </summary>
@@ -245,6 +314,12 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_shard_refresh_bake(SwbShard* shard, uint map, delegate* unmanaged[Cdecl]<void*, ulong, ulong, void> progress, void* context, bool* was_baked);
 
         /// <summary>
+        ///  `swb_shard_open_with_data`, with a server's rules and stock corrections in place of the folder's or the snapshot's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_shard_open_with_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_shard_open_with_rules(SwbShardOptions* options, uint data, byte* snapshot, uint server, SwbShard** shard);
+
+        /// <summary>
         ///  Gives the shard the host's own tile table, for the worlds that are opened or reloaded from now on.
         ///
         ///  The arrays are indexed by id, and an entry past their end has no flags and no height. If the table differs from the
@@ -281,6 +356,16 @@ namespace Swb.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_world_open_decorated", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwbStatus swb_world_open_decorated(SwbShard* shard, uint map, SwbWorld** world);
+
+        /// <summary>
+        ///  Makes a world from no file, for a host that gives it each block before a question reads that: see `SwbSector` and
+        ///  `swb_world_set_blocks`. Until then a block has land of id 0 at height 0, and no statics. The tile table is as for
+        ///  `swb_shard_set_tiles`. The world has no designs but those of `swb_design_new`.
+        ///
+        ///  It is fastest if, when a sector is first given, so are the five blocks that touch it to the south and the east.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_world_new(uint map, uint width, uint height, uint rules, SwbTile* land, nuint land_count, SwbTile* items, nuint item_count, SwbWorld** world);
 
         /// <summary>
         ///  Frees a world, or does nothing with null.
@@ -474,6 +559,14 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_search_advance_asking(SwbSearch* search, SwbWorld* world, SwbQuery* query, uint expansions, delegate* unmanaged[Cdecl]<void*, int, int, SwbSectorContents*, bool> read_sector, void* context, SwbRoute* route);
 
         /// <summary>
+        ///  Gives an area that has every cell on which the outcome of the last `swb_search_advance_asking` depends. For a goal that
+        ///  is shut in, that is often far less than the search has read. The ground of its last cells has corners on the land
+        ///  to their south and east. If the outcome depends on no cell, west is greater than east.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "swb_search_basis", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_search_basis(SwbSearch* search, SwbArea* area);
+
+        /// <summary>
         ///  Builds the graph of a world and its scene. It uses at most so many threads, up to 1024; 0 is one for each core.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_graph_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -607,7 +700,7 @@ namespace Swb.Interop
     internal unsafe partial struct SwbShardOptions
     {
         /// <summary>
-        ///  A ModernUO folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
+        ///  A server's folder, or one whose `Distribution` is one. Without it, the maps are the stock ones.
         /// </summary>
         public byte* folder;
         /// <summary>
@@ -645,7 +738,7 @@ namespace Swb.Interop
     }
 
     /// <summary>
-    ///  A ModernUO folder or client folders, with the configuration and the tile table read. It holds no file open.
+    ///  A server's folder or client folders, with the configuration and the tile table read. It holds no file open.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct SwbShard
@@ -675,7 +768,7 @@ namespace Swb.Interop
     internal unsafe partial struct SwbMap
     {
         /// <summary>
-        ///  Its number, by which other calls name it. In a ModernUO folder this is its index.
+        ///  Its number, by which other calls name it. In a server's folder this is its index.
         /// </summary>
         public uint number;
         /// <summary>

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use swb_format::ChunkPos;
 use swb_route::{Goal, Outcome, Request, Search, SearchProgress};
-use swb_rules::{Cell, Mover, MultiId, Position};
+use swb_rules::{Area, Cell, Mover, MultiId, Position};
 use swb_runtime::{Item, Mobile, Query, Scene, Serial, World};
 use swb_sample::{AWKWARD_DESIGNS, awkward, awkward_item, tiles};
 
@@ -184,4 +184,19 @@ fn a_room_is_not_called_sealed_by_a_door_that_has_gone() {
         let (_, outcome) = search_until_done(&mut host, Some(last_slice)).unwrap();
         assert!(assert_true(&host.truth(), request, &outcome), "door at {x}, slices of {slice}");
     }
+}
+
+#[test]
+fn the_basis_of_a_failure_has_the_walls_of_the_end_that_is_shut_in_and_little_else() {
+    let (room, outside, mut sample) = (Position::new(40, 40, 0), Position::new(90, 40, 0), meadow(128));
+    ring(room.cell(), 3).for_each(|cell| sample.add_static(cell, tiles::WALL, 0));
+    let (mut world, mut query, mut search) = (unbaked(&sample), Query::new(), Search::new());
+    for (start, goal) in [(outside, room), (room, outside)] {
+        let request = Request::new(start, Goal::at(goal), Mover::PLAYER);
+        assert_eq!(search.run_asking(&mut world, &mut query, request, |_, _| ()), Outcome::Unreachable);
+        let (basis, walls) = (search.basis().unwrap(), Area::around(room.cell(), 3));
+        assert!(basis.overlap(walls) == Some(walls) && basis.last.x <= 44, "{basis:?}");
+    }
+    search.run_asking(&mut world, &mut query, Request::new(room, Goal::at(room), Mover::PLAYER), |_, _| ());
+    assert_eq!(search.basis(), None);
 }

@@ -202,7 +202,8 @@ impl Scene {
         if self.barriers_of(sector).iter().copied().eq(clipped.clone()) {
             return Ok(());
         }
-        self.barriers.insert(sector, clipped.collect());
+        let near = clipped.clone().fold(Mask::default(), |all, it| all.union(Mask::of(it.area.widened(1), sector)));
+        self.barriers.insert(sector, (near, clipped.collect()));
         self.note(Change::Opening, sector.area().widened(1));
         Ok(())
     }
@@ -214,6 +215,10 @@ impl Scene {
     pub fn set_block(&mut self, cell: Cell, land: &LandBlock, statics: &[Static]) -> Result<(), SceneError> {
         let size = self.fixtures.size();
         let Some(block) = size.block_of(cell) else { return Ok(()) };
+        let blank = self.terrain.blank.as_ref().filter(|_| statics.len() <= Self::MAX_STACK);
+        if blank.is_some_and(|blank| blank.settle(block, land, statics)) {
+            return Ok(());
+        }
         let new = (land.clone(), by_cell(statics.to_vec()));
         if new == read(&self.terrain, block) {
             return Ok(());

@@ -2,8 +2,9 @@
 //!
 //! `state` holds them. `by_serial` changes one thing at a time, and `by_sector` a whole sector. Both keep two indexes
 //! by sector up to date, which queries read: `fixtures` for multis and items, and `crowd` for mobiles. Each change is
-//! noted in a `journal`.
+//! noted in a `journal`. `blank` is the terrain of a world whose host gives all the blocks.
 
+mod blank;
 mod by_sector;
 mod by_serial;
 mod crowd;
@@ -14,7 +15,7 @@ mod shape;
 mod state;
 mod things;
 
-pub(crate) use self::{fixtures::Placement, journal::Version, state::Barred};
+pub(crate) use self::{blank::Blank, fixtures::Placement, journal::Version, state::Barred};
 pub use self::{
     journal::{Change, Revision},
     shape::CustomDesign,

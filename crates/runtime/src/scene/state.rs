@@ -10,9 +10,10 @@ use swb_rules::{
 };
 
 use super::{
+    blank::Blank,
     crowd::Crowd,
     fixtures::{Fixtures, Placement},
-    grid::Grid,
+    grid::{Grid, Mask},
     journal::{Journal, Version},
     shape::Shape,
     things::{MAX_MULTI_SECTORS, MAX_STACK},
@@ -40,7 +41,8 @@ pub struct Scene<Immovable: ?Sized = [()]> {
     pub(super) fixtures: Grid<Fixtures>,
     pub(crate) crowd: Crowd,
     pub(crate) terrain: EditedTerrain,
-    pub(super) barriers: FxHashMap<ChunkPos, Vec<Barrier>>,
+    /// Each sector's barriers, after the cells that are in or beside one.
+    pub(super) barriers: FxHashMap<ChunkPos, (Mask, Vec<Barrier>)>,
     /// The groups that every wild creature is in: the living, and the dead.
     pub(super) wild_groups: [Groups; 2],
     /// One for each kind of [`Change`].
@@ -66,7 +68,7 @@ impl Scene<[(); 0]> {
             id: CacheId::new(),
             fixtures: Grid::new(size),
             crowd: Crowd::new(size),
-            terrain: EditedTerrain { original: terrain, blocks: FxHashMap::default() },
+            terrain: EditedTerrain { original: terrain, blank: None, blocks: FxHashMap::default() },
             barriers: FxHashMap::default(),
             wild_groups: [Groups::NONE; 2],
             journals: Default::default(),
@@ -150,7 +152,7 @@ impl Scene {
     }
 
     pub(super) fn barriers_of(&self, sector: ChunkPos) -> &[Barrier] {
-        self.barriers.get(&sector).map_or(&[], Vec::as_slice)
+        self.barriers.get(&sector).map_or(&[], |(_, barriers)| barriers)
     }
 
     /// Puts every creature that has no master in some groups besides its own, whenever it steps or searches here.
@@ -185,6 +187,11 @@ impl Scene {
     #[inline(never)]
     pub(crate) fn apply_barriers(&self, from: Position, landings: Steps, groups: Groups) -> Barred {
         let around = Area::around(from.cell(), 1);
+        if let Some(sector) = self.fixtures.sector_of(around.first).filter(|it| it.area().contains(around.last))
+            && self.barriers.get(&sector).is_none_or(|(near, _)| !near.contains(from.cell()))
+        {
+            return Barred { solid: Directions::NONE, closed: Directions::NONE };
+        }
         let near = || {
             let listed = ChunkPos::within(self.fixtures.size(), around).flat_map(|sector| self.barriers_of(sector));
             listed.filter(move |it| it.closed_to.intersects(groups) && it.area.overlap(around).is_some())
@@ -240,6 +247,8 @@ pub(crate) struct Barred {
 /// changed block is kept here instead, and its cells leave the bake just as those beside an item do.
 pub(crate) struct EditedTerrain {
     pub(super) original: Arc<dyn Terrain>,
+    /// The original again, if it takes its blocks from the host.
+    pub(crate) blank: Option<Arc<Blank>>,
     /// Only the blocks that differ from the original.
     pub(super) blocks: FxHashMap<BlockPos, (LandBlock, Vec<Static>)>,
 }

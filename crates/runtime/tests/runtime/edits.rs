@@ -73,6 +73,31 @@ fn steps_and_sight_follow_edited_blocks() {
 }
 
 #[test]
+fn a_blank_world_follows_its_blocks_whether_they_are_given_before_a_query_or_after() {
+    for seed in 0..8 {
+        let (sample, mut rng, mut query) = (awkward(seed), Rng::with_seed(seed), Query::new());
+        let truth = World::new(Arc::new(sample.clone()), sample.identity(MAP));
+        let mut world = World::blank(MAP, sample.size(), sample.tiles().clone());
+        let (revision, is_asked_early) = (world.scene().revision(), seed % 2 == 1);
+        for cell in sample.size().area().cells().filter(|cell| (cell.x | cell.y) % 8 == 0) {
+            let Some(block) = sample.size().block_of(cell) else { continue };
+            let mut statics = Vec::new();
+            sample.statics(block, &mut statics);
+            world.scene_mut().set_block(cell, &sample.land(block), &statics).unwrap();
+            if is_asked_early {
+                query.steps(&world, cell.at(0), Mover::PET);
+            }
+        }
+        assert_eq!(world.scene().revision() != revision, is_asked_early);
+        for cell in sample.size().area().cells() {
+            let mover = awkward_mover(&mut rng);
+            let from = query.lowest_place(&truth, cell, mover).unwrap_or(cell.at(0));
+            assert_eq!(query.steps(&world, from, mover), plain_steps(&truth, from, mover), "{from}");
+        }
+    }
+}
+
+#[test]
 fn a_block_as_the_files_have_it_is_served_from_the_bake() {
     let (sample, from) = (meadow(32), Position::new(10, 10, 0));
     let (mut world, mut query) = (baked(&sample), Query::new());
