@@ -41,9 +41,13 @@ internal sealed partial class PluginTests(TestServer server)
     {
         Boot();
         BuildHouse();
+        orc.CanOpenDoors = true;
+
+        // A block that is new to the library is read once more, to be handed over.
+        CostPastTheHouse(orc);
+        server.Map.Tiles.LandReads.Clear();
         var crate = new CountingItem { ItemID = Crate, Location = new Point3D(100, 135, 0) };
         server.Map.Items.Add(crate);
-        orc.CanOpenDoors = true;
         Equal(CostPastTheHouse(orc), RoundTheRegion);
         Equal(crate.Reads, 1);
         Expect(server.Map.Tiles.LandReads.Count > 0);
@@ -186,8 +190,9 @@ internal sealed partial class PluginTests(TestServer server)
         var (land, cells) = (server.Map.Tiles.Land[(13, 16)], server.Map.Tiles.Statics[(13, 16)]);
         cells[1][2] = [new StaticTile(Wall, 0)];
         Equal(CostPastTheHouse(orc), Straight + 8);
+
+        // Once a map is known to be edited, even a shortcut is seen at once.
         cells[1][2][0] = new StaticTile(Wall, 30);
-        WaitForShortcuts();
         Equal(CostPastTheHouse(orc), Straight);
         var sea = server.Map.Tiles.Land[(0, 0)][0] with { Z = 0 };
         server.Map.Tiles.Land[(13, 16)] = [.. land.Select((tile, cell) => cell == 2 * 8 + 1 ? sea : tile)];

@@ -10,8 +10,9 @@ namespace SwbPlugin
     /// </summary>
     /// <remarks>
     /// On old runtimes that takes longer than the search. So a request may trust the sectors that were hashed in the last
-    /// few seconds, and then confirm only what its answer rests on: the cells of a route, or all of them if there is no
-    /// way. A route can then be walked, and none is missed. Only a new shortcut may be seen late.
+    /// minute, and then confirm only the cells that its answer relies on: those of a route, or of the proof that there
+    /// is none. A route can then be walked, and none is missed. Only a new shortcut may be seen late, and not even that
+    /// while a map is being edited: after a change has been seen, nothing on that map is trusted for a minute.
     /// </remarks>
     internal sealed class LiveBlocks
     {
@@ -23,7 +24,7 @@ namespace SwbPlugin
         /// <summary>A block is hashed in parts: the statics of each column of cells, and then its land.</summary>
         private const int LandPart = Side, Parts = Side + 1, SectorBlocks = 4;
 
-        private const int TrustedSeconds = 10;
+        private const int TrustedSeconds = 60;
 
         private readonly PinnedList<SwbBlock> blocks = new PinnedList<SwbBlock>();
 
@@ -35,6 +36,12 @@ namespace SwbPlugin
         private bool mayTrust;
         private long seconds;
 
+        /// <summary>Whether the present request has trusted any sector.</summary>
+        public bool HasTrusted
+        {
+            get { return trusted.Count > 0; }
+        }
+
         public void CountSecond()
         {
             seconds++;
@@ -44,7 +51,7 @@ namespace SwbPlugin
         {
             served = next;
             map = next.Map.Tiles;
-            mayTrust = trustsRecentHashes;
+            mayTrust = trustsRecentHashes && seconds >= next.DistrustedUntil;
             trusted.Clear();
         }
 
@@ -53,23 +60,28 @@ namespace SwbPlugin
         {
             if (mayTrust && seconds < sector.TrustedUntil)
             {
-                sector.Unconfirmed = ulong.MaxValue;
+                sector.ReliedOn = 0;
                 trusted.Add(sector);
                 return;
             }
 
             var isNew = sector.TrustedUntil == 0;
             sector.Hashes = sector.Hashes ?? new uint[SectorBlocks * Parts];
-            sector.Unconfirmed = 0;
             sector.TrustedUntil = seconds + TrustedSeconds;
             blocks.Count = tiles.Count = 0;
             for (var block = 0; block < SectorBlocks; block++)
             {
                 int column = ColumnOf(sector, block), row = RowOf(sector, block);
-                if (IsOnMap(column, row) && (Rehash(sector, block) || isNew))
+                if (IsOnMap(column, row) && (Rehash(sector, block, byte.MaxValue) || isNew))
                 {
-                    Add(column * Side, row * Side, map.GetLandBlock(column, row), map.GetStaticBlock(column, row));
+                    served.DistrustedUntil = isNew ? served.DistrustedUntil : sector.TrustedUntil;
+                    Add(column, row);
                 }
+            }
+
+            if (isNew && !Host.ReadsBakes)
+            {
+                AddFringe(sector);
             }
 
             for (int block = 0, next = 0; block < blocks.Count; block++)
@@ -83,66 +95,89 @@ namespace SwbPlugin
             answer.block_count = (IntPtr)blocks.Count;
         }
 
-        /// <summary>Whether every sector that the request has trusted is as the library has it.</summary>
-        public bool ConfirmAll()
+        /// <summary>Notes that the answer relies on the cells of a rectangle.</summary>
+        public void RelyOn(int west, int north, int east, int south)
         {
-            foreach (var sector in trusted)
+            // A cell's ground has corners on the land to its south and east, so that counts one cell further.
+            for (var y = north & -Side; y <= south + 1; y += Side)
             {
+                for (var x = west & -Side; x <= east + 1; x += Side)
+                {
+                    var sector = served.SectorAt(x, y);
+                    if (sector != null)
+                    {
+                        var columns = x > east || y > south ? 0
+                            : (2 << Math.Min(east - x, Side - 1)) - (1 << Math.Max(west - x, 0));
+                        var block = (x >> 3 & 1) + (y >> 2 & 2);
+                        sector.ReliedOn |= (long)(columns | 1 << LandPart) << (block * Parts);
+                    }
+                }
+            }
+        }
+
+        /// <summary>Notes that it relies on the cells of a route, and those beside its diagonal steps.</summary>
+        public void RelyOn(Point3D start, Direction[] route)
+        {
+            int x = start.X, y = start.Y;
+            for (var step = 0; route != null && step < route.Length; step++)
+            {
+                int fromX = x, fromY = y;
+                Server.Movement.Movement.Offset(route[step], ref x, ref y);
+                RelyOn(Math.Min(x, fromX), Math.Min(y, fromY), Math.Max(x, fromX), Math.Max(y, fromY));
+            }
+        }
+
+        /// <summary>Whether all that the request has both trusted and relied on is as the library has it.</summary>
+        public bool Confirm()
+        {
+            for (var i = 0; i < trusted.Count; i++)
+            {
+                var sector = trusted[i];
                 for (var block = 0; block < SectorBlocks; block++)
                 {
-                    if (IsOnMap(ColumnOf(sector, block), RowOf(sector, block)) && Rehash(sector, block))
+                    var parts = sector.ReliedOn >> (block * Parts) & ((1 << Parts) - 1);
+                    if (parts != 0 && IsOnMap(ColumnOf(sector, block), RowOf(sector, block))
+                        && Rehash(sector, block, (byte)parts))
                     {
                         sector.TrustedUntil = 0;
+                        served.DistrustedUntil = seconds + TrustedSeconds;
                         return false;
                     }
                 }
-
-                sector.TrustedUntil = seconds + TrustedSeconds;
             }
 
             return true;
         }
 
-        /// <summary>Whether the cells of a route, and those beside its diagonal steps, are as the library has them.</summary>
-        public bool Confirm(Point3D start, Direction[] route)
-        {
-            int x = start.X, y = start.Y;
-            var isSame = ConfirmCell(x, y);
-            for (var step = 0; isSame && route != null && step < route.Length; step++)
-            {
-                int fromX = x, fromY = y;
-                Server.Movement.Movement.Offset(route[step], ref x, ref y);
-                isSame = ConfirmCell(x, y)
-                    && (x == fromX || y == fromY || ConfirmCell(x, fromY) && ConfirmCell(fromX, y));
-            }
-
-            return isSame;
-        }
-
         private static int ColumnOf(SectorState sector, int block)
         {
-            return sector.X / Side + (block >> 1);
+            return sector.X / Side + (block & 1);
         }
 
         private static int RowOf(SectorState sector, int block)
         {
-            return sector.Y / Side + (block & 1);
+            return sector.Y / Side + (block >> 1);
         }
 
         private static uint Hash(StaticTile[][] column)
         {
             ulong hash = 0;
-            for (var y = 0; y < column.Length; y++)
+            for (var y = 0; y < Side; y++)
             {
                 var pile = column[y];
-                for (var i = 0; i < pile.Length; i++)
+                for (var i = pile.Length - 1; i >= 0; i--)
                 {
-                    var word = (uint)((y + 1) << 24 | (byte)pile[i].Z << 16 | pile[i].ID);
-                    hash = ((hash << 29 | hash >> 35) ^ word) * Mixer;
+                    hash = (hash + (uint)(Word(ref pile[i]) + (y + 1 << 25))) * Mixer;
                 }
             }
 
             return (uint)(hash >> 32);
+        }
+
+        /// <summary>Taking the tile by reference spares mono a second check of the array's bounds.</summary>
+        private static int Word(ref StaticTile tile)
+        {
+            return (tile.ID << 8) + tile.Z;
         }
 
         private static uint Hash(LandTile[] land)
@@ -156,55 +191,50 @@ namespace SwbPlugin
             return column < map.BlockWidth && row < map.BlockHeight;
         }
 
-        /// <summary>Keeps a block's present hashes, and says whether any is new.</summary>
-        private bool Rehash(SectorState sector, int block)
+        /// <summary>
+        /// Keeps the present hashes of a block's land and of some columns, given as a bit for each, and says whether any
+        /// is new.
+        /// </summary>
+        private bool Rehash(SectorState sector, int block, byte columns)
         {
             int column = ColumnOf(sector, block), row = RowOf(sector, block), first = block * Parts;
             var hashes = sector.Hashes;
-            var cells = map.GetStaticBlock(column, row);
+            var land = map.GetLandBlock(column, row);
+            var cells = columns == 0 ? null : map.GetStaticBlock(column, row);
             var isEmpty = cells == map.EmptyStaticBlock;
-            var hash = Hash(map.GetLandBlock(column, row));
+            var hash = Hash(land);
             var changes = hashes[first + LandPart] ^ hash;
             hashes[first + LandPart] = hash;
             for (var x = 0; x < Side; x++)
             {
-                hash = isEmpty ? 0 : Hash(cells[x]);
-                changes |= hashes[first + x] ^ hash;
-                hashes[first + x] = hash;
+                if ((columns >> x & 1) != 0)
+                {
+                    hash = isEmpty ? 0 : Hash(cells[x]);
+                    changes |= hashes[first + x] ^ hash;
+                    hashes[first + x] = hash;
+                }
             }
 
             return changes != 0;
         }
 
-        /// <summary>A cell's ground has corners on the cells to its south and east, which may be in other blocks.</summary>
-        private bool ConfirmCell(int x, int y)
+        /// <summary>Adds the new blocks to the south and the east, as swb_world_new asks of a world with no files.</summary>
+        private void AddFringe(SectorState sector)
         {
-            const int Last = Side - 1;
-            return ConfirmParts(x, y, 1u << (x & Last) | 1u << LandPart)
-                && ((x & Last) < Last || ConfirmParts(x + 1, y, 1u << LandPart))
-                && ((y & Last) < Last || ConfirmParts(x, y + 1, 1u << LandPart))
-                && ((x & y & Last) < Last || ConfirmParts(x + 1, y + 1, 1u << LandPart));
-        }
-
-        /// <summary>Confirms some parts of a cell's block, given as a bit for each, unless that has been done.</summary>
-        private bool ConfirmParts(int x, int y, uint parts)
-        {
-            var sector = served.SectorAt(x, y);
-            var first = ((x >> 2 & 2) + (y >> 3 & 1)) * Parts;
-            parts &= sector == null ? 0 : (uint)(sector.Unconfirmed >> first);
-            int column = x >> 3, row = y >> 3, inBlock = x & (Side - 1);
-            if (parts == 0 || !IsOnMap(column, row))
+            for (var block = 0; block < 9; block++)
             {
-                return true;
+                int column = sector.X / Side + block % 3, row = sector.Y / Side + block / 3;
+                if (IsOnMap(column, row) && served.SectorAt(column * Side, row * Side).TrustedUntil == 0)
+                {
+                    Add(column, row);
+                }
             }
-
-            sector.Unconfirmed &= ~((ulong)parts << first);
-            return (parts >> LandPart == 0 || Hash(map.GetLandBlock(column, row)) == sector.Hashes[first + LandPart])
-                && ((byte)parts == 0 || Hash(map.GetStaticBlock(column, row)[inBlock]) == sector.Hashes[first + inBlock]);
         }
 
-        private void Add(int blockX, int blockY, LandTile[] land, StaticTile[][][] cells)
+        private void Add(int column, int row)
         {
+            var land = map.GetLandBlock(column, row);
+            var cells = map.GetStaticBlock(column, row);
             for (var cell = 0; cell < Cells; cell++)
             {
                 Add(cell, land[cell].ID, land[cell].Z);
@@ -219,7 +249,7 @@ namespace SwbPlugin
                 }
             }
 
-            blocks.Add(new SwbBlock { x = blockX, y = blockY, static_count = (IntPtr)(tiles.Count - first) });
+            blocks.Add(new SwbBlock { x = column * Side, y = row * Side, static_count = (IntPtr)(tiles.Count - first) });
         }
 
         private void Add(int cell, int id, int z)

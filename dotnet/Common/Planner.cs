@@ -37,21 +37,23 @@ namespace SwbPlugin
             request.start = Movers.PositionOf(start);
             request.goal = Movers.PositionOf(goal);
             request.mover = mover;
-            request.flags = Native.SWB_HAS_OWN_SERIAL | Native.SWB_HAS_BOUNDS;
-            request.own_serial = (uint)mobile.Serial.Value;
+            request.flags = Native.SWB_HAS_BOUNDS;
             request.budget = (uint)settings.MaxExpansions;
             request.bounds.west = Math.Min(start.X, goal.X) - settings.MaxDetour;
             request.bounds.north = Math.Min(start.Y, goal.Y) - settings.MaxDetour;
             request.bounds.east = Math.Max(start.X, goal.X) + settings.MaxDetour;
             request.bounds.south = Math.Max(start.Y, goal.Y) + settings.MaxDetour;
-            if (Host.IsSlowToHash)
+            sectors.Begin(served, mobile, Host.IsSlowToHash);
+            var answer = Plan(start, goal);
+            if (!sectors.Blocks.HasTrusted)
             {
-                sectors.Begin(served, mobile, true);
-                var quick = Plan(start, goal);
-                if (Arrives(quick) ? sectors.Blocks.Confirm(start, quick.Route) : sectors.Blocks.ConfirmAll())
-                {
-                    return quick;
-                }
+                return answer;
+            }
+
+            sectors.Blocks.RelyOn(start, answer.Route);
+            if (sectors.Blocks.Confirm())
+            {
+                return answer;
             }
 
             sectors.Begin(served, mobile, false);

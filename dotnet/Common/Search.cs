@@ -84,6 +84,13 @@ namespace SwbPlugin
             }
 
             Library.Check(status);
+            if (route.outcome != SwbOutcome.SwbFound && sectors.Blocks.HasTrusted)
+            {
+                var basis = new SwbArea();
+                Library.Check(Native.swb_search_basis(search, ref basis));
+                sectors.Blocks.RelyOn(basis.west, basis.north, basis.east, basis.south);
+            }
+
             StepCount = (int)route.step_count;
             if (StepCount * StepLength > steps.Length)
             {

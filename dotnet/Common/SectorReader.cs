@@ -103,8 +103,10 @@ namespace SwbPlugin
         {
             var table = TileData.ItemTable;
             int count = items.Count, lastId = TileData.MaxItemValue;
-            foreach (var item in Host.ItemsIn(Served.Map, sector.X, sector.Y))
+            var listed = Host.ItemsIn(Served.Map, sector.X, sector.Y);
+            for (var i = 0; i < listed.Count; i++)
             {
+                var item = listed[i];
                 var id = item.ItemID;
                 var flags = (uint)id <= (uint)lastId ? table[id].Flags : TileFlag.None;
                 if ((flags & AffectsSteps) == 0 || item is BaseMulti || !sector.Contains(item.X, item.Y))
@@ -127,13 +129,15 @@ namespace SwbPlugin
         private void ListMobiles(SectorState sector)
         {
             sector.FirstMobile = mobiles.Count;
-            foreach (var mobile in Host.MobilesIn(Served.Map, sector.X, sector.Y))
+            var listed = Host.MobilesIn(Served.Map, sector.X, sector.Y);
+            for (var i = 0; i < listed.Count; i++)
             {
-                if (sector.Contains(mobile.X, mobile.Y))
+                var mobile = listed[i];
+                if (mobile != Mobile && sector.Contains(mobile.X, mobile.Y))
                 {
                     mobiles.Reserve(1);
                     Describe(mobile, ref mobiles.Values[mobiles.Count++]);
-                    HasOthers |= mobile != Mobile;
+                    HasOthers = true;
                 }
             }
 

@@ -29,8 +29,8 @@ namespace SwbPlugin
         /// <summary>The second until which those may be trusted, or 0 if the library may not have those blocks.</summary>
         public long TrustedUntil;
 
-        /// <summary>A bit for each hash that the present request has trusted and not yet confirmed.</summary>
-        public ulong Unconfirmed;
+        /// <summary>A bit for each of those hashes on which the present request's answer relies.</summary>
+        public long ReliedOn;
 
         /// <summary>Its multis when their parts were last read.</summary>
         public Placement[] Multis;

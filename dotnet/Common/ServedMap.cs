@@ -39,6 +39,9 @@ namespace SwbPlugin
 
         public bool HasLoggedRefusal { get; set; }
 
+        /// <summary>The second until which its blocks are hashed for every request: see <see cref="LiveBlocks"/>.</summary>
+        public long DistrustedUntil { get; set; }
+
         /// <summary>The sector that has a cell, or null if there is none.</summary>
         public SectorState SectorAt(int x, int y)
         {

@@ -22,6 +22,8 @@ internal static partial class Host
 
     private const int SpectralBody = 0x3DB;
 
+    private static readonly List<Item> Items = [];
+    private static readonly List<Mobile> Mobiles = [];
     private static readonly List<BaseMulti> Multis = [];
 
     public static bool ReadsBakes => true;
@@ -64,10 +66,27 @@ internal static partial class Host
     public static void Record(Mobile mobile, Map map, Point3D start, Point3D goal) =>
         PathfindRecorder.RecordIfEnabled(mobile, map, start, goal);
 
-    public static Map.ItemBoundsEnumerable<Item> ItemsIn(Map map, int x, int y) => map.GetItemsInBounds(Sector(x, y));
+    public static List<Item> ItemsIn(Map map, int x, int y)
+    {
+        Items.Clear();
+        foreach (var item in map.GetItemsInBounds(Sector(x, y)))
+        {
+            Items.Add(item);
+        }
 
-    public static Map.MobileBoundsEnumerable<Mobile> MobilesIn(Map map, int x, int y) =>
-        map.GetMobilesInBounds(Sector(x, y));
+        return Items;
+    }
+
+    public static List<Mobile> MobilesIn(Map map, int x, int y)
+    {
+        Mobiles.Clear();
+        foreach (var mobile in map.GetMobilesInBounds(Sector(x, y)))
+        {
+            Mobiles.Add(mobile);
+        }
+
+        return Mobiles;
+    }
 
     public static List<BaseMulti> MultisIn(Map map, int x, int y)
     {

@@ -23,10 +23,10 @@ internal sealed partial class PluginTests
     private static string LibraryPath =>
         Directory.GetFiles(PathOf($"swb-native/{8 * IntPtr.Size}")).Single(path => Path.GetExtension(path) != ".sum");
 
-    /// <summary>A shortcut that a script opens in the land or the statics is taken within ten seconds.</summary>
+    /// <summary>A shortcut that a script opens in the land or the statics is taken within a minute.</summary>
     private static void WaitForShortcuts()
     {
-        for (var second = 0; second < 10; second++)
+        for (var second = 0; second < 60; second++)
         {
             Server.Timer.RunAll();
         }

@@ -165,14 +165,18 @@ namespace SwbPlugin
         public static ulong Hash(LandTile[] land)
         {
             ulong hash = 1;
-            for (var i = 0; i < LiveBlocks.Cells; i += 2)
+            for (var i = 0; i < LiveBlocks.Cells; i += 4)
             {
-                var first = (uint)(land[i].ID << 8 | (byte)land[i].Z);
-                var second = (uint)(land[i + 1].ID << 8 | (byte)land[i + 1].Z);
-                hash = ((hash << 29 | hash >> 35) ^ ((ulong)first << 32 | second)) * LiveBlocks.Mixer;
+                hash = (hash + ((ulong)Word(ref land[i]) << 32) + Word(ref land[i + 1])) * LiveBlocks.Mixer;
+                hash = (hash + ((ulong)Word(ref land[i + 2]) << 32) + Word(ref land[i + 3])) * LiveBlocks.Mixer;
             }
 
             return hash;
+        }
+
+        private static uint Word(ref LandTile tile)
+        {
+            return (uint)((tile.ID << 8) + tile.Z);
         }
 
         private static bool IsSolid(Mobile mobile)
