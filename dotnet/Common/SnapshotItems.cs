@@ -14,7 +14,6 @@ namespace SwbPlugin
     internal sealed class SnapshotItems
     {
         private const uint Impassable = 0x40, Wet = 0x80, Surface = 0x200, Window = 0x1000, NoShoot = 0x2000;
-        private const uint DoorFlag = 0x20000000;
 
         /// <summary>A larger page would count as a large object, which can start a full collection.</summary>
         private const int PageLength = 1024;
@@ -55,7 +54,9 @@ namespace SwbPlugin
                 Map = (byte)item.Map.MapIndex,
                 IsMovable = item.Movable,
                 IsHidden = !item.Visible,
-                IsLocked = door != null ? IsLocked(door) : LooksLikeDoor(id, flags),
+
+                // Nothing opens an item that only looks like a door.
+                IsLocked = door != null ? IsLocked(door) : Door.IsTakenForOne(id, TileData.ItemTable[id].Flags),
             };
             Count++;
         }
@@ -98,13 +99,6 @@ namespace SwbPlugin
             var level = door is BaseHouseDoor ? SnapshotMembers.Get(door, "Level") : null;
             var isRestricted = level != null && level.ToString() != "Anyone";
             return (door.Locked || isRestricted) && (door.UseLocks() ? door.Locked : isRestricted);
-        }
-
-        /// <summary>The step rule takes these for doors, but nothing opens them.</summary>
-        private static bool LooksLikeDoor(int id, uint flags)
-        {
-            return (flags & (Impassable | Surface)) != 0
-                && ((flags & DoorFlag) != 0 || id == 0x692 || id == 0x6F5 || id == 0x6F6 || id == 0x846 || id == 0x873);
         }
 
         private struct Copied
