@@ -34,11 +34,14 @@ fn the_sample_has_one_finding_of_each_kind_that_is_planted() {
     let report = swb(&folder, "audit --sample --json").run().exits(1).json();
     let planted = [
         "bad-landing",
+        "pit",
         "dead-teleporter",
         "off-map",
         "no-room",
-        "pit",
         "spawns-nothing",
+        "no-way-in",
+        "row-gap",
+        "odd-destination",
         "land-only",
         "wrong-floor",
         "water-only",
@@ -52,7 +55,7 @@ fn the_sample_has_one_finding_of_each_kind_that_is_planted() {
     );
 
     let run = swb(&folder, "audit --sample").run().exits(1).prints("[go 130 140 20").prints("Change the height to 0.");
-    assert!(run.omits("Weaver").stdout.starts_with("6 error(s), 4 warning(s), 1 harmless"));
+    assert!(run.omits("Weaver").stdout.starts_with("6 error(s), 7 warning(s), 1 harmless"));
     swb(&folder, "audit --sample --all").run().prints("Weaver");
     swb(&folder, "audit --sample --accept").run().exits(2).says("--audit-file");
 }
@@ -61,7 +64,7 @@ fn the_sample_has_one_finding_of_each_kind_that_is_planted() {
 fn it_can_be_narrowed_and_tuned() {
     let folder = sample();
     let found = |options: &str| kinds(&swb(&folder, &format!("audit --json {options}")).run().json()).join(" ");
-    assert_eq!(found("--kind pit,NO-ROOM"), "no-room pit");
+    assert_eq!(found("--kind pit,NO-ROOM"), "pit no-room");
     assert_eq!(found("--area 95,135,10x20"), "pit shut-in");
     assert_eq!(found("--area 95,135,10x20 --pocket-size 4"), "pit");
     assert_eq!(found("--kind water-only --swimmer cow"), "water-only");
@@ -76,16 +79,16 @@ fn it_can_be_narrowed_and_tuned() {
 fn accepted_findings_pass_until_they_change() {
     let folder = sample();
     let [teleporters, file] = ["Data/teleporters.json", "Data/swb-audit.json"].map(|name| folder.path().join(name));
-    swb(&folder, "audit --accept --reason meant").run().exits(0).says("accepted 10");
-    swb(&folder, "audit --all").run().exits(0).prints("10 accepted").prints("Reason: meant");
+    swb(&folder, "audit --accept --reason meant").run().exits(0).says("accepted 13");
+    swb(&folder, "audit --all").run().exits(0).prints("13 accepted").prints("Reason: meant");
     swb(&folder, "audit --accept --pocket-size 3 --swimmer Cow,Bull").run().exits(0);
-    assert_eq!(fs::read_to_string(&file).unwrap().matches("meant").count(), 10);
+    assert_eq!(fs::read_to_string(&file).unwrap().matches("meant").count(), 13);
 
     fs::write(&teleporters, fs::read_to_string(&teleporters).unwrap().replace("[86, 152, 0]", "[87, 152, 0]")).unwrap();
     let run = swb(&folder, "audit").run().exits(1).prints("[go 87 152 0");
     run.prints("swb-audit.json:4: there is no longer a finding of bad-landing on Sample at (86, 152, 0)");
     swb(&folder, "audit --accept --kind bad-landing").run().exits(0).says("took out 1");
-    assert_eq!(fs::read_to_string(file).unwrap().matches("meant").count(), 9);
+    assert_eq!(fs::read_to_string(file).unwrap().matches("meant").count(), 12);
     swb(&folder, "audit").run().exits(0).omits("no longer");
 }
 
@@ -110,7 +113,7 @@ fn annotations_have_paths_from_the_checkout_and_keep_names_as_text() {
     let run = swb(&folder, "audit --github").env_remove("GITHUB_WORKSPACE").run().exits(1).omits("##[");
     let run = run.prints("\n::error file=Distribution/Data/teleporters.json,line=9,title=bad-landing on Sample::The");
     let run = run.prints("file=Distribution/Data/Spawns/a%2Cb.json,line=1,").prints("a%0A::stop-commands::b 5%25");
-    assert_eq!(run.stdout.lines().filter(|line| line.trim_start().starts_with("::")).count(), 11);
+    assert_eq!(run.stdout.lines().filter(|line| line.trim_start().starts_with("::")).count(), 14);
 }
 
 #[test]
@@ -135,7 +138,7 @@ fn the_tenth_annotation_counts_the_rest() {
     fs::write(folder.path().join("Data/Decoration/Sample/high.cfg"), teleporters).unwrap();
     let run = swb(&folder, "audit --github").run().exits(1).prints("::error title=and 22 more::");
     let count = |start| run.stdout.lines().filter(|line| line.starts_with(start)).count();
-    assert_eq!(["::error", "::warning", "error: "].map(count), [10, 4, 31]);
+    assert_eq!(["::error", "::warning", "error: "].map(count), [10, 7, 31]);
 }
 
 /// The sample with every finding accepted, and a check that its audit file is still the same.
@@ -223,9 +226,9 @@ fn a_reason_goes_to_what_has_none_or_the_note_says_why_not() {
     let count = |reason| fs::read_to_string(folder.path().join("Data/swb-audit.json")).unwrap().matches(reason).count();
     swb(&folder, "audit --accept --kind pit,shut-in").run().exits(0);
     swb(&folder, "audit --accept --kind pit --reason oubliette").run().says("gave the reason to 1");
-    swb(&folder, "audit --accept --reason new").run().says("accepted 8").says("2 finding(s) were accepted already");
+    swb(&folder, "audit --accept --reason new").run().says("accepted 11").says("2 finding(s) were accepted already");
     swb(&folder, "audit --accept --kind pit --reason other").run().says("1 finding(s) were accepted already");
-    assert_eq!(["oubliette", "new", "other"].map(count), [1, 8, 0]);
+    assert_eq!(["oubliette", "new", "other"].map(count), [1, 11, 0]);
 }
 
 #[test]
