@@ -273,14 +273,20 @@ fn decorated_queries_see_the_doors_and_inspect_names_their_line() {
     assert_eq!(steps[5]["blocked"]["sides"][0]["blocked"]["tile"]["decoration"], source);
 }
 
+/// The places of the audit's reference, and the gaps in rows that the reference of travel has for that map.
+pub fn findings_of_tokuno() -> BTreeSet<String> {
+    let [audit, travel] = ["tokuno.audit", "stock.travel"].map(|name| shared(&format!("cases/{name}.txt")));
+    let [audit, travel] = [audit, travel].map(|path| fs::read_to_string(path).unwrap());
+    let lines = audit.lines().chain(travel.lines().filter(|line| line.starts_with("row-gap 4 ")));
+    lines.map(|line| line.split('#').next().unwrap().trim().to_owned()).collect()
+}
+
 #[test]
 #[ignore = "reads the reference material"]
 fn the_stock_data_on_tokuno_has_exactly_the_reference_findings() {
     let mut audit = swb(shared(""), "audit --shard field/modernuo --client worlds/tokuno --json");
-    let expected = fs::read_to_string(shared("cases/tokuno.audit.txt")).unwrap();
-    let expected = expected.lines().map(|line| line.split('#').next().unwrap().trim().to_owned()).collect();
     // The reference leaves out this kind. The stock files have 39 spawners on the cell of a later one.
     let found = places(&audit.run().exits(1).json()).into_iter();
     let (replaced, others): (BTreeSet<_>, _) = found.partition(|line| line.starts_with("replaced"));
-    assert_eq!((others, replaced.len()), (expected, 39));
+    assert_eq!((others, replaced.len()), (findings_of_tokuno(), 39));
 }

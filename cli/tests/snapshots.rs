@@ -6,7 +6,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::{
-    audit::{places, sample},
+    audit::{findings_of_tokuno, places, sample},
     support::{Runnable, project, shared, swb},
 };
 
@@ -99,6 +99,7 @@ fn a_finding_names_its_thing_and_the_command_that_mends_it() {
     );
     let run = swb(&folder, "audit --all").run().exits(1).prints("At fault: Teleporter 0x40001000");
     run.prints("[Serial 0x40001000 Set Z 0").prints("allows no spawns").prints("[Serial 0x40001001 Set Location \"(");
+    swb(&folder, "audit --kind wrong-floor").run().prints("36)\" SpawnPositionMode Automatic");
     edit(&folder, OWN, r#""version":1"#, r#""version":1,"commandPrefix":".""#);
     let report = swb(&folder, "audit --json").run().json();
     for finding in report["findings"].as_array().unwrap() {
@@ -172,13 +173,12 @@ fn accepting_one_source_takes_out_nothing_that_the_other_finds() {
 #[test]
 #[ignore = "reads the reference material"]
 fn the_live_tokuno_has_the_findings_of_its_files_and_four_made_in_the_game() {
-    let reference = fs::read_to_string(shared("cases/tokuno.audit.txt")).unwrap();
     let made = [
         "bad-landing 4 767 1183 25",
         "dead-teleporter 4 899 1107 15",
         "spawns-nothing 4 772 1149 25",
         "misplaced 4 769 1183 25",
     ];
-    let expected = reference.lines().map(|line| line.split('#').next().unwrap().trim()).chain(made).map(String::from);
+    let expected = findings_of_tokuno().into_iter().chain(made.map(String::from));
     assert_eq!(found(shared(""), "--snapshot field/live/tokuno.jsonl --client worlds/tokuno"), expected.collect());
 }

@@ -42,16 +42,21 @@ pub(crate) fn lead_to(teleporter: &Teleporter, to: Position) -> Option<String> {
     set(&teleporter.source, &format!("{property} \"{}\"", point(to)))
 }
 
-/// The assignment of a box, for the spawners that have one: those of ModernUO.
-fn box_of(spawner: &Spawner, Bounds { area, heights }: &Bounds) -> Option<String> {
-    let has_box =
-        spawner.height == SpawnHeight::Lowest && matches!(&*spawner.type_name, "Spawner" | "ProximitySpawner");
-    let (start, end) = (area.first.at(heights.start), area.last.offset(1, 1).at(heights.end));
-    has_box.then(|| format!("SpawnBounds \"{}+{}\"", point(start), point(end)))
+/// Whether it is one of ModernUO's that have a box and a range to set. Those of ServUO mean other things by them.
+fn has_box(spawner: &Spawner) -> bool {
+    spawner.height == SpawnHeight::Lowest && matches!(&*spawner.type_name, "Spawner" | "ProximitySpawner")
 }
 
+fn box_of(spawner: &Spawner, Bounds { area, heights }: &Bounds) -> Option<String> {
+    let (start, end) = (area.first.at(heights.start), area.last.offset(1, 1).at(heights.end));
+    has_box(spawner).then(|| format!("SpawnBounds \"{}+{}\"", point(start), point(end)))
+}
+
+/// After 25 tries in vain, ModernUO gives up on a spawner's bounds for good. New bounds count only once that is undone.
+const TRY_AGAIN: &str = "SpawnPositionMode Automatic";
+
 pub(crate) fn set_bounds(spawner: &Spawner, bounds: &Bounds) -> Option<String> {
-    set(&spawner.source, &box_of(spawner, bounds)?)
+    set(&spawner.source, &format!("{} {TRY_AGAIN}", box_of(spawner, bounds)?))
 }
 
 /// Moves a spawner that spawns on itself. A box follows it to another cell, but not to another height.
@@ -63,9 +68,8 @@ pub(crate) fn move_spawner(spawner: &Spawner, to: Position) -> Option<String> {
 /// Widens a spawner's range to take in a place.
 pub(crate) fn reach_to(spawner: &Spawner, place: Position) -> Option<String> {
     let range = place.x.abs_diff(spawner.position.x).max(place.y.abs_diff(spawner.position.y));
-    // The spawners of ServUO have a range for spawning and another for wandering.
-    let is_plain = matches!(spawner.area, SpawnArea::HomeRange(_)) && spawner.height == SpawnHeight::Lowest;
-    set(&spawner.source, &format!("HomeRange {range}")).filter(|_| is_plain)
+    let has_range = has_box(spawner) && matches!(spawner.area, SpawnArea::HomeRange(_));
+    set(&spawner.source, &format!("HomeRange {range} {TRY_AGAIN}")).filter(|_| has_range)
 }
 
 /// Ends the remedy of a finding of the live world with its commands. One that has none gets the best that is left.
