@@ -20,7 +20,8 @@ use crate::{
 };
 
 const GRAPHS_KEPT: u64 = 2;
-const HINDRANCES_KEPT: u64 = 64;
+/// Few, so that those that nobody waits for any more are dropped before their turn.
+const HINDRANCES_KEPT: u64 = 2;
 const MAX_GRAPH_BYTES: usize = 150_000_000;
 
 pub struct OpenMap {

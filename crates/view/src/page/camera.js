@@ -12,6 +12,8 @@ const [LEAST_SCALE, MOST_SCALE] = [1 / 256, 96];
 export const CLOSE_SCALE = 20;
 /** With their margin, in a wide window. */
 const CARDS_WIDTH = 345;
+/** The pixels to each side of what is framed. */
+const MARGIN = 70;
 /** A movement has covered two thirds of its way after this long. */
 const EASE_MS = 70;
 const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -78,8 +80,12 @@ function fitting([west, north, east, south], [width, height], most) {
 
 /** A camera that shows all of a box, clear of the cards. @param {Box} box */
 export function framing(box) {
-  const beside = [Math.max(size.width / 4, size.width - 2 * CARDS_WIDTH), size.height * 0.7];
-  return fitting(box, narrow.matches ? [size.width * 0.7, innerHeight * 0.3] : beside, CLOSE_SCALE);
+  if (narrow.matches) return fitting(box, [size.width * 0.7, innerHeight * 0.3], CLOSE_SCALE);
+  const room = Math.max(size.width / 4, size.width - CARDS_WIDTH - 2 * MARGIN);
+  const camera = fitting(box, [room, size.height * 0.7], CLOSE_SCALE);
+  // It stays in the middle unless it would reach under the cards.
+  const free = Math.max(room / 2 - CARDS_WIDTH / 2, CLOSE_SCALE) / camera.scale;
+  return { ...camera, x: Math.max(camera.x, box[2] + 1 - free) };
 }
 
 function wholeMap() {

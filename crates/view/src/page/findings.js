@@ -12,6 +12,7 @@ import { placeWords } from "./words.js";
 /** @import { Finding, FindingShape } from "./types.js" */
 
 const PAGE = 100;
+const MOST_SOURCES = 12;
 const text = byId("finding-text", HTMLInputElement);
 const kind = byId("finding-kind", HTMLSelectElement);
 const all = byId("finding-all", HTMLInputElement);
@@ -70,7 +71,8 @@ function entry(finding) {
   const more = () => [
     remedy && make("p", "", make("b", "", "Remedy: "), remedy),
     accepted !== null && make("p", "", make("b", "", "Accepted. "), accepted),
-    ...sources.map((source) => make("code", "", source)),
+    ...sources.slice(0, MOST_SOURCES).map((source) => make("code", "", source)),
+    sources.length > MOST_SOURCES && make("small", "", `and ${sources.length - MOST_SOURCES} more`),
     ...commands.map(gameCommand),
     at && !commands.some((command) => /^.go /i.test(command)) && goCommand(at),
     ...(state.findingShape.value ? way(state.findingShape.value) : []),

@@ -126,12 +126,12 @@ function drawChanges(pen, { changed }) {
 
 /** @param {Pen} pen @param {Spot[]} cells @param {string} colour */
 function drawRings(pen, cells, colour) {
-  const radius = Math.max(7, state.camera.scale * 0.7);
+  const radius = state.camera.scale < 0.5 ? 5 : Math.max(7, state.camera.scale * 0.7);
   pen.beginPath();
   for (const [x, y] of cells.filter((at) => isNear({ at })).map(middleOf)) {
     pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
   }
-  strokeEdged(pen, colour, 2.5);
+  strokeEdged(pen, colour, Math.min(2.5, radius / 3));
 }
 
 /** Its trap is a layer of tiles. The teleporters of the way in have the numbers of the list. @param {Pen} pen */

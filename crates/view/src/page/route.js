@@ -70,7 +70,7 @@ function details({ outcome, cost, isCheapest, positions, floorChanges, reasons, 
   const remarks = reasons.map((reason) => make("p", "", `${capitalised(reason)}.`));
   if (outcome === "gave-up") return [make("b", "bad", "The search gave up at its limit."), ...remarks];
   if (outcome === "unreachable") {
-    const room = enclosure && make("p", "", enclosureWords(enclosure));
+    const room = enclosure && enclosure.size > 0 && make("p", "", enclosureWords(enclosure));
     const why = state.hindrance.value
       ? [...hindranceLines(), ...remarks, room]
       : [...remarks, room, ...hindranceLines()];
