@@ -28,7 +28,7 @@ test("two clicks give the route that the command line gives, or the reason for n
   const { page, folder } = await view(t, `${TOWN}&mover=creature`);
   await page.click("#pick-route");
   await clickCell(page, 100, 133);
-  await says(page, "#route", "Click the goal");
+  await says(page, "#route", "Pick the goal");
   await clickCell(page, 92, 120);
   await says(page, "#route", /There is no route.*A closed door .*town\.cfg:3.* at \(90, 125, 0.*The goal is enclosed/);
 

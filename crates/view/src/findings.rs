@@ -66,7 +66,8 @@ pub fn shape(finding: &Finding) -> Value {
         "places": positions(finding.places.iter().copied()),
         "boxes": boxes(&finding.bounds),
         "trap": extents.into_iter().map(|(map, area)| json!({ "map": map.0, "box": corners(area) })).collect::<Value>(),
-        "start": finding.start.as_ref().map(place),
+        // The middle of a town has no height of its own.
+        "start": finding.start.map(|home| json!({ "map": home.map.0, "at": [home.position.x, home.position.y] })),
         "wayIn": way_in.collect::<Value>(),
     })
 }

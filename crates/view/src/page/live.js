@@ -85,7 +85,7 @@ function showStanding() {
 
   const [title, ...lines] = isStopped
     ? ["The server has stopped.", "Run swb view again on the same port, and this page carries on by itself."]
-    : ["The last save cannot be read, so this is the last good state.", ...problems];
+    : ["The last save cannot be read, so this is the last good state.", ...new Set(problems)];
   part("banner").hidden = lines.length === 0;
   fill(part("banner"), make("b", "", title), ...lines.map((line) => make("p", "", line)));
 }

@@ -5,6 +5,7 @@ import { part } from "./dom.js";
 import { drawMarks } from "./marks.js";
 import { beginPicture, endPicture, retryFailures } from "./pieces.js";
 import { showPointer } from "./pointer.js";
+import { MOST_ENCLOSED } from "./route.js";
 import { facet, hasGameColours, isShown, state, update, watch } from "./state.js";
 import { COLOURS, hatching } from "./symbols.js";
 import { drawCells, drawTiles } from "./tiles.js";
@@ -24,7 +25,9 @@ let isDue = false;
 function markedPlaces() {
   const areas = isShown("changes") && !state.marked ? (state.regions.value?.areas ?? []) : [];
   const cutOff = areas.filter(({ kind }) => kind === "cut-off").slice(0, AREAS_FILLED);
-  return [state.marked, state.journey.value?.enclosure?.at, ...cutOff.map(({ at }) => at)].filter((at) => at);
+  const enclosure = state.journey.value?.enclosure;
+  const enclosed = enclosure && enclosure.size <= MOST_ENCLOSED ? enclosure.at : null;
+  return [state.marked, enclosed, ...cutOff.map(({ at }) => at)].filter((at) => at);
 }
 
 /** @param {Facet} map */

@@ -12,7 +12,7 @@ import { stuckWords } from "./words.js";
 /** @import { Journey } from "./types.js" */
 
 /** An end with more room than this is on an island or a continent, and is hardly shut in. */
-const MOST_ENCLOSED = 5000;
+export const MOST_ENCLOSED = 5000;
 /** From further away nobody can aim at one cell, so an end moves off a tree or a wall to the nearest place to stand. */
 const EXACT_SCALE = 6;
 
@@ -113,7 +113,7 @@ function show() {
     { ariaLabel: "Swap the ends", title: "Swap the ends", disabled: !(from && to) },
   );
   const end = picking === "to" ? "goal" : "start";
-  const asking = state.usesKeys ? `Move to the ${end}, and press Enter.` : `Click the ${end} on the map.`;
+  const asking = state.usesKeys ? `Move to the ${end}, and press Enter.` : `Pick the ${end} on the map.`;
   const waiting = picking ? asking : from && to ? "Searching…" : "Pick the other end with its button.";
   const stuck = facet()?.stuck.find(({ at, goal }) => isSame(at, from) && isSame(goal, to));
   const isFree = stuck?.mover === state.mover && journey.value?.outcome === "found";

@@ -5,7 +5,7 @@
  * @typedef {[x: number, y: number] | Position} Spot A cell, with or without a height.
  * @typedef {[west: number, north: number, east: number, south: number]} Box Its first and last cells.
  * @typedef {"top" | "lowest" | number} Floor
- * @typedef {{ map: number | string, at: Position }} Place A text is the name of a map that the shard does not have.
+ * @typedef {{ map: number | string, at: Spot }} Place A text is the name of a map that the shard does not have.
  * @typedef {"live" | "files"} Source
  * @typedef {"item" | "door" | "multi" | "mobile"} Thing
  *
