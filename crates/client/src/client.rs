@@ -160,7 +160,9 @@ impl Client {
 
     /// The colours of the game's own map. A client may lack them, and a file that cannot be used only brings a warning.
     pub fn colours(&self, notices: &mut Vec<Notice>) -> Option<MapColours> {
-        let file = FileBytes::open_within(&self.find("radarcol.mul", notices)?, Access::COPY, colours::MAX_BYTES);
+        // No server reads it, so the letter case of its name never matters.
+        let path = self.folders.find("radarcol.mul", notices)?;
+        let file = FileBytes::open_within(&path, Access::COPY, colours::MAX_BYTES);
         let warn =
             |error| notices.push(Notice::warning(format_args!("{error} (the map is not in the game's colours)")));
         MapColours::parse(&file.map_err(warn).ok()?, self.tiles(), notices)
