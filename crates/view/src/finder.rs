@@ -54,7 +54,9 @@ pub fn find(data: &WorldData, tiles: &TileTable, maps: &[MapDefinition], text: &
     found.sort_by_key(|(_, thing)| (thing.map, thing.position));
 
     let mut counts = BTreeMap::<_, usize>::new();
-    found.iter().for_each(|(_, thing)| *counts.entry(thing.kind).or_default() += 1);
+    for (_, thing) in &found {
+        *counts.entry(thing.kind).or_default() += 1;
+    }
     let things = found.iter().take(MAX_FOUND).map(|(_, thing)| {
         let spawns = if thing.entries.is_empty() { String::new() } else { format!(" of {}", thing.entries.join(", ")) };
         let what = format!("{}{spawns}", thing.class);
