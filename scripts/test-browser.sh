@@ -18,4 +18,4 @@ modules=$tools/playwright-$playwright
 
 need_program
 export SWB CHROMIUM NODE_PATH=$modules/node_modules
-step node --test --test-concurrency=1 --test-reporter=spec "$@" cli/tests/browser/*.test.js
+step node --test --test-concurrency=2 --test-reporter=spec "$@" cli/tests/browser/*.test.js

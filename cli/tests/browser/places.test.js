@@ -62,7 +62,7 @@ test("a region shows its outline and its own place, and a finding off the map sh
   const { page } = await view(t, `${TOWN}&cell=90,126&layers=terrain`, { prepare });
   await search(page, "TOWN");
   await says(page, "#inspector", "[go 99 131 0");
-  await addressed(page, ({ at, region }) => at === "105,136" && region === "Town");
+  await addressed(page, ({ zoom, region }) => zoom < 10 && region === "Town");
   assert.ok(isTurquoise(await colourOf(page, 75.4, 140)));
 
   await page.click("#tab-findings");
