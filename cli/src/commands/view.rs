@@ -23,8 +23,8 @@ const USUAL_PORT: u16 = 8593;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  swb view                       In a ModernUO folder
-  swb view --sample              The built-in island
+  swb view                       In a shard's folder
+  swb view --sample --live       The built-in island, with houses and stuck places
   swb view --client maps --map 32 --size 512x768
   swb view --port 0 --no-open    Print the address of a free port, and open no browser
 
