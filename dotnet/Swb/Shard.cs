@@ -103,10 +103,8 @@ public sealed unsafe partial class Shard : IDisposable
                 : options.Snapshot is null ? Native.SWB_USUAL_DATA
                 : Native.SWB_SNAPSHOT;
             var snapshot = strings.Add(options.Snapshot);
-            var status = options.Rules is { } rules
-                ? Native.swb_shard_open_with_rules(&native, data, snapshot, (uint)rules, &pointer)
-                : Native.swb_shard_open_with_data(&native, data, snapshot, &pointer);
-            status.Check();
+            var server = (uint?)options.Rules ?? Native.SWB_USUAL_SERVER;
+            Native.swb_shard_open_with(&native, data, snapshot, server, &pointer).Check();
             return new Shard(pointer);
         }
     }

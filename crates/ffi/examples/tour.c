@@ -287,6 +287,7 @@ static void make_mistakes(void) {
     EXPECT(none == NULL);
     REFUSED(swb_shard_open(&(SwbShardOptions){.folder = "\xFF"}, &none), SWB_INVALID_ARGUMENT, "UTF-8");
     REFUSED(swb_shard_open(NULL, &none), SWB_INVALID_ARGUMENT, "options is null");
+    REFUSED(swb_shard_open_with(&(SwbShardOptions){0}, SWB_USUAL_DATA, NULL, 4, &none), SWB_INVALID_ARGUMENT, "server");
     SwbWorld *other;
     REFUSED(swb_world_open(shard, 9, &other), SWB_FILE_ERROR, "no map");
     REFUSED(swb_world_remove_item(world, 77), SWB_SCENE_ERROR, "77");

@@ -196,6 +196,9 @@ typedef struct SwbShardOptions {
 // Where `swb_world_open_decorated` reads the things on a map from.
 typedef uint32_t SwbDataChoice;
 
+// A kind of server, whose rules and stock corrections apply.
+typedef uint32_t SwbServer;
+
 // Something that a user should know, though it did not stop the work.
 typedef struct SwbNotice {
     // A sentence that names the file and the remedy, valid until the shard's next call. Null if there are no more.
@@ -214,9 +217,6 @@ typedef struct SwbMap {
 
 // Is told that `done` of a map's `total` chunks are baked. Both are 0 while another process bakes the same file.
 typedef void (*SwbBakeProgress)(void *context, uint64_t done, uint64_t total);
-
-// A kind of server.
-typedef uint32_t SwbServer;
 
 // One entry of a tile table.
 typedef struct SwbTile {
@@ -598,14 +598,17 @@ typedef struct SwbSector {
 // The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
 #define SWB_SNAPSHOT 2
 
+// That of the folder or the snapshot, and otherwise ModernUO.
+#define SWB_USUAL_SERVER 0
+
 // ModernUO.
-#define SWB_MODERNUO 0
+#define SWB_MODERNUO 1
 
 // ServUO.
-#define SWB_SERVUO 1
+#define SWB_SERVUO 2
 
 // RunUO.
-#define SWB_RUNUO 2
+#define SWB_RUNUO 3
 
 // A step never looks at mobiles. A route still avoids them.
 #define SWB_RULE_NO_MOBILES 1
@@ -694,11 +697,13 @@ const char *swb_last_error(void);
 // Opens a shard as its server would, or client folders. No map's files are read yet.
 SwbStatus swb_shard_open(const struct SwbShardOptions *options, struct SwbShard **shard);
 
-// `swb_shard_open`, with a choice of what is on the maps. `snapshot` is a file for `SWB_SNAPSHOT`, and otherwise null.
-SwbStatus swb_shard_open_with_data(const struct SwbShardOptions *options,
-                                   SwbDataChoice data,
-                                   const char *snapshot,
-                                   struct SwbShard **shard);
+// `swb_shard_open`, with a choice of what is on the maps and of whose rules apply. `snapshot` is a file for
+// `SWB_SNAPSHOT`, and otherwise null.
+SwbStatus swb_shard_open_with(const struct SwbShardOptions *options,
+                              SwbDataChoice data,
+                              const char *snapshot,
+                              SwbServer server,
+                              struct SwbShard **shard);
 
 // Frees a shard, or does nothing with null. Its worlds stay open.
 SwbStatus swb_shard_free(struct SwbShard *shard);
@@ -720,13 +725,6 @@ SwbStatus swb_shard_refresh_bake(struct SwbShard *shard,
                                  SwbBakeProgress progress,
                                  void *context,
                                  bool *was_baked);
-
-// `swb_shard_open_with_data`, with a server's rules and stock corrections in place of the folder's or the snapshot's.
-SwbStatus swb_shard_open_with_rules(const struct SwbShardOptions *options,
-                                    SwbDataChoice data,
-                                    const char *snapshot,
-                                    SwbServer server,
-                                    struct SwbShard **shard);
 
 // Gives the shard the host's own tile table, for the worlds that are opened or reloaded from now on.
 //

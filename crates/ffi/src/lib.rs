@@ -9,7 +9,7 @@
 //! | `call.rs` | what every function does: catch a panic, keep the message, check pointers, lock handles |
 //! | `values.rs` | positions, directions and movers |
 //! | `shard.rs`, `tiles.rs`, `world.rs` | opening client files, baking, the host's tile table, and a map ready for use |
-//! | `server.rs` | opening them under the rules of ServUO or RunUO |
+//! | `server.rs` | the servers, and how their rules differ |
 //! | `scene.rs`, `sector.rs` | multis, items and mobiles, one at a time; all that a sector holds, with barriers and edited blocks |
 //! | `query.rs`, `search.rs`, `graph.rs` | the questions |
 

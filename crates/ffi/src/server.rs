@@ -1,42 +1,28 @@
 //! The servers, and the ways in which their rules differ.
 
-use std::ffi::c_char;
-
 use swb_shard::Server;
 
-use crate::{
-    call::{SwbStatus, create, input, invalid},
-    shard::{SwbDataChoice, SwbShard, SwbShardOptions},
-};
+use crate::call::{Result, invalid};
 
-/// A kind of server.
+/// A kind of server, whose rules and stock corrections apply.
 pub type SwbServer = u32;
+/// That of the folder or the snapshot, and otherwise ModernUO.
+pub const SWB_USUAL_SERVER: SwbServer = 0;
 /// ModernUO.
-pub const SWB_MODERNUO: SwbServer = 0;
+pub const SWB_MODERNUO: SwbServer = 1;
 /// ServUO.
-pub const SWB_SERVUO: SwbServer = 1;
+pub const SWB_SERVUO: SwbServer = 2;
 /// RunUO.
-pub const SWB_RUNUO: SwbServer = 2;
+pub const SWB_RUNUO: SwbServer = 3;
 
-/// `swb_shard_open_with_data`, with a server's rules and stock corrections in place of the folder's or the snapshot's.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn swb_shard_open_with_rules(
-    options: *const SwbShardOptions,
-    data: SwbDataChoice,
-    snapshot: *const c_char,
-    server: SwbServer,
-    shard: *mut *mut SwbShard,
-) -> SwbStatus {
-    create(shard, || {
-        let mut options = input(options, "options")?.checked(data, snapshot)?;
-        options.rules = Some(match server {
-            SWB_MODERNUO => Server::ModernUo,
-            SWB_SERVUO => Server::ServUo,
-            SWB_RUNUO => Server::RunUo,
-            other => return Err(invalid(format_args!("{other} is not a kind of server, which is from 0 to 2"))),
-        });
-        SwbShard::open(&options)
-    })
+pub(crate) fn chosen_server(server: SwbServer) -> Result<Option<Server>> {
+    match server {
+        SWB_USUAL_SERVER => Ok(None),
+        SWB_MODERNUO => Ok(Some(Server::ModernUo)),
+        SWB_SERVUO => Ok(Some(Server::ServUo)),
+        SWB_RUNUO => Ok(Some(Server::RunUo)),
+        other => Err(invalid(format_args!("{other} is not a kind of server, which is from 0 to 3"))),
+    }
 }
 
 /// The ways in which a server's rules differ from ModernUO's, as a set of bits.

@@ -13,9 +13,12 @@ use swb_shard::{
     Shard, ShardError, ShardOptions,
 };
 
-use crate::call::{
-    Failure, Guarded, Result, SwbStatus, array, call, create, exclusive, fill, free, handle, input, invalid,
-    optional_text, output, to_c_text,
+use crate::{
+    call::{
+        Failure, Guarded, Result, SwbStatus, array, call, create, exclusive, fill, free, handle, input, invalid,
+        optional_text, output, to_c_text,
+    },
+    server::{SWB_USUAL_SERVER, SwbServer, chosen_server},
 };
 
 impl From<ShardError> for Failure {
@@ -48,7 +51,7 @@ pub struct SwbShardOptions {
 }
 
 impl SwbShardOptions {
-    pub(crate) unsafe fn checked(&self, data: SwbDataChoice, snapshot: *const c_char) -> Result<ShardOptions> {
+    unsafe fn checked(&self, data: SwbDataChoice, snapshot: *const c_char) -> Result<ShardOptions> {
         let path = |text, name| Ok::<_, Failure>(optional_text(text, name)?.map(PathBuf::from));
         let mut options = ShardOptions::default();
         options.folder = path(self.folder, "folder")?;
@@ -91,14 +94,6 @@ pub(crate) struct OpenShard {
 
 handle!(SwbShard, OpenShard, "shard");
 
-impl SwbShard {
-    pub(crate) fn open(options: &ShardOptions) -> Result<Self> {
-        let shard = options.open().map_err(ShardError::from)?;
-        let (tiles, notices, lent_text) = Default::default();
-        Ok(Self(Guarded::new(OpenShard { shard, tiles, notices, lent_text })))
-    }
-}
-
 impl OpenShard {
     pub fn map(&self, number: u32) -> Result<MapDefinition> {
         Ok(self.shard.map(&number.to_string())?)
@@ -113,7 +108,7 @@ impl OpenShard {
 /// Opens a shard as its server would, or client folders. No map's files are read yet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn swb_shard_open(options: *const SwbShardOptions, shard: *mut *mut SwbShard) -> SwbStatus {
-    swb_shard_open_with_data(options, SWB_USUAL_DATA, null(), shard)
+    swb_shard_open_with(options, SWB_USUAL_DATA, null(), SWB_USUAL_SERVER, shard)
 }
 
 /// Where `swb_world_open_decorated` reads the things on a map from.
@@ -125,15 +120,23 @@ pub const SWB_DATA_FILES: SwbDataChoice = 1;
 /// The snapshot that is named. With no `folder`, it also tells the maps, the client folders and the settings.
 pub const SWB_SNAPSHOT: SwbDataChoice = 2;
 
-/// `swb_shard_open`, with a choice of what is on the maps. `snapshot` is a file for `SWB_SNAPSHOT`, and otherwise null.
+/// `swb_shard_open`, with a choice of what is on the maps and of whose rules apply. `snapshot` is a file for
+/// `SWB_SNAPSHOT`, and otherwise null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn swb_shard_open_with_data(
+pub unsafe extern "C" fn swb_shard_open_with(
     options: *const SwbShardOptions,
     data: SwbDataChoice,
     snapshot: *const c_char,
+    server: SwbServer,
     shard: *mut *mut SwbShard,
 ) -> SwbStatus {
-    create(shard, || SwbShard::open(&input(options, "options")?.checked(data, snapshot)?))
+    create(shard, || {
+        let mut options = input(options, "options")?.checked(data, snapshot)?;
+        options.rules = chosen_server(server)?;
+        let shard = options.open().map_err(ShardError::from)?;
+        let (tiles, notices, lent_text) = Default::default();
+        Ok(SwbShard(Guarded::new(OpenShard { shard, tiles, notices, lent_text })))
+    })
 }
 
 /// Frees a shard, or does nothing with null. Its worlds stay open.

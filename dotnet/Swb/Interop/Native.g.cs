@@ -128,17 +128,21 @@ namespace Swb.Interop
         /// </summary>
         internal const uint SWB_SNAPSHOT = 2;
         /// <summary>
+        ///  That of the folder or the snapshot, and otherwise ModernUO.
+        /// </summary>
+        internal const uint SWB_USUAL_SERVER = 0;
+        /// <summary>
         ///  ModernUO.
         /// </summary>
-        internal const uint SWB_MODERNUO = 0;
+        internal const uint SWB_MODERNUO = 1;
         /// <summary>
         ///  ServUO.
         /// </summary>
-        internal const uint SWB_SERVUO = 1;
+        internal const uint SWB_SERVUO = 2;
         /// <summary>
         ///  RunUO.
         /// </summary>
-        internal const uint SWB_RUNUO = 2;
+        internal const uint SWB_RUNUO = 3;
         /// <summary>
         ///  A step never looks at mobiles. A route still avoids them.
         /// </summary>
@@ -276,10 +280,11 @@ namespace Swb.Interop
         internal static extern SwbStatus swb_shard_open(SwbShardOptions* options, SwbShard** shard);
 
         /// <summary>
-        ///  `swb_shard_open`, with a choice of what is on the maps. `snapshot` is a file for `SWB_SNAPSHOT`, and otherwise null.
+        ///  `swb_shard_open`, with a choice of what is on the maps and of whose rules apply. `snapshot` is a file for
+        ///  `SWB_SNAPSHOT`, and otherwise null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "swb_shard_open_with_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwbStatus swb_shard_open_with_data(SwbShardOptions* options, uint data, byte* snapshot, SwbShard** shard);
+        [DllImport(__DllName, EntryPoint = "swb_shard_open_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SwbStatus swb_shard_open_with(SwbShardOptions* options, uint data, byte* snapshot, uint server, SwbShard** shard);
 
         /// <summary>
         ///  Frees a shard, or does nothing with null. Its worlds stay open.
@@ -312,12 +317,6 @@ namespace Swb.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "swb_shard_refresh_bake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SwbStatus swb_shard_refresh_bake(SwbShard* shard, uint map, delegate* unmanaged[Cdecl]<void*, ulong, ulong, void> progress, void* context, bool* was_baked);
-
-        /// <summary>
-        ///  `swb_shard_open_with_data`, with a server's rules and stock corrections in place of the folder's or the snapshot's.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "swb_shard_open_with_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern SwbStatus swb_shard_open_with_rules(SwbShardOptions* options, uint data, byte* snapshot, uint server, SwbShard** shard);
 
         /// <summary>
         ///  Gives the shard the host's own tile table, for the worlds that are opened or reloaded from now on.
