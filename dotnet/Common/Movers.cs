@@ -45,7 +45,7 @@ namespace SwbPlugin
             var creature = mobile as BaseCreature;
             mover.abilities = (mobile.CantWalk ? 0 : Native.SWB_WALK)
                 | (mobile.CanSwim ? Native.SWB_SWIM : 0)
-                | (mobile.Flying ? Native.SWB_FLY : 0)
+                | (Host.Flies(mobile) ? Native.SWB_FLY : 0)
                 | (creature != null && creature.CanOpenDoors || Host.PassesDoors(mobile.Body) ? Native.SWB_DOORS : 0)
                 | (creature != null && creature.CanMoveOverObstacles ? Native.SWB_OBSTACLES : 0);
             mover.kind = mobile.Player ? Native.SWB_PLAYER

@@ -24,7 +24,7 @@ namespace SwbPlugin
         public const uint SWB_HIDDEN = 2;
         public const uint SWB_STAFF = 4;
         public const uint SWB_FIRST_GROUP = 256;
-        public const uint SWB_SERVUO = 1;
+        public const uint SWB_SERVUO = 2;
         public const uint SWB_RULE_NO_MOBILES = 1;
         public const uint SWB_RULE_MOBILES_ALWAYS = 2;
         public const uint SWB_RULE_MOVABLE_SURFACES = 4;

@@ -51,6 +51,8 @@ internal static partial class Host
 
     public static bool IsTerMur(Map map) => map == Map.TerMur;
 
+    public static bool Flies(Mobile mobile) => mobile.Flying;
+
     public static bool PassesDoors(Body body) => body.BodyID == SpectralBody;
 
     /// <summary>Whether a route may lead through other mobiles, if there is no other.</summary>

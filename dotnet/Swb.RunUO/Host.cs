@@ -91,6 +91,16 @@ namespace SwbPlugin
             return IsServUO && map.MapID == TerMurId;
         }
 
+        /// <summary>Flight changes no step on RunUO, and its older releases have none.</summary>
+        public static bool Flies(Mobile mobile)
+        {
+#if SWB_SERVUO
+            return mobile.Flying;
+#else
+            return false;
+#endif
+        }
+
         public static bool PassesDoors(Body body)
         {
             return body.BodyID == SpectralBody || HasFastSteps && body.IsGhost;

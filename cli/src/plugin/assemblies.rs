@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use swb_files::Target;
-use swb_shard::server::layout::{ASSEMBLIES, ASSEMBLY_LIST, Loader, PLUGIN_ASSEMBLIES, PLUGIN_RECEIPT};
+use swb_shard::server::layout::{self, ASSEMBLIES, ASSEMBLY_LIST, Loader, PLUGIN_ASSEMBLIES, PLUGIN_RECEIPT};
 
 use super::{
     build,
@@ -28,7 +28,7 @@ impl Installer for Assemblies {
         let edit_list = || anyhow::Ok(self.list()?.with(loader.entry)?.without(other.entry));
         // A fault in the list is reported before the long part. The owner may edit it meanwhile, so it is read again.
         edit_list()?;
-        let references = build::references(&self.0)?;
+        let references = layout::references(&self.0)?;
         let Library { name: library_name, bytes: library, .. } = library::find(library)?;
         let mut receipt = Receipt::new(library_name, &references)?;
         let names = [&PLUGIN_ASSEMBLIES[..], &[loader.file]].concat();

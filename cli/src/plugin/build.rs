@@ -24,26 +24,13 @@ use crate::{
 pub const FOLDER_PREFIX: &str = "swb-plugin-";
 const LOG: &str = "build.log";
 
-/// The server's assemblies that the plug-in refers to.
-pub fn references(root: &Path) -> Result<Vec<PathBuf>> {
-    let find = |name: &str| {
-        [root.join(name), root.join(layout::ASSEMBLIES).join(name)]
-            .into_iter()
-            .find(|path| path.is_file())
-            .with_context(|| {
-                format!("{}: has no {name}; build the server first, with its publish script", root.display())
-            })
-    };
-    layout::REFERENCES.into_iter().map(find).collect()
-}
-
 /// The bytes of each assembly, given by the path that it is to have.
 pub fn compile(root: &Path, references: &[PathBuf], assemblies: &[&str]) -> Result<Vec<Vec<u8>>> {
     note("compiling the plug-in against this server");
     let failure = "cannot write the plug-in's sources in the temporary folder";
     let folder = TemporaryFolder::new(FOLDER_PREFIX).context(failure)?;
     signals::uninterrupted(|| lay_out(folder.path(), references)).context(failure)?;
-    let framework = framework(root).map(|name| format!("-p:TargetFramework={name}"));
+    let framework = layout::framework(root).map(|name| format!("-p:TargetFramework={name}"));
     let mut arguments = vec!["build", "Swb.ModernUO", "--configuration", "Release", "--output", "built"];
     arguments.extend(["--disable-build-servers", "-noAutoResponse", "-maxCpuCount:1", "-p:RunAnalyzers=false"]);
     arguments.extend(framework.as_deref());
@@ -78,13 +65,6 @@ fn lay_out(folder: &Path, references: &[PathBuf]) -> io::Result<()> {
         fs::copy(path, owner.join(path.file_name().unwrap_or_default()))?;
     }
     Ok(())
-}
-
-/// The version of .NET that the server runs on, such as `net10.0`, if it says.
-fn framework(root: &Path) -> Option<String> {
-    let configuration: serde_json::Value = swb_shard::json::read(&root.join(layout::RUNTIME_CONFIGURATION)).ok()?;
-    let name = configuration["runtimeOptions"]["tfm"].as_str()?;
-    name.strip_prefix("net")?.parse::<f32>().is_ok().then(|| name.into())
 }
 
 fn dotnet(folder: &Path, arguments: &[&str]) -> io::Result<ExitStatus> {

@@ -9,9 +9,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use swb_shard::server::layout;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{build, files::SOURCES, library};
+use super::{files::SOURCES, library};
 
 pub const OTHER_PROGRAM: &str = "it was installed by another version of swb";
 
@@ -55,7 +56,7 @@ impl Receipt {
         if self.server.is_empty() {
             return Ok(None);
         }
-        let Ok(references) = build::references(root) else { return Ok(Some("the server is not built".into())) };
+        let Ok(references) = layout::references(root) else { return Ok(Some("the server is not built".into())) };
         let changed = hash_references(&references)?.into_iter().find(|(name, now)| self.server.get(name) != Some(now));
         Ok(changed.map(|(name, _)| format!("it was compiled against another build of {name}")))
     }

@@ -7,7 +7,7 @@ use std::{fs, io::Write, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use swb_files::{Target, read_text};
-use swb_shard::server::runuo::scripts::{HEADING, NATIVE_FOLDER, PREBUILT_SCRIPTS, RECEIPT, Scripts};
+use swb_shard::server::runuo::scripts::{HEADING, NATIVE_FOLDER, PREBUILT_SCRIPTS, RECEIPT, Scripts, checksum};
 
 use super::{
     files::{Installation, Installer, SOURCES, remove_file},
@@ -131,10 +131,4 @@ fn both_widths(first: Library) -> Result<Vec<Library>> {
         ));
     }
     Ok([first].into_iter().chain(narrow).collect())
-}
-
-/// The FNV-1a hash that the script checks before it loads a library, since a damaged one can kill the server.
-fn checksum(bytes: &[u8]) -> String {
-    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    format!("{:016x}\n", bytes.iter().fold(0xCBF2_9CE4_8422_2325, mix))
 }

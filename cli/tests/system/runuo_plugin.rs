@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use swb_shard::server::runuo::scripts::CALLED;
+use swb_shard::server::runuo::scripts::{CALLED, CORE_NAMES};
 use tempfile::TempDir;
 
 use super::{plugin::files, runuo_folders::write};
@@ -46,7 +46,7 @@ fn scripts(mover: &str) -> String {
     let search =
         format!("public abstract bool CheckCondition{parameters} public abstract Direction[] Find{parameters}");
     format!(
-        "// StaticTile\nabstract class PathAlgorithm {{ {search} }}\n{}",
+        "// {CORE_NAMES:?}\nabstract class PathAlgorithm {{ {search} }}\n{}",
         CALLED.iter().map(declare).collect::<String>()
     )
 }
@@ -128,7 +128,7 @@ fn a_shard_in_which_the_script_might_not_compile_is_refused_and_left_as_it_was()
             "no public BaseHouse.IsBanned(Mobile),",
         ),
         ("Scripts/Paths.cs", stock.replace("public bool Locked", "private bool Locked"), "no public BaseDoor.Locked,"),
-        ("Scripts/Paths.cs", stock.replace("StaticTile", "Tile"), "RunUO 2.1 or later"),
+        ("Scripts/Paths.cs", stock.replace("StaticTile", "Tile"), "never names StaticTile,"),
         ("Scripts/Custom/Copy.cs", "namespace SwbPlugin { }".into(), "another copy of the plug-in"),
         ("Scripts/SwbPlugin.cs", "class Mine { }".into(), "was not written by swb"),
         ("../32/swb_ffi.dll", "MZ".into(), "is not a library"),

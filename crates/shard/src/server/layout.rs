@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use swb_files::{Folders, Notice};
+use swb_files::{FileError, FileProblem, Folders, Notice};
 
 use super::kind::Server;
 
@@ -34,9 +34,9 @@ pub const ASSEMBLY_LIST: &str = "Data/assemblies.json";
 /// The assembly that a stock [`ASSEMBLY_LIST`] has.
 pub const STOCK_ASSEMBLY: &str = "UOContent.dll";
 /// The server's assemblies that a plug-in refers to. Each is in the server's folder, or in [`ASSEMBLIES`].
-pub const REFERENCES: [&str; 3] = ["Server.dll", STOCK_ASSEMBLY, "Logger.dll"];
+const REFERENCES: [&str; 3] = ["Server.dll", STOCK_ASSEMBLY, "Logger.dll"];
 /// The file that tells which .NET the server runs on.
-pub const RUNTIME_CONFIGURATION: &str = "ModernUO.runtimeconfig.json";
+const RUNTIME_CONFIGURATION: &str = "ModernUO.runtimeconfig.json";
 /// The plug-in's assemblies, its loader aside.
 pub const PLUGIN_ASSEMBLIES: [&str; 2] = ["Assemblies/Swb.dll", "Assemblies/Swb.ModernUO.dll"];
 /// The record of what the plug-in was built against.
@@ -77,9 +77,26 @@ pub fn locate(folder: &Path) -> Option<(PathBuf, Server)> {
     is_shard.then(|| (folder.into(), if is_servuo { Server::ServUo } else { Server::RunUo }))
 }
 
+/// The files of the server's assemblies that a plug-in refers to.
+pub fn references(root: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let find = |name: &str| {
+        let missing = || format!("has no {name}; build the server first, with its publish script");
+        let found = [root.join(name), root.join(ASSEMBLIES).join(name)].into_iter().find(|path| path.is_file());
+        found.ok_or_else(|| FileProblem::Content(missing()).in_file(root))
+    };
+    REFERENCES.into_iter().map(find).collect()
+}
+
+/// The version of .NET that the server runs on, such as `net10.0`, if it says.
+pub fn framework(root: &Path) -> Option<String> {
+    let configuration: serde_json::Value = crate::json::read(&root.join(RUNTIME_CONFIGURATION)).ok()?;
+    let name = configuration["runtimeOptions"]["tfm"].as_str()?;
+    name.strip_prefix("net")?.parse::<f32>().is_ok().then(|| name.into())
+}
+
 /// The folder whose scripts ServUO or RunUO compiles.
 pub(crate) fn scripts_folder(root: &Path) -> Option<&'static str> {
-    ["Scripts", "Data/Scripts"].into_iter().find(|name| under(root, name).is_dir())
+    ["Scripts", "Data/Scripts", "Source/Scripts"].into_iter().find(|name| under(root, name).is_dir())
 }
 
 /// A configured folder, which may be relative, and written with the other system's separator.

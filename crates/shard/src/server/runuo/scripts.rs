@@ -63,8 +63,15 @@ pub const CALLED: &[&str] = &[
 /// The class that the plug-in derives from.
 const SEARCH: &str = "PathAlgorithm";
 
-/// A type of the server's core that RunUO 2.0 lacks. The core's source may not be at hand, so the scripts must name it.
-const CORE_TYPE: &str = "StaticTile";
+/// What the plug-in uses of the server's core, and RunUO 2.0 or a shard that has cut out an era may lack. The core's source
+/// may not be at hand, so the scripts must name each.
+pub const CORE_NAMES: &[&str] = &["CantWalk", "Expansion", "IsDeadBondedPet", "IsGhost", "MaxItemValue", "StaticTile"];
+
+/// The FNV-1a hash that the script checks before it loads a library, since a damaged one can kill the server.
+pub fn checksum(library: &[u8]) -> String {
+    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+    format!("{:016x}\n", library.iter().fold(0xCBF2_9CE4_8422_2325, mix))
+}
 
 /// The scripts of a shard.
 #[derive(Debug, Clone)]
@@ -140,7 +147,7 @@ impl Scripts {
     fn read_members(&self) -> Result<Vec<Member>, FileError> {
         let (folder, own_file) = (under(&self.root, self.folder), under(&self.root, &self.plugin_file()));
         let is_wanted = |class: &str| class == SEARCH || CALLED.iter().any(|signature| class_of(signature) == class);
-        let (mut found, mut names_core_type) = (Vec::new(), false);
+        let (mut found, mut unnamed) = (Vec::new(), CORE_NAMES.to_vec());
         for entry in WalkDir::new(&folder).follow_links(true) {
             let entry = entry.map_err(|error| FileProblem::Io(error.into()).in_file(&folder))?;
             if !entry.file_type().is_file() || !has_extension(entry.path(), &["cs"]) || entry.path() == own_file {
@@ -151,13 +158,16 @@ impl Scripts {
                 let text = "is another copy of the plug-in, and with two the server would not boot; delete it";
                 return Err(FileProblem::Content(text.into()).in_file(entry.path()));
             }
-            names_core_type = names_core_type || text.contains(CORE_TYPE);
+            unnamed.retain(|name| !text.contains(name));
             let word_at = |at: usize| text[at..].trim_start().split(|it: char| !it.is_alphanumeric()).next();
             if memmem::find_iter(text.as_bytes(), "class").filter_map(|at| word_at(at + "class".len())).any(is_wanted) {
                 found.extend(members(&text, is_wanted));
             }
         }
-        if names_core_type { Ok(found) } else { Err(self.unrecognised("has no scripts of RunUO 2.1 or later")) }
+        if !unnamed.is_empty() {
+            return Err(self.unrecognised(&format!("never names {}, as RunUO 2.1 and later do", unnamed.join(", "))));
+        }
+        Ok(found)
     }
 
     fn unrecognised(&self, fault: &str) -> FileError {
