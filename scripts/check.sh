@@ -12,7 +12,8 @@ usage: check.sh [PART]...    [default: all but format]
   test      the Rust tests
   readme    the README's program, built as a project of its own
   c         the C example, under a leak checker
-  dotnet    the C# binding and the plug-in: their format, warnings and tests
+  dotnet    the C# binding and ModernUO's plug-in: their format, warnings and tests
+  script    the same for the script of ServUO and RunUO, under mono
   browser   the pages of `swb view` and `swb sim`, in headless Chromium
   format    checks nothing, but rewrites the source as the formatters want it
 USAGE
@@ -95,6 +96,12 @@ part_dotnet() {
     step scripts/test-dotnet.sh
 }
 
+part_script() {
+    get_dotnet
+    build
+    step scripts/test-script.sh
+}
+
 # shellcheck disable=SC2046 # No name in the project has a space.
 part_format() {
     get_linters
@@ -104,9 +111,10 @@ part_format() {
     step clang-format -i $(files '*.c')
     get_dotnet
     step dotnet format dotnet/Swb.slnx
+    Configuration=ServUO step dotnet format dotnet/Script.slnx
 }
 
-[ $# -gt 0 ] || set -- lint clippy test readme c dotnet browser
+[ $# -gt 0 ] || set -- lint clippy test readme c dotnet script browser
 for part; do
     declare -F "part_$part" >/dev/null || usage
 done

@@ -31,6 +31,11 @@ need_program_and_library() {
     SWB=${SWB:-$target/debug/swb} SWB_LIBRARY_DIR=${SWB_LIBRARY_DIR:-$target/debug}
 }
 
+need_dotnet() {
+    command -v dotnet >/dev/null || fail "dotnet was not found; install the .NET 10 SDK, and put it on the PATH"
+    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 MSBUILDDISABLENODEREUSE=1
+}
+
 # Installs conda-forge packages in $tools/NAME, unless the same ones are there, and puts them first on the PATH.
 from_conda_forge() {
     local prefix=$tools/$1

@@ -7,9 +7,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-command -v dotnet >/dev/null || fail "dotnet was not found; install the .NET 10 SDK, and put it on the PATH"
-export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 MSBUILDDISABLENODEREUSE=1
-
+need_dotnet
 need_program_and_library
 SwbLibraryFolder=$(cd "$SWB_LIBRARY_DIR" && pwd)
 export SwbLibraryFolder

@@ -26,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v3
-      - run: sudo apt-get update && sudo apt-get install --yes valgrind
+      - run: sudo apt-get update && sudo apt-get install --yes mono-devel valgrind
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt --no-self-update
       - run: scripts/check.sh
 
@@ -55,3 +55,26 @@ jobs:
           ./swb sample sample
           clang -m32 -I ../../../crates/ffi/include ../../../crates/ffi/examples/tour.c swb_ffi.dll.lib -o tour.exe
           ./tour sample
+
+  # The script for ServUO and RunUO, with Windows' own compiler and .NET Framework, in a process of each width.
+  framework:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { target: x86_64-pc-windows-msvc, platform: x64 }
+          - { target: i686-pc-windows-msvc, platform: x86 }
+    runs-on: windows-2022
+    env:
+      TARGET: ${{ matrix.target }}
+      PlatformTarget: ${{ matrix.platform }}
+      SWB: target/${{ matrix.target }}/debug/swb
+      SWB_LIBRARY_DIR: target/${{ matrix.target }}/debug
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-dotnet@v5
+        with:
+          dotnet-version: 10.0.x
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
+      - run: cargo build --locked --target "$TARGET" --package swb --package swb-ffi
+      - run: scripts/test-script.sh

@@ -116,9 +116,10 @@ internal sealed partial class PluginTests
     public void AShutdownWaitsForTheLastSavesSnapshotAndTheCounts()
     {
         Boot();
+        HelpEvents.OpenStuckMenu(new PlayerMobile { Location = Sealed });
+        Pass(seconds: 1);
         server.Map.Place(new SlowLift(), new Item { ItemID = Wall, Location = Square });
         EventSink.InvokeWorldSave();
-        HelpEvents.OpenStuckMenu(new PlayerMobile { Location = Sealed });
         EventSink.InvokeShutdown();
         ReadSnapshot();
         Equal((Count("item"), Count("teleporter")), (1, 1));

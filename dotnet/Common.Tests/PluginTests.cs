@@ -198,7 +198,6 @@ internal sealed partial class PluginTests(TestServer server)
         server.Map.Tiles.Land[(13, 16)] = [.. land.Select((tile, cell) => cell == 2 * 8 + 1 ? sea : tile)];
         Equal(CostPastTheHouse(orc), Straight + 8);
         server.Map.Tiles.Land[(13, 16)] = land;
-        WaitForShortcuts();
         Equal(CostPastTheHouse(orc), Straight);
     }
 
@@ -211,16 +210,20 @@ internal sealed partial class PluginTests(TestServer server)
         Pile(104, 133) = Pile(103, 134) = [new StaticTile(Wall, 0)];
         Expect(server.Find(orc, corner)?.Length > 4);
 
-        // This raises a corner of the ground of a cell in the block to its west.
+        // This raises a corner of the ground of a cell in the block to its west. After a quiet minute, blocks are trusted.
+        Pass(seconds: 60);
         Equal(server.Find(orc, new Point3D(103, 130, 0))?.Length, 3);
         var (land, raised) = (server.Map.Tiles.Land[(13, 16)], new[] { 2 * 8, 3 * 8 });
         Array.ForEach(raised, cell => land[cell] = land[cell] with { Z = 100 });
         Equal(server.Find(orc, new Point3D(103, 130, 0)), null);
 
+        Pass(seconds: 60);
         Expect(GetsUpstairs);
         ref var doorway = ref Pile(InnDoorway.X, InnDoorway.Y);
         var open = doorway;
         doorway = [.. open, new StaticTile(Wall, 0)];
+        Expect(!GetsUpstairs);
+        Pass(seconds: 60);
         Expect(!GetsUpstairs);
         doorway = open;
         Expect(GetsUpstairs);

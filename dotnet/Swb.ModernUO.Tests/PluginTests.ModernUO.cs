@@ -13,11 +13,6 @@ internal sealed partial class PluginTests
 
     private static string LibraryPath => Directory.GetFiles(PathOf("Assemblies"), "*swb_ffi.*").Single();
 
-    /// <summary>A shortcut that a script opens in the land or the statics is taken at once.</summary>
-    private static void WaitForShortcuts()
-    {
-    }
-
     public void BakesBeforeTheServerLooksAndThenServesRoutes()
     {
         LoadAssemblies();

@@ -23,15 +23,6 @@ internal sealed partial class PluginTests
     private static string LibraryPath =>
         Directory.GetFiles(PathOf($"swb-native/{8 * IntPtr.Size}")).Single(path => Path.GetExtension(path) != ".sum");
 
-    /// <summary>A shortcut that a script opens in the land or the statics is taken within a minute.</summary>
-    private static void WaitForShortcuts()
-    {
-        for (var second = 0; second < 60; second++)
-        {
-            Server.Timer.RunAll();
-        }
-    }
-
     public void ItReadsNoClientFileAndFollowsTheServersClassOfSteps()
     {
         Directory.Delete(PathOf("Client"), recursive: true);
@@ -54,6 +45,17 @@ internal sealed partial class PluginTests
         Server.Timer.RunAll();
         Expect(ServerAnswers);
         Contains(server.LogLines[^1], "steps are taken by Version, whose rules swb does not know");
+    }
+
+    public void AShortcutInAMapThatWasNotEditedBeforeIsTakenWithinAMinute()
+    {
+        var column = server.Map.Tiles.Statics[(13, 16)][1];
+        column[2] = [new StaticTile(Wall, 0)];
+        Boot();
+        Equal(CostPastTheHouse(orc), Straight + 8);
+        column[2] = [];
+        Pass(seconds: 60);
+        Equal(CostPastTheHouse(orc), Straight);
     }
 
     public void AnInvisibleContainerIsInTheWayOnlyOnRunUO()

@@ -22,7 +22,7 @@ namespace SwbPlugin
             Service.Start(settings, Service.WantsRoutes(settings) ? OpenMaps : (Func<ServedMaps>)null);
         }
 
-        private static ServedMaps OpenMaps()
+        private static LiveMaps OpenMaps()
         {
             LibraryFile.Load();
             return new LiveMaps();
@@ -45,7 +45,7 @@ namespace SwbPlugin
 
             foreach (var line in File.Exists(path) ? File.ReadAllLines(path) : new string[0])
             {
-                var sides = line.Split(new[] { '=' }, 2);
+                var sides = line.Split("=".ToCharArray(), 2);
                 var name = sides[0].Trim();
                 if (line.Trim() != "" && !name.StartsWith("#", AnyCase) && !name.StartsWith("@", AnyCase))
                 {

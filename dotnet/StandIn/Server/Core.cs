@@ -62,9 +62,11 @@ public static class CommandSystem
 }
 
 [AttributeUsage(AttributeTargets.Method)]
-public sealed class UsageAttribute(string text) : Attribute
+public sealed class UsageAttribute : Attribute
 {
-    public string Text => text;
+    public UsageAttribute(string text) => Text = text;
+
+    public string Text { get; }
 }
 
 [AttributeUsage(AttributeTargets.Method)]
