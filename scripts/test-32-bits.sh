@@ -14,7 +14,11 @@ export WINEARCH=win32
 # shellcheck source=scripts/wine.sh
 source scripts/wine.sh
 
-step cargo build "${options[@]}" --package swb --package swb-ffi --config profile.dev.package.swb.opt-level=0
+# So little runs here that optimising it would take longer.
+for crate in audit bake client creature format route rules runtime sample; do
+    options+=(--config "profile.dev.package.swb-$crate.opt-level=0")
+done
+step cargo build "${options[@]}" --package swb --package swb-ffi
 run_c_example
 
 world=(--client ../shared/worlds/ocllo --map 0 --size 512x768 --scene ../shared/cases/servuo/ocllo-yard.json)

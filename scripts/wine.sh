@@ -21,7 +21,7 @@ if [ ${#build_std[@]} -gt 0 ]; then
             "$__CARGO_TESTS_ONLY_SRC_ROOT/rtstartup/$object.rs"
     done
     variable=CARGO_TARGET_$(tr a-z- A-Z_ <<<"$TRIPLE")_RUSTFLAGS
-    export "$variable=-C link-arg=-B$folder/startup"
+    export "$variable=-L $folder/startup -C link-arg=-B$folder/startup"
 fi
 
 # The overrides keep Wine from downloading .NET and a browser, and from adding to the desktop's menus.
@@ -31,7 +31,7 @@ if [ ! -f "$random" ]; then
     mkdir -p "$WINEPREFIX"
     step "${wine[@]}" wineboot --init
     # Wine 8 lacks the library from which Rust takes random numbers, and every program then exits 53 in silence.
-    [ -f "$random" ] || "$compiler" -shared -o "$random" -x c - <<'C'
+    [ -f "$random" ] || "$compiler" -shared -Wl,--kill-at -o "$random" -x c - <<'C'
 #include <windows.h>
 #include <ntsecapi.h>
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T length) { return RtlGenRandom(data, length); }
