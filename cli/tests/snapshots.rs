@@ -83,6 +83,7 @@ fn locked_doors_and_private_houses_bar_wild_creatures_alone() {
     assert_eq!(answers("route", "creature,doors"), "unreachable\nunreachable\n");
     assert_eq!(answers("route --fast", "creature,doors"), "unreachable\nunreachable\n");
     assert!(!answers("route", "player,doors").contains("unreachable"));
+    swb(&folder, "reach 100 130 0 124 121 0").run().prints("no").says("a locked door or a private house");
     // One that is inside may leave.
     swb(&folder, "reach 110 154 2 100 130 0").run().prints("yes");
     swb(&folder, "inspect 123 126").run().prints("blocked: DarkWoodDoor 0x4000").prints("is locked");

@@ -11,6 +11,9 @@ use crate::{
     world::StageArgs,
 };
 
+/// The graph knows no barriers, so it finds neither end enclosed when one of those is the cause.
+const BARRED: &str = "a locked door or a private house is in the way, and bars wild creatures";
+
 /// Tell whether there is a route, and if not, which end is shut in
 #[derive(clap::Args)]
 #[command(
@@ -69,8 +72,8 @@ impl Args {
             let is_explained = !reachable && (self.json || !self.ends.batch);
             let enclosure =
                 if is_explained { planner.graph(world, mover)?.enclosure(world, query, start, goal)? } else { None };
-            if let Some(enclosure) = enclosure.filter(|_| !self.ends.batch) {
-                note(explain(enclosure));
+            if is_explained && !self.ends.batch {
+                note(enclosure.map_or(BARRED.into(), explain));
             }
             if !self.json {
                 return Ok(if reachable { "yes" } else { "no" }.into());
