@@ -22,9 +22,10 @@ struct InTheWay {
     minded: Directions,
 }
 
-/// The directions of `open` that the corner rule and the barriers leave.
+/// The directions of `open` that the corner rule and the barriers leave. The landings are lent, since copying what has
+/// just been written a field at a time stalls the processor.
 #[inline(always)]
-fn allowed(world: &World, from: Position, mover: Mover, landings: Steps, open: Directions) -> Directions {
+fn allowed(world: &World, from: Position, mover: Mover, landings: &Steps, open: Directions) -> Directions {
     if mover.groups == Groups::NONE {
         return mover.past_corners(open);
     }
@@ -41,9 +42,9 @@ impl Query {
         let landings = self.landings(world, from, mover.abilities_on(world.map()), Next::Anywhere);
         let mut open = landings.open();
         if world.scene().is_crowded(from.cell()) && mover.is_stopped_by_mobiles() {
-            open.0 &= !self.in_the_way(world, from, mover, landings, None).minded.0;
+            open.0 &= !self.in_the_way(world, from, mover, &landings, None).minded.0;
         }
-        landings.only(allowed(world, from, world.scene().with_wild_groups(mover), landings, open))
+        landings.only(allowed(world, from, world.scene().with_wild_groups(mover), &landings, open))
     }
 
     /// The height at which one step lands, or `None` if the live rule refuses it.
@@ -65,13 +66,13 @@ impl Query {
         own: Option<Serial>,
     ) -> Steps {
         let landings = self.landings(world, from, mover.abilities_on(world.map()), Next::Nearby);
-        let mut open = allowed(world, from, mover, landings, landings.open());
+        let mut open = allowed(world, from, mover, &landings, landings.open());
         if world.scene().is_crowded(from.cell()) && !mover.dead {
-            let InTheWay { all, minded } = self.in_the_way(world, from, mover, landings, own);
+            let InTheWay { all, minded } = self.in_the_way(world, from, mover, &landings, own);
             let onto_goal: Directions = open.iter().filter(|&way| from.cell().neighbour(way) == goal).collect();
             // Any mobile closes the step onto its own cell, but only a minded one also closes a corner. No mobile
             // closes the step onto the goal.
-            open.0 = allowed(world, from, mover, landings, Directions(landings.open().0 & !minded.0)).0 & !all.0
+            open.0 = allowed(world, from, mover, &landings, Directions(landings.open().0 & !minded.0)).0 & !all.0
                 | onto_goal.0;
         }
         landings.only(open)
@@ -83,7 +84,7 @@ impl Query {
         world: &World,
         from: Position,
         mover: Mover,
-        landings: Steps,
+        landings: &Steps,
         own: Option<Serial>,
     ) -> InTheWay {
         let (scene, cell) = (world.scene(), from.cell());

@@ -185,7 +185,7 @@ impl Scene {
 
     /// What the barriers of some groups do to the steps from a position.
     #[inline(never)]
-    pub(crate) fn apply_barriers(&self, from: Position, landings: Steps, groups: Groups) -> Barred {
+    pub(crate) fn apply_barriers(&self, from: Position, landings: &Steps, groups: Groups) -> Barred {
         let around = Area::around(from.cell(), 1);
         if let Some(sector) = self.fixtures.sector_of(around.first).filter(|it| it.area().contains(around.last))
             && self.barriers.get(&sector).is_none_or(|(near, _)| !near.contains(from.cell()))

@@ -165,7 +165,9 @@ impl Scripts {
             }
         }
         if !unnamed.is_empty() {
-            return Err(self.unrecognised(&format!("never names {}, as RunUO 2.1 and later do", unnamed.join(", "))));
+            return Err(
+                self.unrecognised(&format!("never names {}, which the server may then lack", unnamed.join(", ")))
+            );
         }
         Ok(found)
     }
