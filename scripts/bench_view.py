@@ -26,7 +26,7 @@ TILE_SIDE = 256
 # In a window of 1280 x 720, the page shows the whole mosaic at this level, and asks for so many tiles at once.
 WHOLE_LEVEL, AT_ONCE = 3, 3
 RUNS = 3
-PAIRS = 21
+PAIRS = 15
 COLOUR_FILE_BYTES = 163_768
 MOVERS = ["creature,doors", "player,doors", "creature,swim", "creature,swim,no-walk"]
 
@@ -80,14 +80,20 @@ def first_picture(bake: Bake, layer: str) -> float:
         return time.perf_counter() - started
 
 
-def close_tiles(server: Server, layer: str, dice: random.Random, count: int = 100) -> list[float]:
+def close_tiles(server: Server, layer: str, dice: random.Random) -> list[float]:
     seconds = []
-    for _ in range(count):
+    for _ in range(100):
         x, y = dice.randrange(WIDTH // TILE_SIDE), dice.randrange(HEIGHT // TILE_SIDE)
         started = time.perf_counter()
         server.get(f"tile?map=1&layer={layer}&level=0&x={x}&y={y}")
         seconds.append(time.perf_counter() - started)
     return seconds
+
+
+def tile_processor_time(server: Server, layer: str, seed: int) -> float:
+    before = server.processor_seconds()
+    count = len(close_tiles(server, layer, random.Random(seed)))
+    return (server.processor_seconds() - before) / count
 
 
 def save(server: Server, client: Path, dice: random.Random) -> tuple[float, float]:
@@ -153,11 +159,8 @@ def compare(ours: Bake, theirs: Bake) -> None:
     show_rounds("from the start to the whole picture", rounds)
     with serving(theirs) as their, serving(ours) as our:
         sides = list(zip([their, our, our], layers, strict=True))
-        rounds = [
-            [statistics.mean(close_tiles(server, layer, random.Random(seed), 20)) for server, layer in sides]
-            for seed in range(PAIRS)
-        ]
-    show_rounds("a close-up tile", rounds)
+        rounds = [[tile_processor_time(server, layer, seed) for server, layer in sides] for seed in range(PAIRS)]
+    show_rounds("a close-up tile, processor time", rounds)
 
 
 def main() -> None:

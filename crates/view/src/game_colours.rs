@@ -8,7 +8,7 @@ use crate::look::{Look, Storey};
 /// The colour of a cell's highest tile, paler if the cell is out of view, and whether the cell is blocked.
 ///
 /// `look` and `z` are what [`Storey::show`] gives.
-#[inline]
+#[inline(always)]
 pub fn colour(colours: &MapColours, column: Column<'_>, storey: Storey, look: Look, z: Option<i16>) -> ([u8; 3], bool) {
     let top = if column.tiles.is_empty() { None } else { highest(colours, column, storey, z) };
     let colour = top.and_then(|tile| colours.item(tile.id)).unwrap_or_else(|| colours.land(column.ground.id));

@@ -124,13 +124,26 @@ impl Storey {
     /// How a cell of the map looks, and the height at which the mover stands on it there, if it can.
     #[inline(always)]
     pub fn show(self, world: &World, query: &mut Query, cell: Cell, mover: Mover) -> (Look, Option<i16>) {
-        let column = query.column(world, cell);
-        if column.tiles.is_empty() {
-            let level = [column.ground.mid.into()];
-            return self.choose(column, &level[..column.ground.carries(mover.abilities).into()]);
+        self.show_column(world, query, cell, mover).1
+    }
+
+    /// [`Storey::show`], with the cell's column.
+    #[inline(always)]
+    pub fn show_column<'a>(
+        self,
+        world: &World,
+        query: &'a mut Query,
+        cell: Cell,
+        mover: Mover,
+    ) -> (Column<'a>, (Look, Option<i16>)) {
+        let Column { ground, tiles } = query.column(world, cell);
+        if tiles.is_empty() {
+            let (column, level) = (Column { ground, tiles: &[] }, [ground.mid.into()]);
+            return (column, self.choose(column, &level[..ground.carries(mover.abilities).into()]));
         }
         let heights = query.standing_heights(world, cell, mover);
-        self.choose(query.column(world, cell), &heights)
+        let column = query.column(world, cell);
+        (column, self.choose(column, &heights))
     }
 
     /// How a cell looks to one who has these abilities and keeps out of the water.

@@ -78,9 +78,8 @@ impl MapTile {
         let (shift, mut blend) = self.start_blend();
         for sample in self.samples(view.world, shift).into_iter().flat_map(Area::cells) {
             let cell = self.cell(sample, shift);
-            let (look, z) = view.storey.show(view.world, query, cell, view.mover);
-            let (colour, is_blocked) =
-                game_colours::colour(colours, query.column(view.world, cell), view.storey, look, z);
+            let (column, (look, z)) = view.storey.show_column(view.world, query, cell, view.mover);
+            let (colour, is_blocked) = game_colours::colour(colours, column, view.storey, look, z);
             if self.level == 0 {
                 let [red, green, blue] = colour;
                 self.pixels[number(sample, 0)] = [red, green, blue, if is_blocked { 128 } else { u8::MAX }];
