@@ -11,12 +11,9 @@
 //! `Spawner 0x1F13 (Spawn=Banker; HomeRange=2)` makes a spawner at each place that has none. Its bounds are the square of
 //! its `HomeRange`, or of 4, at any height, even for a range of 0.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
-    sync::Arc,
-};
+use std::{path::Path, sync::Arc};
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use swb_files::{FileError, read_text, shortened};
 use swb_rules::{ItemId, MapId, Position};
 use swb_runtime::Item;
@@ -65,8 +62,8 @@ enum State {
 /// What stands where, since the server does not place an item on another with the same id.
 #[derive(Default)]
 struct Placed {
-    items: HashSet<(MapId, Position, ItemId)>,
-    teleporters: HashMap<(MapId, Position, ItemId), usize>,
+    items: FxHashSet<(MapId, Position, ItemId)>,
+    teleporters: FxHashMap<(MapId, Position, ItemId), usize>,
     spawner_entries: usize,
 }
 
