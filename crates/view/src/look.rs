@@ -182,23 +182,29 @@ impl Storey {
                 below
             }
         };
-        let has_place = |abilities| match column.tiles {
-            [] => column.ground.carries(abilities),
-            _ => resting_heights(column, abilities).next().is_some(),
-        };
         let look = match shown {
             Some(&z) if is_water(column, z) => Look::Swum,
             Some(&z) => Look::of_surfaces(heights[0], z),
             None if !heights.is_empty() => Look::Aside,
-            None if has_place(Abilities::SWIM) => Look::Water,
-            None if has_place(Abilities::WALK) && !column.tiles.iter().any(|tile| tile.is_solid()) => Look::Aside,
+            None if has_place(column, Abilities::SWIM) => Look::Water,
+            None if has_place(column, Abilities::WALK) && !column.tiles.iter().any(|tile| tile.is_solid()) => {
+                Look::Aside
+            }
             None => Look::Blocked,
         };
         (look, shown.copied())
     }
 }
 
-#[inline]
+#[inline(always)]
+fn has_place(column: Column<'_>, abilities: Abilities) -> bool {
+    match column.tiles {
+        [] => column.ground.carries(abilities),
+        _ => resting_heights(column, abilities).next().is_some(),
+    }
+}
+
+#[inline(always)]
 fn is_water(Column { ground, tiles }: Column<'_>, z: i16) -> bool {
     let level = || tiles.iter().filter(|tile| tile.stand() == i32::from(z));
     let is_ground = i16::from(ground.mid) == z && ground.is_present();

@@ -28,8 +28,9 @@ impl Viewpoint<'_> {
     /// A cell off the map is drawn as the nearest one on it, so that the map's edge has no shadow.
     #[inline(always)]
     pub fn show(&self, query: &mut Query, cell: Cell) -> (Look, Option<i16>) {
-        let last = self.world.size().area().last;
-        let cell = Cell::new(cell.x.min(last.x).max(0), cell.y.min(last.y).max(0));
+        let size = self.world.size();
+        let nearest = |last: Cell| Cell::new(cell.x.min(last.x).max(0), cell.y.min(last.y).max(0));
+        let cell = if size.contains(cell) { cell } else { nearest(size.area().last) };
         self.storey.show(self.world, query, cell, self.mover)
     }
 }
@@ -166,10 +167,10 @@ struct Blend {
 }
 
 impl Blend {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, sample: Cell, [red, green, blue]: [u8; 3]) {
         let sum = &mut self.sums[number(sample, self.merged)];
-        sum.iter_mut().zip([red, green, blue, 1]).for_each(|(sum, part)| *sum += u16::from(part));
+        *sum = [sum[0] + u16::from(red), sum[1] + u16::from(green), sum[2] + u16::from(blue), sum[3] + 1];
     }
 
     fn finish(self, pixels: &mut [[u8; 4]]) {
