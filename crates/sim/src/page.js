@@ -277,8 +277,9 @@ function writeTime() {
   history.replaceState(null, "", view.isPlaying ? "#" : `#t=${Math.round(view.time) / 1000}`);
 }
 
-function readTime() {
-  const linked = /^#t=([\d.]+)$/.exec(location.hash);
+/** @param {string} address */
+function readTime(address) {
+  const linked = /#t=([\d.]+)$/.exec(address);
   change(linked ? { time: Number(linked[1]) * 1000 || 0, isPlaying: false } : {});
 }
 
@@ -344,6 +345,7 @@ function animate(now) {
   requestAnimationFrame(animate);
 }
 
-window.onhashchange = readTime;
-readTime();
+// By the time that the event comes, `writeTime` may have put the old time back in the address.
+window.onhashchange = ({ newURL }) => readTime(newURL);
+readTime(location.href);
 requestAnimationFrame(animate);
