@@ -136,23 +136,19 @@ impl<'a> Run<'a> {
         };
         site.set_atlas(atlas.clone());
 
-        let (mut findings, mut rooms) = (Vec::new(), None);
+        let (mut checked, mut rooms) = (Vec::new(), None);
         if let Some(spawners) = spawners {
-            findings.extend(entries::check(&site));
-            findings.extend(teleporters::check(&site)?);
-            findings.extend(rows::odd_destinations(&site));
+            checked.extend([entries::check(&site), teleporters::check(&site)?, rows::odd_destinations(&site)]);
             let dungeons =
                 (self.travel.is_some() && self.options.wants(Kind::NoWayIn)).then(|| Dungeons::new(self.data));
-            let (found, of_dungeons) = spawners.run(&site, dungeons.as_ref())?;
-            findings.extend(found);
+            let (found, of_dungeons) = spawners.run(&site, dungeons.as_ref(), self.keeps_pockets)?;
+            checked.push(found);
             rooms = Some(of_dungeons);
         }
         if let Some(atlas) = atlas {
             self.follow(|travel| travel.add(&site, atlas, rooms))?;
         }
-        findings.retain(|finding| self.options.wants(finding.kind));
-        findings.iter_mut().filter(|_| !self.keeps_pockets).for_each(|finding| finding.pocket = Vec::new());
-        self.outcome.findings.extend(findings);
+        self.outcome.findings.extend(checked.into_iter().flatten().filter(|finding| self.options.wants(finding.kind)));
         Ok(())
     }
 

@@ -101,6 +101,7 @@ impl<'a> SpawnerCheck<'a> {
         &self,
         site: &Site<'_>,
         dungeons: Option<&Dungeons<'_>>,
+        keeps_pockets: bool,
     ) -> Result<(Vec<Finding>, Vec<Room>), AuditError> {
         let is_in_dungeon = |it: &&&Spawner| dungeons.is_some_and(|all| all.at(&it.map, it.position).is_some());
         let judge_group = |walker: &mut Walker<'_>, group: &Vec<&Spawner>| {
@@ -109,8 +110,10 @@ impl<'a> SpawnerCheck<'a> {
                 group.iter().filter(is_in_dungeon).filter_map(|it| site.data.spawners.element_offset(it)).collect();
             let (census, mut findings) = (census(walker, group[0], needs_water, !spawners.is_empty())?, Vec::new());
             for finding in group.iter().flat_map(|spawner| judge(walker, spawner, &census)) {
+                let finding = if keeps_pockets { finding } else { Finding { pocket: Vec::new(), ..finding } };
                 site.admit(findings.push_mut(finding).pocket.len())?;
             }
+            findings.shrink_to_fit();
             site.admit(census.regions.len())?;
             let room = Room { spawners, regions: census.regions.into_iter().collect() };
             Ok((findings, (census.for_walkers > 0 && !room.spawners.is_empty()).then_some(room)))

@@ -76,6 +76,7 @@ impl WorldData {
         for (multi, serial) in self.multis.iter().zip(FIRST_SERIAL..).filter(|(it, _)| it.map == map) {
             check(&multi.source, world.scene_mut().place_multi(Serial(serial), multi.design.clone(), multi.position));
         }
+        world.scene_mut().reserve_items(self.decoration.iter().filter(|it| it.map == map).count());
         for (decoration, serial) in self.decoration.iter().zip(FIRST_SERIAL..).filter(|(it, _)| it.map == map) {
             check(&decoration.source, world.scene_mut().add_item(Serial(serial), decoration.item));
         }

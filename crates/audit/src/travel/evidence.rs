@@ -26,8 +26,8 @@ pub(super) struct Evidence {
     pub gaps: Vec<Gap>,
     /// Where the spawners of dungeons put walkers.
     pub rooms: Vec<Room>,
-    /// The solid decoration of each cell, by its places in `WorldData::decoration`.
-    pub furniture: FxHashMap<Cell, Vec<usize>>,
+    /// Each piece of solid decoration, as its cell and its place in `WorldData::decoration`, in order.
+    furniture: Vec<(Cell, u32)>,
 }
 
 pub(super) struct OddLanding {
@@ -55,11 +55,10 @@ impl Evidence {
         }
         if site.options.wants(Kind::Pit) {
             evidence.small_pits = small_pits_of(walker, chart)?;
-            for (number, it) in site.data.decoration.iter().enumerate() {
-                if it.map == chart.map && it.item.tile(site.world.tiles()).is_solid() {
-                    evidence.furniture.entry(it.item.position.cell()).or_default().push(number);
-                }
-            }
+            let here = site.data.decoration.iter().zip(0..).filter(|(it, _)| it.map == chart.map);
+            let solid = here.filter(|(it, _)| it.item.tile(site.world.tiles()).is_solid());
+            evidence.furniture = solid.map(|(it, number)| (it.item.position.cell(), number)).collect();
+            evidence.furniture.sort_unstable();
         }
         if site.options.wants(Kind::RowGap) {
             for (cell, between) in rows::gaps(site) {
@@ -74,6 +73,12 @@ impl Evidence {
             }
         }
         Ok(evidence)
+    }
+
+    /// The solid decoration on a cell, by its places in `WorldData::decoration`.
+    pub fn furniture_on(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        let onward = &self.furniture[self.furniture.partition_point(|it| it.0 < cell)..];
+        onward.iter().take_while(move |it| it.0 == cell).map(|it| it.1 as usize)
     }
 
     fn note_landings(&mut self, walker: &mut Walker<'_>, chart: &Chart) -> Result<(), AuditError> {

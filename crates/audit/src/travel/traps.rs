@@ -205,8 +205,8 @@ impl<'a> Traps<'a> {
         let mut cells: Vec<Cell> = inside.into_iter().flat_map(|area| area.widened(1).cells()).collect();
         cells.sort_unstable();
         cells.dedup();
-        let items = cells.iter().filter_map(|cell| evidence.furniture.get(cell)).flatten().take(MOST_NAMED);
-        let mut sources: Vec<_> = items.map(|&number| self.journeys.data.decoration[number].source.clone()).collect();
+        let items = cells.iter().flat_map(|&cell| evidence.furniture_on(cell)).take(MOST_NAMED);
+        let mut sources: Vec<_> = items.map(|number| self.journeys.data.decoration[number].source.clone()).collect();
         sources.sort();
         sources
     }

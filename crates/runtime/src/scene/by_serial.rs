@@ -144,7 +144,7 @@ impl Scene {
 
     /// Adds an item, after those that its cell has.
     pub fn add_item(&mut self, serial: Serial, item: Item) -> Result<(), SceneError> {
-        vacant(self.item(serial).is_some(), serial)?;
+        vacant(self.items.contains_key(&serial), serial)?;
         self.check_room_for_item(item.position.cell())?;
         let order = self.next_in_order();
         self.lay_item(PlacedItem { serial, item, order });
@@ -159,7 +159,7 @@ impl Scene {
 
     /// Replaces all that is known of an item, as when a door swings open.
     pub fn update_item(&mut self, serial: Serial, item: Item) -> Result<(), SceneError> {
-        let placed = *self.items.get(&serial).ok_or(SceneError::UnknownSerial(serial))?;
+        let placed = self.placed_item(serial).ok_or(SceneError::UnknownSerial(serial))?;
         if placed.item.position.cell() != item.position.cell() {
             self.check_room_for_item(item.position.cell())?;
         }
@@ -175,7 +175,17 @@ impl Scene {
 
     /// An item by its serial.
     pub fn item(&self, serial: Serial) -> Option<Item> {
-        self.items.get(&serial).map(|placed| placed.item)
+        self.placed_item(serial).map(|placed| placed.item)
+    }
+
+    fn placed_item(&self, serial: Serial) -> Option<PlacedItem> {
+        self.piles.get(self.items.get(&serial)?)?.iter().rfind(|placed| placed.serial == serial).copied()
+    }
+
+    /// Makes room for so many more items, which saves time and memory when there are many to add.
+    pub fn reserve_items(&mut self, count: usize) {
+        self.items.reserve(count);
+        self.piles.reserve(count);
     }
 
     fn check_room_for_item(&self, cell: Cell) -> Result<(), SceneError> {
@@ -187,15 +197,14 @@ impl Scene {
         let cell = placed.item.position.cell();
         let pile = self.piles.entry(cell).or_insert_with(|| Vec::with_capacity(1));
         pile.insert(pile.partition_point(|other| other.order < placed.order), placed);
-        self.items.insert(placed.serial, placed);
+        self.items.insert(placed.serial, cell);
         self.record_pile(cell, 1);
     }
 
     pub(super) fn lift_item(&mut self, serial: Serial) -> Option<Item> {
-        let placed = self.items.remove(&serial)?;
-        let cell = placed.item.position.cell();
+        let cell = self.items.remove(&serial)?;
         let pile = self.piles.get_mut(&cell)?;
-        pile.remove(pile.partition_point(|other| other.order < placed.order));
+        let placed = pile.remove(pile.iter().rposition(|placed| placed.serial == serial)?);
         if pile.is_empty() {
             self.piles.remove(&cell);
         }

@@ -53,7 +53,8 @@ pub struct Scene<Immovable: ?Sized = [()]> {
     pub(super) multis: FxHashMap<Serial, Placement>,
     /// The number of sectors that each multi reaches into, summed.
     pub(super) multi_sectors: usize,
-    pub(super) items: FxHashMap<Serial, PlacedItem>,
+    /// The cell of each item, whose pile has the rest.
+    pub(super) items: FxHashMap<Serial, Cell>,
     /// The items of each cell that has any, in order of placement.
     pub(super) piles: FxHashMap<Cell, Vec<PlacedItem>>,
     /// Scratch space for checking a host's list.
@@ -131,7 +132,7 @@ impl Scene {
 
     /// The items that were added by serial, in no order.
     pub fn items(&self) -> impl Iterator<Item = (Serial, Item)> {
-        self.items.values().map(|placed| (placed.serial, placed.item))
+        self.piles.values().flatten().map(|placed| (placed.serial, placed.item))
     }
 
     /// The items on a cell of the map, in order of placement.
