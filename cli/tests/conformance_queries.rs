@@ -93,9 +93,9 @@ fn steps_and_sight_match_servuo_and_runuo() {
         }
         for name in ["step", "sight"] {
             for set in sets_in(&format!("cases/{folder}"), name) {
-                let [plain, baked] = both_ways(&bakes, &format!("{name} --rules {rules}"), &set);
+                let [plain, cached] = both_ways(&bakes, &format!("{name} --rules {rules}"), &set);
                 // Sight takes nothing from a bake.
-                for command in [plain].into_iter().chain((name == "step").then_some(baked)) {
+                for command in [plain].into_iter().chain((name == "step").then_some(cached)) {
                     check(command, &format!("{folder}/{set}"), name);
                 }
             }

@@ -53,7 +53,9 @@ fn audit(shard: &TempDir) -> Places {
         let text = |key: &str| finding[key].as_str().unwrap_or_default();
         let kind = match (text("kind"), text("severity")) {
             ("pit", "warning") => continue,
-            ("no-way-in", _) if text("file").ends_with(".cfg") && text("text").contains("dungeon") => continue,
+            ("no-way-in", _) if text("file").starts_with("Data/Decoration") && text("text").contains("dungeon") => {
+                continue;
+            }
             ("pit" | "bad-landing", _) => "no-way-back",
             (other, _) => other,
         };
@@ -69,7 +71,9 @@ fn only_in(one: &Places, other: &Places) -> BTreeSet<String> {
 
 fn findings(places: &Places) -> BTreeSet<Vec<&String>> {
     let mut findings: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    places.iter().for_each(|(place, number)| findings.entry(number).or_default().push(place));
+    for (place, number) in places {
+        findings.entry(number).or_default().push(place);
+    }
     findings.into_values().collect()
 }
 
@@ -86,7 +90,7 @@ fn the_stock_data_has_the_reference_places_and_each_planted_fault_adds_its_own()
     let stock = audit(&shard);
     assert_eq!([only_in(&stock, &expected), only_in(&expected, &stock)], [BTreeSet::new(), BTreeSet::new()]);
     let (found, expected) = (findings(&stock), findings(&expected));
-    assert_eq!(found.symmetric_difference(&expected).collect::<Vec<_>>(), [&Vec::<&String>::new(); 0]);
+    assert_eq!(&found ^ &expected, BTreeSet::new());
 
     let read = |path: &Path| serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap();
     let path = shard.path().join("Data/teleporters.json");
@@ -96,7 +100,7 @@ fn the_stock_data_has_the_reference_places_and_each_planted_fault_adds_its_own()
         for edit in case["edits"].as_array().unwrap() {
             match edit["op"].as_str().unwrap() {
                 "delete" => {
-                    teleporters.retain(|it| [&it["src"]["map"], &it["src"]["loc"]] != [&edit["map"], &edit["loc"]])
+                    teleporters.retain(|it| [&it["src"]["map"], &it["src"]["loc"]] != [&edit["map"], &edit["loc"]]);
                 }
                 "write" => {
                     let lines: Vec<_> = edit["lines"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
@@ -115,6 +119,8 @@ fn the_stock_data_has_the_reference_places_and_each_planted_fault_adds_its_own()
             "{}",
             case["name"]
         );
-        written.iter().for_each(|file| fs::remove_file(file).unwrap());
+        for file in written {
+            fs::remove_file(file).unwrap();
+        }
     }
 }

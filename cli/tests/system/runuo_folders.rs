@@ -132,8 +132,8 @@ fn files_that_the_server_would_misread_or_miss_bring_a_warning() {
 fn take_snapshot(folder: &TempDir, settings: &str) {
     let map = r#"{"index":32,"id":7,"name":"Isle","fileIndex":0,"width":32,"height":32}"#;
     let header = format!(
-        r#"{{"kind":"snapshot","version":1,"maps":[{map}],"clientFolders":[{:?}],{settings}}}"#,
-        folder.path().join("client")
+        r#"{{"kind":"snapshot","version":1,"maps":[{map}],"clientFolders":[{}],{settings}}}"#,
+        serde_json::json!(folder.path().join("client"))
     );
     let wall = format!(r#"{{"kind":"item","serial":1,"class":"Wall","map":32,"at":[9,9,0],"id":{}}}"#, tiles::WALL.0);
     write(folder.path(), "shard/swb-live/snapshot.jsonl.gz", format!("{header}\n{wall}\n{{\"kind\":\"end\"}}\n"));

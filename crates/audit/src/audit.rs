@@ -203,7 +203,9 @@ fn finish(findings: &mut Vec<Finding>, data: &WorldData, file: &AuditFile, optio
     if !options.only_chosen_maps {
         findings.extend(entries::on_unknown_maps(data, options));
     }
-    findings.iter_mut().for_each(|finding| commands::add_to_remedy(finding, data));
+    for finding in &mut *findings {
+        commands::add_to_remedy(finding, data);
+    }
     sort_worst_first(findings);
     file.mark_accepted(findings);
 }

@@ -111,8 +111,8 @@ fn odd_one(site: &Site<'_>, line: Vec<&Teleporter>) -> Option<Finding> {
     let with_ends: Vec<_> = line.into_iter().map(|it| Some((it, only_destination(it)?))).collect::<Option<_>>()?;
     let mut parties = groups::within(with_ends, AGREEING, |(_, to)| (&to.map, to.position.cell()));
     parties.sort_by_key(Vec::len);
-    let [lone, others] = &parties[..] else { return None };
-    let [(odd, to)] = lone[..] else { return None };
+    let [single, others] = &parties[..] else { return None };
+    let [(odd, to)] = single[..] else { return None };
     let &(_, usual) = others.iter().min_by_key(|(it, _)| it.position.cell().range_to(odd.position.cell()))?;
     let difference = if to.map == usual.map { String::new() } else { ", on another map".into() };
     let text = format!(

@@ -192,7 +192,7 @@ impl Reloader {
         let shard = self.shard();
         let root = shard.choices().folder.as_ref().filter(|_| *choice != DataChoice::Bare);
         // The shard's own snapshot is followed before there is one, so that its first is noticed.
-        let own = Vec::from_iter(root.iter().flat_map(|root| [root.join(layout::DATA), layout::snapshot(root)]));
+        let own: Vec<_> = root.iter().flat_map(|root| [root.join(layout::DATA), layout::snapshot(root)]).collect();
         let snapshot = shard.snapshot_for(choice);
         self.follow(own.iter().chain(&snapshot));
         let mark = snapshot.and_then(|path| Mark::of(&path));

@@ -178,7 +178,7 @@ impl fmt::Display for FileLine {
 /// The map that a file names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum MapRef {
-    /// A map of the shard, by its index, which is what [`World::map`] gives.
+    /// A map of the shard, by its index, which is what [`World::map`](crate::World::map) gives.
     Known(MapId),
     /// The name or number as it is written. It is empty if the file gives none.
     Unknown(Arc<str>),

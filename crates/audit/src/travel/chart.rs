@@ -41,18 +41,19 @@ impl Chart {
         let site = walker.site;
         let mut loose = site.destinations();
         loose.retain(|&at| atlas.region_at(at).is_none());
-        let (map, size, (loose_steps, firings)) = (site.world.map(), site.world.size(), Default::default());
-        let mut chart = Self { map, size, atlas, first, loose, loose_steps, firings };
+        let map = site.world.map();
+        let mut chart =
+            Self { map, size: site.world.size(), atlas, first, loose, loose_steps: Vec::new(), firings: Vec::new() };
         limits::NODES.check(chart.nodes().end.into())?;
 
-        for from in chart.loose_in(size.area()) {
+        for from in chart.loose_in(chart.size.area()) {
             site.advance(0)?;
             let landings = walker.landings(from.0, PLAYER).filter(|&to| !site.always_fires(to));
             let steps: Vec<_> = landings.filter_map(|to| Some(Step { from, to: (to, chart.node_at(to)?) })).collect();
             chart.loose_steps.extend(steps);
         }
         let kept = site.data.teleporters.iter().zip(0..).filter(|(it, _)| it.replaced_by.is_none());
-        let on_map = kept.filter(|(it, _)| it.map.is(map) && size.contains(it.position.cell()));
+        let on_map = kept.filter(|(it, _)| it.map.is(map) && site.world.size().contains(it.position.cell()));
         for pile in groups::by_key(on_map, |(it, _)| it.position.cell()) {
             site.advance(0)?;
             limits::PILE.check(pile.len() as u64)?;

@@ -63,13 +63,17 @@ pub(super) struct Network {
 impl Network {
     pub fn new(sizes: Vec<u32>, moves: Vec<Move>) -> Self {
         let mut graph = DiGraph::with_capacity(sizes.len(), moves.len());
-        sizes.iter().for_each(|_| _ = graph.add_node(()));
+        for _ in &sizes {
+            graph.add_node(());
+        }
         for Move { from, to, jump } in moves {
             graph.add_edge(from.0.into(), to.0.into(), jump);
         }
         let (mut areas, mut area_sizes) = (vec![AreaId::default(); sizes.len()], Vec::new());
         for (members, area) in kosaraju_scc(&graph).into_iter().zip(0..) {
-            members.iter().for_each(|member| areas[member.index()] = AreaId(area));
+            for member in &members {
+                areas[member.index()] = AreaId(area);
+            }
             area_sizes.push(members.iter().map(|member| u64::from(sizes[member.index()])).sum());
         }
         Self { graph, sizes, areas, area_sizes }

@@ -34,7 +34,7 @@ fn cluttered(random: &mut Rng) -> Sample {
         let [x, y, width, height] = [0..72, 8..40, 1..18, 1..12].map(|range| random.i32(range));
         match random.u8(..4) {
             0 => {
-                crate::rectangle(x, y, width, height).cells().for_each(|cell| world.add_static(cell, tiles::FLOOR, 25))
+                crate::rectangle(x, y, width, height).cells().for_each(|cell| world.add_static(cell, tiles::FLOOR, 25));
             }
             1 => ring(x, y, width, height).for_each(|cell| world.add_static(cell, tiles::DECK, 2)),
             _ => ring(x, y, width, height).for_each(|cell| world.add_static(cell, tiles::WALL, 0)),
@@ -45,7 +45,7 @@ fn cluttered(random: &mut Rng) -> Sample {
 
 /// A shard with two maps that have client files, and a third that has none. Its data has one thing of each sort, as a model.
 fn random_shard(seed: u64, random: &mut Rng) -> (TempDir, Shard, [MapSize; 3]) {
-    let mut meadow = Meadow::of(if seed % 4 == 0 { swb_sample::awkward(seed) } else { cluttered(random) });
+    let mut meadow = Meadow::of(if seed.is_multiple_of(4) { swb_sample::awkward(seed) } else { cluttered(random) });
     meadow.teleporter([1, 1, 0], [2, 2, 0]);
     meadow.spawner([1, 1, 0], r#""homeRange": 2"#, "Cow");
     meadow.regions.push(r#"{"Name": "Somewhere", "Map": 0, "Area": []}"#.into());

@@ -247,9 +247,8 @@ impl<'a> Plain<'a> {
         let trapped = flood(one_way.iter().map(|it| it.to), &self.onward);
         let mut joining: HashMap<_, Vec<_>> = HashMap::new();
         for it in self.moves.iter().filter(|it| trapped.contains(&it.from)) {
-            [(it.from, it.to), (it.to, it.from)]
-                .into_iter()
-                .for_each(|(one, other)| joining.entry(one).or_default().push(other));
+            joining.entry(it.from).or_default().push(it.to);
+            joining.entry(it.to).or_default().push(it.from);
         }
         for it in one_way.iter().filter(|it| !trapped.contains(&it.from)) {
             expected.places.insert((if it.teleporter.is_some() { Kind::BadLanding } else { Kind::Pit }, it.to));

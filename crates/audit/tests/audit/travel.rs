@@ -22,7 +22,9 @@ fn dungeon() -> Meadow {
     let mut meadow = Meadow::new();
     meadow.regions =
         vec![region("TownRegion", "Minoc", [2, 2, 9, 9]), region("DungeonRegion", "Deep", [0, 39, 96, 22])];
-    [2, 32, 62].into_iter().for_each(|x| meadow.pen(x, 40, 20, 20));
+    for x in [2, 32, 62] {
+        meadow.pen(x, 40, 20, 20);
+    }
     meadow.teleporter([20, 20, 0], [5, 45, 0]);
     meadow.teleporter([15, 55, 0], [35, 45, 0]);
     meadow.teleporter([45, 55, 0], [65, 45, 0]);
@@ -64,7 +66,9 @@ fn a_dungeon_with_no_entrance_shows_at_its_exit_or_else_at_its_spawners() {
     let mut meadow = dungeon();
     meadow.teleporters.remove(0);
     meadow.teleporter([70, 55, 0], [5, 5, 0]);
-    [[10, 50, 0], [40, 50, 0]].into_iter().for_each(|at| meadow.spawner(at, r#""homeRange": 2"#, "Orc"));
+    for at in [[10, 50, 0], [40, 50, 0]] {
+        meadow.spawner(at, r#""homeRange": 2"#, "Orc");
+    }
     assert_eq!(brief(&meadow.audit()), ["no-way-in (15, 55, 0)"]);
     meadow.teleporters.clear();
     let findings = meadow.audit();

@@ -28,7 +28,9 @@ impl Stops {
                 by_sector.entry(sector).or_default().push(stop);
             }
         }
-        by_sector.values_mut().for_each(|stops| stops.sort_unstable());
+        for stops in by_sector.values_mut() {
+            stops.sort_unstable();
+        }
         Self { size, by_sector }
     }
 }
