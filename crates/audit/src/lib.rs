@@ -1,4 +1,4 @@
-//! Finds the broken spawners, dead teleporters and player traps of a ModernUO shard, by the server's exact rules.
+//! Finds the broken spawners, dead teleporters and player traps of a shard, by the server's exact rules.
 //!
 //! ```
 //! use std::ops::ControlFlow;
