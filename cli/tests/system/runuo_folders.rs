@@ -6,7 +6,10 @@ use swb_rules::{Cell, ItemId, Land, MapSize, TileFlags, TileInfo};
 use swb_sample::{Packing, Sample, archive, tiles};
 use tempfile::TempDir;
 
-use crate::support::{Runnable, swb};
+use crate::{
+    running::Viewer,
+    support::{Runnable, swb},
+};
 
 /// A creature steps onto a cell that has one of the tiles that only ServUO makes a surface, at height 2.
 const STEP: &str = "step 9 10 0 E --map 0 --size 32x32";
@@ -157,6 +160,16 @@ fn after_one_boot_the_snapshot_tells_the_client_the_maps_and_the_rules() {
     take_snapshot(&folder, r#""rules":"sphere""#);
     in_shard(&folder, "step 9 10 0 E").exits(2).says("choose with --rules");
     in_shard(&folder, "step 9 10 0 E --rules servuo").exits(0).prints("2");
+}
+
+#[test]
+fn the_viewer_says_what_would_add_the_rest_and_then_offers_no_data_files() {
+    let folder = servuo();
+    let shard = |options: &str| Viewer::start(&folder, &format!("--shard shard {options}")).json("/api/shard");
+    assert!(shard("--map 0 --size 32x32")["warnings"].to_string().contains("run 'swb plugin install' and boot"));
+    take_snapshot(&folder, r#""rules":"servuo""#);
+    let live = shard("");
+    assert_eq!([&live["sources"], &live["warnings"]], [&serde_json::json!(["live"]), &serde_json::json!([])]);
 }
 
 #[test]

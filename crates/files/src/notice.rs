@@ -35,6 +35,8 @@ pub enum NoticeKind {
     DataSource,
     /// The same for a snapshot, where a data file has been saved since it was taken.
     NewerDataFile,
+    /// The maps are bare, since this server's things are known only from a snapshot.
+    NeedsSnapshot,
     /// Some decoration cannot be read or placed.
     DecorationLeftOut,
     /// A scene file places things off the map.

@@ -81,8 +81,8 @@ impl Shard {
             (Some(path), _) => self.read_snapshot(&path, wanted),
             (None, Some(folder)) if *choice != DataChoice::Bare => {
                 if !self.has_data_files() {
-                    let text = if *choice == DataChoice::Files { NO_FILES } else { NO_SNAPSHOT };
-                    self.note([Notice::remark(text).of_kind(NoticeKind::DataSource)]);
+                    let text = if self.snapshot_path().is_some() { NO_FILES } else { NO_SNAPSHOT };
+                    self.note([Notice::remark(text).of_kind(NoticeKind::NeedsSnapshot)]);
                     return WorldData::default();
                 }
                 self.noting(|notices| data::read(folder, self.defined_maps(), wanted, notices))

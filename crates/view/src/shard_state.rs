@@ -9,7 +9,9 @@ use std::{
 
 use serde::Serialize;
 use swb_audit::{AuditFile, Findings, Progress, audit_worlds};
-use swb_shard::{DataChoice, MapColours, Notice, ReloadError, Reloader, Shard, World, world_data::WorldData};
+use swb_shard::{
+    DataChoice, MapColours, Notice, NoticeKind, ReloadError, Reloader, Shard, World, world_data::WorldData,
+};
 
 use crate::{
     http::{Code, HttpError},
@@ -28,7 +30,8 @@ pub struct ViewOptions {
 
 impl ViewOptions {
     pub(crate) fn take_warnings(&self, shard: &Shard) -> Vec<String> {
-        shard.take_notices().iter().filter(|notice| notice.is_warning()).map(self.describe_notice).collect()
+        let matters = |notice: &&Notice| notice.is_warning() || *notice.kind() == NoticeKind::NeedsSnapshot;
+        shard.take_notices().iter().filter(matters).map(self.describe_notice).collect()
     }
 }
 
@@ -142,12 +145,14 @@ impl ShardState {
 }
 
 fn sources(shard: &Shard) -> Vec<(Source, DataChoice)> {
-    let (chosen, has_folder) = (&shard.choices().data, shard.choices().folder.is_some());
+    let chosen = &shard.choices().data;
     let Some(snapshot) = shard.snapshot_path().filter(|_| *chosen != DataChoice::Bare) else {
         return vec![(Source::Files, if *chosen == DataChoice::Bare { DataChoice::Bare } else { DataChoice::Files })];
     };
     let mut all = vec![(Source::Live, DataChoice::Snapshot(snapshot))];
-    all.extend(has_folder.then_some((Source::Files, DataChoice::Files)));
+    if shard.has_data_files() || *chosen == DataChoice::Files {
+        all.push((Source::Files, DataChoice::Files));
+    }
     if *chosen == DataChoice::Files {
         all.reverse();
     }
