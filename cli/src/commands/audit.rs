@@ -23,7 +23,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   swb audit --sample                 Try it, with no client
-  swb audit                          In a ModernUO folder: every map that has client files
+  swb audit                          In a server's folder: every map that has client files
   swb audit --decorated              Its data files, though it has a snapshot of the live world
   swb audit --map Trammel --kind pit --area 1400,1500,300x300
   swb audit --accept                 From now on, only new findings fail

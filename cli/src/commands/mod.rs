@@ -32,7 +32,7 @@ Examples:
 
 Exit status: 0 for success, 1 when the answer is no (stale, damaged, different), 2 for an error.";
 
-/// Bakes and serves the walkability of Ultima Online maps for ModernUO
+/// Bakes and serves the walkability of Ultima Online maps for ModernUO, ServUO and RunUO
 #[derive(clap::Parser)]
 #[command(name = "swb", version, after_help = AFTER_HELP, max_term_width = 110)]
 pub struct Cli {

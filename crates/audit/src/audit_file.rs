@@ -112,7 +112,7 @@ fn places<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<Position>, D::Error>
 }
 
 impl AuditFile {
-    /// Where a shard keeps the file: `Data/swb-audit.json`, or with no ModernUO folder, in the current folder.
+    /// Where a shard keeps the file: `Data/swb-audit.json`, or with no shard, in the current folder.
     pub fn path_for(shard: &Shard) -> PathBuf {
         layout::audit_file(shard.choices().folder.as_deref())
     }
