@@ -9,7 +9,7 @@ use std::{
 use swb_shard::{
     DataChoice, MapDefinition, MapId, Shard, World,
     server::layout,
-    world_data::{DataSource, MapRef, SpawnArea, Spawner, WorldData},
+    world_data::{DataSource, SpawnArea, Spawner, WorldData},
 };
 
 use crate::{
@@ -148,7 +148,7 @@ fn audit_source(
 
     // The room of these spawners is not judged, so their entries are not either.
     let without_region = audit.data.spawners.iter().filter(|it| matches!(it.area, SpawnArea::UnknownRegion(_)));
-    let place = |it: &Spawner| (if let MapRef::Known(map) = it.map { Some(map) } else { None }, it.position);
+    let place = |it: &Spawner| (it.map.known(), it.position);
     audit.options.spared.extend(audit.data.unused_spawners.iter().chain(without_region).map(place));
     audit.options.spared.extend(ways_in.into_iter().map(|it| (Some(it.map), it.position)));
     // A way in or out may lie on a damaged map, so travel is judged on no other.

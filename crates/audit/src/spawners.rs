@@ -192,9 +192,9 @@ fn bounds_name(spawner: &Spawner) -> String {
     match (&spawner.area, &*spawner.bounds) {
         (SpawnArea::HomeRange(range), _) => format!("its range of {range}"),
         (SpawnArea::Region(name), _) => format!("its region {:?}", short(name)),
-        (SpawnArea::SpawnBounds, [Bounds { area, heights, .. }]) => {
-            let top = heights.end.saturating_sub(1).max(heights.start);
-            format!("its bounds, {} to {} at heights {} to {top}", area.first, area.last, heights.start)
+        (SpawnArea::SpawnBounds, [only]) => {
+            let (bottom, top) = only.all_heights().into_inner();
+            format!("its bounds, {} to {} at heights {bottom} to {top}", only.area.first, only.area.last)
         }
         _ => "its own cell".into(),
     }

@@ -30,15 +30,19 @@ const MAX_BARRIER_SECTORS: usize = 1_000_000;
 /// Whether a house or a region keeps spawners from putting a creature at a position of a decorated world.
 #[inline]
 pub fn is_closed_to_spawns(world: &World, at: Position) -> bool {
-    world.scene().barriers_at(at).any(|barrier| barrier.closed_to.intersects(SPAWNS))
+    has_spawn_barrier(world, at, |_| true)
+}
+
+#[inline]
+fn has_spawn_barrier(world: &World, at: Position, counts: impl Fn(Serial) -> bool) -> bool {
+    world.scene().barriers_at(at).any(|barrier| barrier.closed_to.intersects(SPAWNS) && counts(barrier.serial))
 }
 
 impl Spawner {
     /// [`is_closed_to_spawns`], where houses count only if this spawner minds them.
     #[inline]
     pub fn is_kept_from(&self, world: &World, at: Position) -> bool {
-        let mut barriers = world.scene().barriers_at(at).filter(|barrier| barrier.closed_to.intersects(SPAWNS));
-        barriers.any(|barrier| !self.enters_houses || barrier.serial == OF_A_REGION)
+        has_spawn_barrier(world, at, |serial| !self.enters_houses || serial == OF_A_REGION)
     }
 }
 
@@ -133,7 +137,7 @@ impl WorldData {
         let regions =
             self.regions.iter().filter(move |it| it.has_no_spawns && it.map.is(map)).flat_map(move |region| {
                 region.bounds.iter().map(move |it| {
-                    let heights = [it.heights.start, it.heights.end.saturating_sub(1).max(it.heights.start)];
+                    let heights = it.all_heights().into_inner().into();
                     barrier(&region.source, it.area, heights, BarrierKind::NoEntry, SPAWNS)
                 })
             });

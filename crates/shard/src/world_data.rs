@@ -189,6 +189,11 @@ impl MapRef {
     pub fn is(&self, map: MapId) -> bool {
         *self == Self::Known(map)
     }
+
+    /// Its index, if the shard has it.
+    pub fn known(&self) -> Option<MapId> {
+        if let Self::Known(map) = *self { Some(map) } else { None }
+    }
 }
 
 /// A box of cells and heights.

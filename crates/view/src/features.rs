@@ -35,7 +35,7 @@ pub fn shard(open: &ShardState, sources: &[Source], maps: &[MapDefinition]) -> V
         json!({ "name": place.name, "within": within, "map": place.map.0, "at": coordinates(place.position) })
     });
     let regions = open.data.regions.iter().filter(|region| !region.name.is_empty()).filter_map(|region| {
-        let MapRef::Known(map) = region.map else { return None };
+        let map = region.map.known()?;
         let (at, boxes) = (region.go_location.map(coordinates), boxes(&region.bounds));
         (is_shown(map.0) && !boxes.is_empty())
             .then(|| json!({ "name": region.name, "within": region.type_name, "map": map.0, "at": at, "boxes": boxes }))
@@ -114,12 +114,12 @@ pub fn map(open: &OpenMap) -> Value {
 }
 
 fn spawner(it: &Spawner) -> Value {
-    let heights = it.bounds.first().map(|bounds| &bounds.heights);
+    let heights = it.bounds.first().map(Bounds::all_heights);
     json!({
         "at": coordinates(it.position), "type": it.type_name, "label": label(&it.source),
         "entries": it.entries.iter().map(|entry| &*entry.name).collect::<Value>(),
         "boxes": boxes(&it.bounds),
-        "heights": heights.map(|z| [z.start, z.end.saturating_sub(1).max(z.start)]),
+        "heights": heights.map(|z| [*z.start(), *z.end()]),
     })
 }
 

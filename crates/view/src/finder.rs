@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use swb_shard::{
     MapDefinition, MapId, Position, Serial, TileTable,
-    world_data::{MapRef, ThingSource, WorldData},
+    world_data::{ThingSource, WorldData},
 };
 
 use crate::report::coordinates;
@@ -73,16 +73,15 @@ pub fn label(source: &ThingSource) -> String {
 }
 
 fn candidates<'a>(data: &'a WorldData, tiles: &'a TileTable) -> impl Iterator<Item = Candidate<'a>> {
-    let known = |map: &MapRef| if let MapRef::Known(map) = map { Some(*map) } else { None };
     let new =
         |kind, map, position, source, class| Candidate { kind, map, position, source, class, entries: Vec::new() };
     let spawners = data.spawners.iter().filter(|it| it.replaced_by.is_none()).filter_map(move |it| {
         let entries = it.entries.iter().map(|entry| &*entry.name).collect();
-        Some(Candidate { entries, ..new("spawner", known(&it.map)?, it.position, &it.source, &it.type_name) })
+        Some(Candidate { entries, ..new("spawner", it.map.known()?, it.position, &it.source, &it.type_name) })
     });
     let teleporters = data.teleporters.iter().filter(|it| it.replaced_by.is_none());
     let teleporters = teleporters
-        .filter_map(move |it| Some(new("teleporter", known(&it.map)?, it.position, &it.source, &it.type_name)));
+        .filter_map(move |it| Some(new("teleporter", it.map.known()?, it.position, &it.source, &it.type_name)));
     let multis = data.multis.iter().map(move |it| {
         let is_boat = ["boat", "ship", "galleon"].iter().any(|word| fit_of(word, &it.type_name) == Some(Fit::AtWord));
         new(if is_boat { "boat" } else { "house" }, it.map, it.position, &it.source, &it.type_name)

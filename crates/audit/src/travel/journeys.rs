@@ -186,7 +186,7 @@ impl<'a> Journeys<'a> {
 }
 
 pub(super) fn place(map: &MapRef, position: Position) -> Option<Place> {
-    if let MapRef::Known(map) = *map { Some(Place { map, position }) } else { None }
+    map.known().map(|map| Place { map, position })
 }
 
 /// Every move, and the teleports of the maps that are followed once more, row by row.
