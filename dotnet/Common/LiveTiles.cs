@@ -12,6 +12,12 @@ namespace SwbPlugin
         /// <summary>Reading all the names is slow, so one is read only if it is another object than last time.</summary>
         private readonly string[] names = new string[Native.SWB_ITEM_KINDS];
 
+        /// <summary>Whether it is the one name of a tile that the step rule reads.</summary>
+        public static bool IsHoverOver(string name)
+        {
+            return string.Equals(name, "hover over", StringComparison.OrdinalIgnoreCase);
+        }
+
         /// <summary>Copies the table again, and says whether it has changed.</summary>
         public bool Refresh()
         {
@@ -32,7 +38,7 @@ namespace SwbPlugin
                 var name = items[id & last].Name;
                 if (Items[id].flags != flags || Items[id].height != height || (object)names[id] != (object)name)
                 {
-                    var hovers = (byte)(string.Equals(name, "hover over", StringComparison.OrdinalIgnoreCase) ? 1 : 0);
+                    var hovers = (byte)(IsHoverOver(name) ? 1 : 0);
                     var old = Items[id];
                     hasChanged |= old.flags != flags || old.height != height || old.is_hover_over != hovers;
                     Items[id] = new SwbTile { flags = flags, height = height, is_hover_over = hovers };

@@ -23,7 +23,7 @@ namespace SwbPlugin
         /// <summary>Null for a class whose items are only items.</summary>
         private static readonly Dictionary<Type, ItemClass> Classes = new Dictionary<Type, ItemClass>();
 
-        private readonly Map[] maps = Array.FindAll(Map.Maps, map => map != null && map != Map.Internal);
+        private readonly Map[] maps = Array.FindAll(Map.Maps, SnapshotLine.IsReal);
         private readonly SnapshotItems items = new SnapshotItems();
         private readonly List<SnapshotLine> lines = new List<SnapshotLine>();
         private readonly List<SnapshotSpawner> spawners = new List<SnapshotSpawner>();
@@ -183,7 +183,7 @@ namespace SwbPlugin
             foreach (var region in Server.Region.Regions)
             {
                 var type = region.GetType();
-                if (string.IsNullOrEmpty(region.Name) || region.Map == null || region.Map == Map.Internal
+                if (string.IsNullOrEmpty(region.Name) || !SnapshotLine.IsReal(region.Map)
                     || SnapshotMembers.Is(type, "HouseRegion"))
                 {
                     continue;

@@ -30,6 +30,12 @@ namespace SwbPlugin
                 .Add("at", item.Location);
         }
 
+        /// <summary>Whether it is a map of the world, and not the one on which the server keeps things aside.</summary>
+        public static bool IsReal(Map map)
+        {
+            return map != null && map != Map.Internal;
+        }
+
         public static uint SerialOf(Item item)
         {
             return unchecked((uint)item.Serial.Value);

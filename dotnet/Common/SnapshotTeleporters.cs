@@ -118,10 +118,10 @@ namespace SwbPlugin
                 var point = SnapshotMembers.Get(item, "PointDest") as Point3D? ?? Point3D.Zero;
                 var map = SnapshotMembers.Get(item, "MapDest") as Map;
                 var destinations = new List<int[]>(1);
-                if (point != Point3D.Zero || IsReal(map) || !hasOwnWay)
+                if (point != Point3D.Zero || SnapshotLine.IsReal(map) || !hasOwnWay)
                 {
                     var to = point == Point3D.Zero ? item.Location : point;
-                    destinations.Add(Destination(IsReal(map) ? map : item.Map, to));
+                    destinations.Add(Destination(SnapshotLine.IsReal(map) ? map : item.Map, to));
                 }
 
                 var range = answersWord ? SnapshotMembers.Need<int>(item, "Range") : clickRange;
@@ -134,7 +134,7 @@ namespace SwbPlugin
             Item item, object target, string mapName, string pointName, int? range, bool mayRefuse)
         {
             var map = SnapshotMembers.Get(target, mapName) as Map;
-            if (IsOff(item) || !IsReal(map))
+            if (IsOff(item) || !SnapshotLine.IsReal(map))
             {
                 return null;
             }
@@ -165,7 +165,7 @@ namespace SwbPlugin
                 var map = SnapshotMembers.Get(list, "Map") as Map;
                 foreach (var entry in SnapshotMembers.Need<IEnumerable>(list, "Entries"))
                 {
-                    if (IsReal(map) && isOffered(map))
+                    if (SnapshotLine.IsReal(map) && isOffered(map))
                     {
                         destinations.Add(Destination(map, SnapshotMembers.Need<Point3D>(entry, "Location")));
                     }
@@ -178,11 +178,6 @@ namespace SwbPlugin
         private static bool IsOff(Item item)
         {
             return false.Equals(SnapshotMembers.Get(item, "Active"));
-        }
-
-        private static bool IsReal(Map map)
-        {
-            return map != null && map != Map.Internal;
         }
 
         private static bool IsOneOf(Type type, params string[] names)

@@ -47,9 +47,9 @@ namespace SwbPlugin
                 var name = start + itemLength - NameLength;
                 var live = TileData.ItemTable[id];
                 var flags = unchecked((uint)live.Flags);
-                var hovers = IsHoverOver(live.Name);
+                var hovers = LiveTiles.IsHoverOver(live.Name);
                 var hovered = (file[name] | 0x20) == 'h'
-                    && IsHoverOver(Encoding.ASCII.GetString(file, name, NameLength).Split('\0')[0]);
+                    && LiveTiles.IsHoverOver(Encoding.ASCII.GetString(file, name, NameLength).Split('\0')[0]);
                 if (flags != BitConverter.ToUInt32(file, start) || live.Height != file[name - 1] || hovers != hovered)
                 {
                     items.Add(new long[] { id, flags, live.Height, hovers ? 1 : 0 });
@@ -62,11 +62,6 @@ namespace SwbPlugin
         private static int StartOf(int id, int entryLength)
         {
             return (id / Run + 1) * RunHeader + id * entryLength;
-        }
-
-        private static bool IsHoverOver(string name)
-        {
-            return string.Equals(name, "hover over", StringComparison.OrdinalIgnoreCase);
         }
     }
 }

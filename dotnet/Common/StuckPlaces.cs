@@ -11,7 +11,7 @@ namespace SwbPlugin
     internal sealed class StuckPlace
     {
         private const double HalfLifeDays = 7;
-        private const int Reach = 3, Storey = 16;
+        private const int Reach = 3;
 
         public Map Map { get; set; }
 
@@ -53,7 +53,7 @@ namespace SwbPlugin
 
         public bool IsNear(StuckPlace other)
         {
-            return Map == other.Map && Math.Abs(At.Z - other.At.Z) < Storey
+            return Map == other.Map && Math.Abs(At.Z - other.At.Z) < Movers.BodyHeight
                 && Math.Abs(At.X - other.At.X) <= Reach && Math.Abs(At.Y - other.At.Y) <= Reach;
         }
     }

@@ -21,7 +21,7 @@ namespace SwbPlugin
         private const int Memory = 60;
 
         private const int BetweenPleas = 300;
-        private const int LeastSearches = 3, MostWatched = 4096, BodyHeight = 16;
+        private const int LeastSearches = 3, MostWatched = 4096;
 
         /// <summary>A creature that is blocked steps from side to side, by up to this many cells.</summary>
         private const int Shuffle = 2;
@@ -65,7 +65,7 @@ namespace SwbPlugin
         /// <summary>Notes a player who asks for help as stuck. The menu and then a page are one plea.</summary>
         public void Pleaded(Mobile player, Map map, Point3D at)
         {
-            if (map != null && map != Map.Internal && !pleas.ContainsKey(player))
+            if (SnapshotLine.IsReal(map) && !pleas.ContainsKey(player))
             {
                 pleas[player] = now;
                 places.Add(new StuckPlace { Map = map, At = at, Last = DateTime.UtcNow, Times = 1 });
@@ -106,7 +106,8 @@ namespace SwbPlugin
 
         private static bool IsWithin(Point3D a, Point3D b, int cells)
         {
-            return Math.Abs(a.X - b.X) <= cells && Math.Abs(a.Y - b.Y) <= cells && Math.Abs(a.Z - b.Z) < BodyHeight;
+            return Math.Abs(a.X - b.X) <= cells && Math.Abs(a.Y - b.Y) <= cells
+                && Math.Abs(a.Z - b.Z) < Movers.BodyHeight;
         }
 
         /// <summary>Whether another of its pack has got to the target, and so only the pack is in its way.</summary>
@@ -150,7 +151,7 @@ namespace SwbPlugin
                 && now - pursuit.Last <= 1;
             var canMove = (creature.CanSwim || !creature.CantWalk) && !creature.Frozen && !creature.Paralyzed;
             return (isInVain || (hasGivenUp && pursuit.WasTrying)) && canMove
-                && creature.Map != null && creature.Map != Map.Internal && !IsCrowdedOut(creature, pursuit.Goal);
+                && SnapshotLine.IsReal(creature.Map) && !IsCrowdedOut(creature, pursuit.Goal);
         }
 
         private void Count(BaseCreature creature, Point3D goal)

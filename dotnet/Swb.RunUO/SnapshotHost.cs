@@ -35,15 +35,7 @@ namespace SwbPlugin
             var queue = ScriptCompiler.FindTypeByFullName("Server.Engines.Help.PageQueue");
             Server.Timer.DelayCall(TimeSpan.FromSeconds(1), TimeSpan.FromSeconds(1), () =>
             {
-                try
-                {
-                    FindPleas(queue, onPlea);
-                }
-                catch (Exception error)
-                {
-                    SnapshotLog.WarnOnce("stuck players are not being counted", error);
-                }
-
+                SnapshotLog.Attempt("stuck players are not being counted", () => FindPleas(queue, onPlea));
                 everySecond();
             });
         }

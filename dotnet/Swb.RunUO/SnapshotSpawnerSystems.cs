@@ -46,7 +46,7 @@ namespace SwbPlugin
         {
             foreach (var region in Region.Regions)
             {
-                var spawns = region.Map == null || region.Map == Map.Internal || region.Area.Length == 0
+                var spawns = !SnapshotLine.IsReal(region.Map) || region.Area.Length == 0
                     ? null
                     : SnapshotMembers.Get(region, "Spawns") as IEnumerable;
                 foreach (var spawn in spawns ?? Type.EmptyTypes)
