@@ -15,7 +15,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from bench_bake import HEIGHT, PROJECT, RUNS, WIDTH, Bake, Run, peak_of, show, show_cores, spread, unpacked_mosaic
+from bench_bake import HEIGHT, PROJECT, RUNS, WIDTH, Bake, Run, show, show_cores, show_pairs, unpacked_mosaic
 
 SHARED = PROJECT.parent / "shared"
 BLOCK = 8
@@ -65,10 +65,7 @@ def run(swb: Path, shard: Path, *arguments: str) -> Run:
 def compare(name: str, against: str, pairs: list[tuple[Run, Run]]) -> None:
     audits = [ours for ours, _ in pairs]
     show(name, f"{sum(audits[0].report.values())} findings", against)
-    show("whole process", spread([it.wall for it in audits], "s"), spread([a.wall / b.wall for a, b in pairs], "times"))
-    ratios = [a.processor / b.processor for a, b in pairs]
-    show("processor time", spread([it.processor for it in audits], "s"), spread(ratios, "times"))
-    show("peak memory, mapped input included", peak_of(audits))
+    show_pairs(pairs)
     show_cores(audits)
 
 

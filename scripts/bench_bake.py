@@ -118,6 +118,15 @@ def build_commit(name: str) -> Path:
     return build(source, source / "target")
 
 
+def show_pairs(pairs: list[tuple[Run, Run]]) -> None:
+    """The figures of the first run of each pair, and its ratios to the second."""
+    runs = [ours for ours, _ in pairs]
+    show("whole process", spread([it.wall for it in runs], "s"), spread([a.wall / b.wall for a, b in pairs], "times"))
+    ratios = [a.processor / b.processor for a, b in pairs]
+    show("processor time", spread([it.processor for it in runs], "s"), spread(ratios, "times"))
+    show("peak memory, mapped input included", peak_of(runs))
+
+
 def other_program(name: str | None) -> Path | None:
     """What --against names."""
     return None if name is None else Path(name).resolve() if Path(name).is_file() else build_commit(name)

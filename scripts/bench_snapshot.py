@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bench_bake import HEIGHT, PROJECT, RUNS, WIDTH, Bake, Run, peak_of, show, spread, unpacked_mosaic
+from bench_bake import HEIGHT, PROJECT, RUNS, WIDTH, Bake, Run, show, show_pairs, unpacked_mosaic
 
 THINGS = 250_000
 FIRST_SERIAL = 0x40000000
@@ -66,14 +66,8 @@ def step(swb: Path, snapshot: Path, status: int = 0) -> Run:
 
 def compare(mosaic: Bake, name: str, snapshot: Path, status: int = 0) -> None:
     pairs = [(step(mosaic.swb, snapshot, status), mosaic.run("--force")) for _ in range(RUNS)]
-    steps = [ours for ours, _ in pairs]
     show(name, f"{snapshot.stat().st_size / 1e6:.1f} MB", "against a bake")
-    show(
-        "whole process", spread([run.wall for run in steps], "s"), spread([a.wall / b.wall for a, b in pairs], "times")
-    )
-    ratios = [a.processor / b.processor for a, b in pairs]
-    show("processor time", spread([run.processor for run in steps], "s"), spread(ratios, "times"))
-    show("peak memory, mapped input included", peak_of(steps))
+    show_pairs(pairs)
 
 
 def main() -> None:
